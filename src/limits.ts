@@ -1,0 +1,60 @@
+/** Every limit that a context reports and enforces. Both devices honour all of them. */
+export const LIMITS = {
+  vertexAttributes: 16,
+  vertexBindings: 16,
+  vertexStride: 2048,
+  vertexRelativeOffset: 2047,
+  varyingVectors: 32,
+  clipDistances: 8,
+  uniformVectors: 4096,
+  uniformLocations: 4096,
+
+  uniformBufferBindings: 84,
+  uniformBlocksPerStage: 14,
+  uniformBlockBytes: 65536,
+  uniformBufferAlignment: 64,
+  storageBufferBindings: 16,
+  storageBlocksPerStage: 8,
+  storageBlockBytes: 2 ** 27,
+  storageBufferAlignment: 32,
+  counterBufferBindings: 8,
+  counterBuffersPerStage: 8,
+  counterBufferBytes: 16384,
+  feedbackBuffers: 4,
+  feedbackInterleavedComponents: 128,
+  feedbackSeparateComponents: 4,
+  mapAlignment: 64,
+  bufferBytes: 2 ** 31 - 1,
+
+  textureUnits: 96,
+  texturesPerStage: 32,
+  imageUnits: 8,
+  textureSize: 16384,
+  texture3DSize: 2048,
+  textureLayers: 2048,
+  textureBufferTexels: 2 ** 27,
+  textureBufferAlignment: 16,
+  lodBias: 16,
+  anisotropy: 16,
+  minTexelOffset: -8,
+  maxTexelOffset: 7,
+
+  drawBuffers: 8,
+  samples: 4,
+  subpixelBits: 8,
+  pointSize: 255,
+  lineWidth: 255,
+
+  workGroupCount: 65535,
+  workGroupSize: [1024, 1024, 64],
+  workGroupInvocations: 1024,
+  sharedMemoryBytes: 32768,
+
+  labelLength: 256,
+  debugMessageLength: 4096,
+  debugLoggedMessages: 64,
+  debugGroupDepth: 64,
+} as const;
+
+/** Loop iterations that one shader invocation may run before its context is lost; the `fuel` option replaces it. */
+export const DEFAULT_FUEL = 2 ** 24;
