@@ -1,0 +1,91 @@
+import type { Device } from '../device/device';
+import { Api, type ApiName } from './api';
+import { BufferState } from './buffers/state';
+import { DebugState } from './debug/state';
+import { Dirty } from './dirty';
+import { DrawCache } from './draw/state';
+import { FeedbackState } from './feedback/state';
+import { FramebufferState } from './framebuffers/state';
+import { openDevice } from './open-device';
+import type { Settings } from './options';
+import { PixelStoreState } from './pixels/state';
+import { ProgramBindings } from './programs/state';
+import { QueryState } from './queries/state';
+import { ShareGroup } from './share-group';
+import { FixedState } from './state/state';
+import { TextureState } from './textures/state';
+import { VertexArrayState } from './vertex-arrays/state';
+
+/** All the state of one context. Commands take it as their first argument; users never see it. */
+export class Context {
+  readonly api: Api;
+  readonly device: Device;
+  readonly shared: ShareGroup;
+  /** Bits of `Dirty`. */
+  dirty: number = Dirty.ALL;
+  /** Codes that `getError` has yet to return, oldest first, each at most once. */
+  readonly errors: number[] = [];
+  destroyed = false;
+
+  readonly debug: DebugState;
+  readonly buffers: BufferState;
+  readonly vertexArrays: VertexArrayState;
+  readonly programs: ProgramBindings;
+  readonly pixels: PixelStoreState;
+  readonly textures: TextureState;
+  readonly framebuffers: FramebufferState;
+  readonly state: FixedState;
+  readonly queries: QueryState;
+  readonly feedback: FeedbackState;
+  readonly draws: DrawCache;
+
+  constructor(
+    api: ApiName,
+    readonly options: Settings,
+    share: Context | null = null,
+  ) {
+    this.api = new Api(api);
+    this.device = openDevice(options, share?.device ?? null);
+    this.shared = share?.shared ?? new ShareGroup();
+    try {
+      this.debug = new DebugState(this);
+      this.buffers = new BufferState(this);
+      this.vertexArrays = new VertexArrayState(this);
+      this.programs = new ProgramBindings(this);
+      this.pixels = new PixelStoreState(this);
+      this.textures = new TextureState(this);
+      this.framebuffers = new FramebufferState(this);
+      this.state = new FixedState(this);
+      this.queries = new QueryState(this);
+      this.feedback = new FeedbackState(this);
+      this.draws = new DrawCache();
+    } catch (error) {
+      this.device.destroy();
+      throw error;
+    }
+    this.shared.contexts.push(this);
+  }
+
+  /** Why the context no longer works, or null while it does. */
+  get lostReason(): string | null {
+    return this.destroyed ? 'the context has been destroyed' : this.device.lostReason;
+  }
+
+  /** A shared object has changed in a way that draws in every context must notice. */
+  touchShared(bits: number): void {
+    const { contexts } = this.shared;
+    for (let i = 0; i < contexts.length; i++) contexts[i].dirty |= bits;
+  }
+
+  /** Drops this context's references and its device. The group's last device frees every shared resource. */
+  destroy(): void {
+    if (this.destroyed) return;
+    this.destroyed = true;
+    const { contexts } = this.shared;
+    contexts.splice(contexts.indexOf(this), 1);
+    const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;
+    const parts: object[] = [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers];
+    for (const part of parts) (part as { release?(): void }).release?.();
+    this.device.destroy();
+  }
+}
