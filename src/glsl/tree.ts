@@ -1,0 +1,3 @@
+export interface UnitCode {
+  readonly functions: readonly unknown[];
+}
