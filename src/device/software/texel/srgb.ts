@@ -1,0 +1,28 @@
+/** The sRGB curves as minimax polynomials, within a hundredth of an 8-bit step. Both map 0 to 0 and 1 to 1. */
+import { clampFloat, f32x4, type FunctionBuilder, type V128, v128 } from '../../../wasm';
+
+const DECODING = [0.000872912077, 0.0344481685, 0.498818628, 0.768142571, -0.531960365, 0.313216627, -0.0835385404];
+/** In the fourth root of the linear value. */
+const ENCODING = [-0.0648004141, 0.197809491, 1.11755762, -0.329044575, 0.0784778738];
+
+function polynomial(x: V128, coefficients: readonly number[]): V128 {
+  return coefficients.map(f32x4.const).reduceRight((sum, coefficient) => f32x4.add(f32x4.mul(sum, x), coefficient));
+}
+
+/** For a value within 0–1. */
+export function srgbToLinear(f: FunctionBuilder, encoded: V128): V128 {
+  const x = f.let(encoded);
+  return f.let(v128.bitselect(f32x4.mul(x, 1 / 12.92), polynomial(x, DECODING), f32x4.le(x, 0.04045)));
+}
+
+/** Clamps to 0–1 first. */
+export function linearToSrgb(f: FunctionBuilder, linear: V128): V128 {
+  const x = f.let(clampFloat(linear, 0, 1));
+  const root = f.let(f32x4.sqrt(f32x4.sqrt(x)));
+  return f.let(v128.bitselect(f32x4.mul(x, 12.92), polynomial(root, ENCODING), f32x4.le(x, 0.0031308)));
+}
+
+/** Converts red, green and blue, and leaves alpha. */
+export function mapRgb(f: FunctionBuilder, rgba: readonly V128[], convert: typeof srgbToLinear): V128[] {
+  return rgba.map((value, component) => (component < 3 ? convert(f, value) : value));
+}
