@@ -1,0 +1,142 @@
+import { milliseconds, nextTurn, pause } from '../../../platform/waiting';
+import type { Heap } from '../memory/heap';
+import { JobRunner } from './job-runner';
+import type { Kernel, Kernels } from './kernels';
+import {
+  COMPLETED_TASKS,
+  CONTROL_BYTES,
+  MEMORY_PAGES,
+  SUBMITTED_TASKS,
+  Task,
+  TASK_SLOTS,
+  taskPosition,
+} from './protocol';
+import { allocateScratch, WorkerPool } from './worker-pool';
+
+/** A worker takes tens of milliseconds to start, so a process that draws less than this starts none. */
+const START_WORKERS_AFTER_MILLISECONDS = 8;
+const WAKE_WORKERS_AFTER_MILLISECONDS = 0.04;
+/** How long an asynchronous wait holds the event loop when it has to run jobs itself. */
+const SLICE_MILLISECONDS = 2;
+const LONGEST_SLEEP_MILLISECONDS = 100;
+
+export interface TaskRequest {
+  kernel: Kernel;
+  args: number;
+  /** Jobs from this one on start only when the earlier ones have finished. */
+  gate: number;
+  jobs: number;
+  nanoseconds: number;
+  status: number;
+  threads: number;
+}
+
+/** Draws that are still being gathered into the next task. */
+export interface OpenBatch {
+  submit(): void;
+}
+
+/** Runs tasks in order, each one's jobs in parallel. Tasks have serial numbers, from 1. */
+export class Queue {
+  /** The serial of the task that is being recorded. */
+  serial = 1;
+  /** The last task known to have ended. */
+  completed = 0;
+  openBatch: OpenBatch | null = null;
+  readonly scratch: number;
+  readonly runner: JobRunner;
+  readonly pool: WorkerPool;
+  private jobCount = 0;
+  private millisecondsAlone = 0;
+
+  constructor(
+    private readonly heap: Heap,
+    kernels: Kernels,
+  ) {
+    const control = heap.allocate(CONTROL_BYTES);
+    heap.u8.fill(0, control, control + CONTROL_BYTES);
+    this.scratch = allocateScratch(heap);
+    const setup = { memory: heap.memory, control, scratch: this.scratch, thread: 0 };
+    this.runner = new JobRunner(setup, (slot) => kernels.table.get(slot));
+    this.pool = new WorkerPool(heap, kernels, this.runner);
+  }
+
+  hasEnded(serial: number): boolean {
+    if (serial > this.completed) {
+      this.completed += (Atomics.load(this.runner.control, COMPLETED_TASKS) - this.completed) | 0;
+    }
+    // A call that ran out of memory may have marked storage for a task that it never recorded.
+    return this.completed >= (this.openBatch ? serial : Math.min(serial, this.serial - 1));
+  }
+
+  closeBatch(): void {
+    const batch = this.openBatch;
+    this.openBatch = null;
+    batch?.submit();
+  }
+
+  submit({ kernel, args, gate, jobs, nanoseconds, status, threads }: TaskRequest): void {
+    this.waitFor(this.serial - TASK_SLOTS, Infinity);
+    const { control } = this.runner;
+    const task = taskPosition(this.serial - 1);
+    control[task + Task.KERNEL] = kernel.slot;
+    control[task + Task.ARGUMENTS] = args;
+    control[task + Task.FIRST_JOB] = this.jobCount;
+    control[task + Task.GATE_JOB] = this.jobCount + gate;
+    control[task + Task.END_JOB] = this.jobCount = (this.jobCount + jobs) | 0;
+    control[task + Task.STATUS] = status;
+    control[task + Task.THREADS] = threads;
+    control[MEMORY_PAGES] = this.heap.u8.length / 65536;
+
+    const estimate = nanoseconds / 1e6;
+    if (estimate > START_WORKERS_AFTER_MILLISECONDS) this.pool.growTo(threads);
+    if (threads > 1) this.pool.sendKernels();
+    Atomics.store(control, SUBMITTED_TASKS, this.serial++);
+    this.runner.raiseSignal(threads > 1 && estimate > WAKE_WORKERS_AFTER_MILLISECONDS);
+  }
+
+  /** Runs jobs on this thread too until the task has ended, or the time is up. It runs at least one if it can. */
+  waitFor(serial: number, timeout: number): boolean {
+    if (this.hasEnded(serial)) return true;
+    if (serial >= this.serial) this.closeBatch();
+    const start = milliseconds();
+    for (let before = start; ;) {
+      const seen = this.runner.signal;
+      if (this.hasEnded(serial)) return true;
+      const threads = this.currentThreads();
+      const ran = this.runner.runOne();
+      const now = milliseconds();
+      if (ran && threads > 1) this.recruit(threads, now - before, now - start);
+      before = now;
+      const left = start + timeout - now;
+      if (left <= 0) return this.hasEnded(serial);
+      if (!ran) this.runner.awaitSignal(seen, Math.min(left, LONGEST_SLEEP_MILLISECONDS));
+    }
+  }
+
+  /** Leaves the jobs to the workers where it can, and otherwise runs them in short slices. */
+  async waitAsync(serial: number): Promise<void> {
+    if (serial >= this.serial) this.closeBatch();
+    for (let turns = 0; !this.hasEnded(serial); turns++) {
+      const threads = this.currentThreads();
+      if (turns > 0) this.pool.growTo(threads);
+      if (threads > 1 && this.pool.ready) {
+        this.runner.wakeSleepers();
+        await pause(1);
+      } else {
+        await nextTurn();
+        this.waitFor(serial, SLICE_MILLISECONDS);
+      }
+    }
+  }
+
+  private currentThreads(): number {
+    return this.runner.control[taskPosition(this.completed) + Task.THREADS];
+  }
+
+  private recruit(threads: number, worked: number, waited: number): void {
+    this.millisecondsAlone += worked;
+    if (this.millisecondsAlone > START_WORKERS_AFTER_MILLISECONDS) this.pool.growTo(threads);
+    if (waited > WAKE_WORKERS_AFTER_MILLISECONDS) this.runner.wakeSleepers();
+  }
+}

@@ -1,0 +1,45 @@
+import { inBackground } from '../../../platform/waiting';
+import { Heap } from '../memory/heap';
+import { CommandMemory } from './command-memory';
+import { DeferredFrees } from './deferred-frees';
+import { Kernels } from './kernels';
+import { Queue } from './queue';
+
+/** A test suite makes one context after another, and each should find the workers and the kernels still there. */
+const LINGER_MILLISECONDS = 5000;
+
+/** The memory, the kernels and the threads that all of this thread's contexts use. */
+export class Runtime {
+  private static current: Runtime | null = null;
+
+  readonly heap = new Heap();
+  readonly kernels = new Kernels(this.heap.memory, (action) => this.retired.add(this.queue.serial, 0, action));
+  readonly queue: Queue = new Queue(this.heap, this.kernels);
+  readonly commands = new CommandMemory(this.heap, this.queue);
+  readonly retired: DeferredFrees = new DeferredFrees(this.queue);
+  /** Raised whenever a buffer's address or size changes. */
+  relocations = 0;
+  private users = 0;
+  private cancelShutdown: (() => void) | null = null;
+
+  static acquire(): Runtime {
+    const runtime = (Runtime.current ??= new Runtime());
+    runtime.users++;
+    runtime.cancelShutdown?.();
+    return runtime;
+  }
+
+  release(): void {
+    if (--this.users > 0) return;
+    this.cancelShutdown = inBackground(LINGER_MILLISECONDS, () => {
+      Runtime.current = null;
+      this.queue.pool.stop();
+    });
+  }
+
+  /** Frees what ended work was holding. Not for the middle of recording. */
+  collect(): void {
+    this.retired.collect();
+    this.commands.filled.collect();
+  }
+}

@@ -1,0 +1,46 @@
+import { Failure } from './protocol';
+import { Runtime } from './runtime';
+
+export interface Owned {
+  destroy(): void;
+}
+
+/** What devices that share objects have in common. A failure stops them all, as a reset does in OpenGL. */
+export class ShareGroup {
+  readonly runtime = Runtime.acquire();
+  /** Address of the Failure word. */
+  readonly status: number;
+  readonly owned = new Set<Owned>();
+  waits = 0;
+  private devices = 0;
+
+  constructor() {
+    try {
+      this.status = this.runtime.heap.allocate(4);
+    } catch (error) {
+      this.runtime.release();
+      throw error;
+    }
+    this.runtime.heap.i32[this.status >>> 2] = Failure.NONE;
+  }
+
+  get failure(): number {
+    return this.devices === 0 ? Failure.NONE : this.runtime.heap.i32[this.status >>> 2];
+  }
+
+  join(): void {
+    this.devices++;
+  }
+
+  leave(lastSerial: number): void {
+    const { heap, queue } = this.runtime;
+    // Nobody can see what the last device's pending jobs would draw, so they are skipped.
+    if (this.devices === 1) heap.i32[this.status >>> 2] ||= Failure.ABANDONED;
+    queue.waitFor(lastSerial, Infinity);
+    if (--this.devices > 0) return;
+    for (const resource of this.owned) resource.destroy();
+    this.runtime.collect();
+    heap.free(this.status);
+    this.runtime.release();
+  }
+}

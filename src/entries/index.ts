@@ -1,0 +1,3 @@
+export { createContext } from '../gl/create-context';
+export type * from '../gl/create-context';
+export { GLError } from '../gl/errors';
