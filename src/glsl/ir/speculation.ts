@@ -1,0 +1,26 @@
+import { isExpanded } from './expansions';
+import type { Body, Node, Operator } from './ir';
+
+const DIVISIONS: ReadonlySet<Operator> = new Set<Operator>(['sdiv', 'udiv', 'srem', 'urem']);
+
+function costOf(node: Node): number {
+  switch (node.kind) {
+    case 'load':
+      return 0;
+    case 'store':
+    case 'input':
+    case 'system':
+      return 1;
+    case 'operation':
+      return isExpanded(node.operator) || DIVISIONS.has(node.operator) ? 20 : 1;
+    case 'loadMemory':
+      return node.memory === 'uniforms' && node.offset.kind === 'constant' ? 0 : Infinity;
+    default:
+      return Infinity;
+  }
+}
+
+/** Roughly the instructions that running a body needlessly would waste; infinite if that would be seen. */
+export function costOfSpeculating(body: Body): number {
+  return body.reduce((sum, node) => sum + costOf(node), 0);
+}

@@ -1,0 +1,48 @@
+import type { OutputName, Shader, SystemInput } from './ir';
+import { takesDerivatives, walk, writesMemory } from './walk';
+
+export interface ShaderTraits {
+  /** Writes a buffer, shared memory or an image. */
+  readonly sideEffects: boolean;
+  readonly discards: boolean;
+  /** Needs whole quads, helper lanes included. */
+  readonly derivatives: boolean;
+  readonly barriers: boolean;
+  readonly loops: boolean;
+  /** The indices written, for each output that has any. */
+  readonly outputs: ReadonlyMap<OutputName, ReadonlySet<number>>;
+  readonly systemInputs: ReadonlySet<SystemInput>;
+  /** Read plainly or through `interpolateAt…`. */
+  readonly inputSlots: ReadonlySet<number>;
+}
+
+const known = new WeakMap<Shader, ShaderTraits>();
+
+export function shaderTraits(shader: Shader): ShaderTraits {
+  const cached = known.get(shader);
+  if (cached) return cached;
+  const traits = {
+    sideEffects: false,
+    discards: false,
+    derivatives: false,
+    barriers: false,
+    loops: false,
+    outputs: new Map<OutputName, Set<number>>(),
+    systemInputs: new Set<SystemInput>(),
+    inputSlots: new Set<number>(),
+  };
+  for (const { name, index } of shader.outputs) {
+    traits.outputs.set(name, (traits.outputs.get(name) ?? new Set<number>()).add(index));
+  }
+  walk(shader.body, (node) => {
+    traits.sideEffects ||= writesMemory(node);
+    traits.discards ||= node.kind === 'discard';
+    traits.derivatives ||= takesDerivatives(node);
+    traits.barriers ||= node.kind === 'barrier';
+    traits.loops ||= node.kind === 'loop';
+    if (node.kind === 'system') traits.systemInputs.add(node.name);
+    if (node.kind === 'input' || node.kind === 'interpolate') traits.inputSlots.add(node.slot);
+  });
+  known.set(shader, traits);
+  return traits;
+}
