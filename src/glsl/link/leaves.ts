@@ -34,7 +34,13 @@ export function leavesOf(variableName: string, variableType: Type, variableLayou
     if (type.kind === 'struct') {
       type.members.forEach((member, i) => {
         const place = layout.members[i];
-        visit(`${name}.${member.name}`, member.type, place.layout, offset + place.offset, path ? `${path}.${i}` : `${i}`);
+        visit(
+          `${name}.${member.name}`,
+          member.type,
+          place.layout,
+          offset + place.offset,
+          path ? `${path}.${i}` : `${i}`,
+        );
       });
     } else if (type.kind !== 'array') {
       add({ name, type, isArray: false, arraySize: 1, offset, arrayStride: 0, layout, path });
