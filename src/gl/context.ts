@@ -2,6 +2,7 @@ import type { Device } from '../device/device';
 import { Api, type ApiName } from './api';
 import { BufferState } from './buffers/state';
 import { DebugState } from './debug/state';
+import { Detour, type Observer } from './detour';
 import { Dirty } from './dirty';
 import { DrawCache } from './draw/state';
 import { FeedbackState } from './feedback/state';
@@ -16,6 +17,9 @@ import { FixedState } from './state/state';
 import { TextureState } from './textures/state';
 import { VertexArrayState } from './vertex-arrays/state';
 
+/** Holds the device alone: a context's debug callback may well refer to the context. */
+const dropped = new FinalizationRegistry<Device>((device) => device.destroy());
+
 /** All the state of one context. Commands take it as their first argument; users never see it. */
 export class Context {
   readonly api: Api;
@@ -25,6 +29,10 @@ export class Context {
   dirty: number = Dirty.ALL;
   /** Codes that `getError` has yet to return, oldest first, each at most once. */
   readonly errors: number[] = [];
+  /** Bits of `Detour`. */
+  detours = 0;
+  observer: Observer | null = null;
+  throwsErrors = false;
   destroyed = false;
 
   readonly debug: DebugState;
@@ -57,18 +65,24 @@ export class Context {
       this.framebuffers = new FramebufferState(this);
       this.state = new FixedState(this);
       this.queries = new QueryState(this);
-      this.feedback = new FeedbackState(this);
+      this.feedback = new FeedbackState();
       this.draws = new DrawCache();
     } catch (error) {
       this.device.destroy();
       throw error;
     }
     this.shared.contexts.push(this);
+    dropped.register(this, this.device, this);
   }
 
   /** Why the context no longer works, or null while it does. */
   get lostReason(): string | null {
     return this.destroyed ? 'the context has been destroyed' : this.device.lostReason;
+  }
+
+  observe(observer: Observer): void {
+    this.observer = observer;
+    this.detours |= Detour.OBSERVED;
   }
 
   /** A shared object has changed in a way that draws in every context must notice. */
@@ -81,6 +95,8 @@ export class Context {
   destroy(): void {
     if (this.destroyed) return;
     this.destroyed = true;
+    this.detours |= Detour.LOST;
+    dropped.unregister(this);
     const { contexts } = this.shared;
     contexts.splice(contexts.indexOf(this), 1);
     const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;

@@ -1,5 +1,5 @@
 import { DEFAULT_FUEL, LIMITS } from '../limits';
-import { coreCount } from '../platform/workers';
+import { machineThreads } from '../platform/workers';
 import { describeValue } from './errors';
 
 /** What every kind of context is made from. */
@@ -30,7 +30,7 @@ export function choiceOption<const Choice extends string>(name: string, value: u
 
 /** Checks the options and fills in the defaults. */
 export function settingsFrom(options: Partial<Settings>): Settings {
-  const { width = 1, height = 1, threads = Math.min(coreCount(), MOST_THREADS), fuel = DEFAULT_FUEL } = options;
+  const { width = 1, height = 1, threads = Math.min(machineThreads(), MOST_THREADS), fuel = DEFAULT_FUEL } = options;
   return {
     width: wholeOption('width', width, LIMITS.textureSize),
     height: wholeOption('height', height, LIMITS.textureSize),

@@ -1,24 +1,30 @@
 import * as GL from '../constants.generated';
 import { OutOfMemory } from '../device/resources';
 import type { Context } from './context';
+import { Detour } from './detour';
 import { enumName, Rejection } from './errors';
 
-/** What a command threw, as a GL error. Anything else is a fault of ours or of a user's callback, and goes on up. */
-export function asRejection(thrown: unknown): Rejection {
+/** Anything but these is a fault of ours or of a user's callback, and goes on up. */
+function asRejection(thrown: unknown): Rejection {
   if (thrown instanceof Rejection) return thrown;
   if (thrown instanceof OutOfMemory) return new Rejection(GL.OUT_OF_MEMORY, thrown.message);
   throw thrown;
 }
 
-/** Tells the debug output of a rejected call. */
-export function announceError(gl: Context, call: string, { code, rule }: Rejection): void {
-  gl.debug.report(GL.DEBUG_TYPE_ERROR, code, GL.DEBUG_SEVERITY_HIGH, `${call}: ${enumName(code)}: ${rule}`);
-}
-
 /** Turns what a command threw into an error for `getError` and the debug output. */
 export function recordError(gl: Context, call: string, thrown: unknown): Rejection {
   const rejection = asRejection(thrown);
-  if (!gl.errors.includes(rejection.code)) gl.errors.push(rejection.code);
-  announceError(gl, call, rejection);
+  const { code, rule } = rejection;
+  // Browsers keep a flag for each code; desktop drivers keep the first error alone.
+  const keepsEach = gl.api.es || code === GL.CONTEXT_LOST;
+  if (keepsEach ? !gl.errors.includes(code) : gl.errors.length === 0) gl.errors.push(code);
+  gl.debug.reportError(code, `${call}: ${enumName(code)}: ${rule}`);
   return rejection;
+}
+
+/** Records the loss of the context, if no call has yet. */
+export function noticeLoss(gl: Context, call: string): void {
+  if (gl.lostReason === null || gl.detours & Detour.LOST) return;
+  gl.detours |= Detour.LOST;
+  recordError(gl, call, new Rejection(GL.CONTEXT_LOST, gl.lostReason));
 }

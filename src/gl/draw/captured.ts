@@ -4,7 +4,13 @@ import { capturedVertices } from '../feedback/for-draw';
 import { drawArraysInstanced } from './direct';
 
 /** Draws instances of as many vertices as a transform feedback object last captured. There is one stream, 0. */
-export function drawTransformFeedbackStreamInstanced(gl: Context, mode: number, id: number, stream: number, instancecount: number): void {
+export function drawTransformFeedbackStreamInstanced(
+  gl: Context,
+  mode: number,
+  id: number,
+  stream: number,
+  instancecount: number,
+): void {
   checkIndex(stream, 1, 'the stream');
   drawArraysInstanced(gl, mode, 0, capturedVertices(gl, id), instancecount);
 }

@@ -51,7 +51,14 @@ export function reportRange(gl: Context, vertexEnd: number): void {
 }
 
 /** Draws instances of a run of vertices, with instanced attributes starting at `baseinstance`. */
-export function drawArraysInstancedBaseInstance(gl: Context, mode: number, first: number, count: number, instancecount: number, baseinstance: number): void {
+export function drawArraysInstancedBaseInstance(
+  gl: Context,
+  mode: number,
+  first: number,
+  count: number,
+  instancecount: number,
+  baseinstance: number,
+): void {
   checkMode(gl, mode);
   checkVertexRange(first, count);
   checkCount(instancecount, 'the instance count');
@@ -68,7 +75,13 @@ export function drawArraysInstancedBaseInstance(gl: Context, mode: number, first
 }
 
 /** Draws instances of a run of vertices. */
-export function drawArraysInstanced(gl: Context, mode: number, first: number, count: number, instancecount: number): void {
+export function drawArraysInstanced(
+  gl: Context,
+  mode: number,
+  first: number,
+  count: number,
+  instancecount: number,
+): void {
   drawArraysInstancedBaseInstance(gl, mode, first, count, instancecount, 0);
 }
 
@@ -78,7 +91,16 @@ export function drawArrays(gl: Context, mode: number, first: number, count: numb
 }
 
 /** Draws instances of indexed vertices, with `basevertex` added to each index and instanced attributes starting at `baseinstance`. */
-export function drawElementsInstancedBaseVertexBaseInstance(gl: Context, mode: number, count: number, type: number, indices: number | ArrayBufferView, instancecount: number, basevertex: number, baseinstance: number): void {
+export function drawElementsInstancedBaseVertexBaseInstance(
+  gl: Context,
+  mode: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+  instancecount: number,
+  basevertex: number,
+  baseinstance: number,
+): void {
   checkMode(gl, mode);
   const indexBytes = indexBytesOf(gl, type);
   checkCount(count, 'the count');
@@ -99,27 +121,63 @@ export function drawElementsInstancedBaseVertexBaseInstance(gl: Context, mode: n
 }
 
 /** Draws the vertices named by `count` indices, which start at the byte offset `indices` in the element buffer. */
-export function drawElements(gl: Context, mode: number, count: number, type: number, indices: number | ArrayBufferView): void {
+export function drawElements(
+  gl: Context,
+  mode: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+): void {
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, 1, 0, 0);
 }
 
 /** Draws indexed vertices, with `basevertex` added to each index. */
-export function drawElementsBaseVertex(gl: Context, mode: number, count: number, type: number, indices: number | ArrayBufferView, basevertex: number): void {
+export function drawElementsBaseVertex(
+  gl: Context,
+  mode: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+  basevertex: number,
+): void {
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, 1, basevertex, 0);
 }
 
 /** Draws instances of indexed vertices. */
-export function drawElementsInstanced(gl: Context, mode: number, count: number, type: number, indices: number | ArrayBufferView, instancecount: number): void {
+export function drawElementsInstanced(
+  gl: Context,
+  mode: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+  instancecount: number,
+): void {
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instancecount, 0, 0);
 }
 
 /** Draws instances of indexed vertices, with `basevertex` added to each index. */
-export function drawElementsInstancedBaseVertex(gl: Context, mode: number, count: number, type: number, indices: number | ArrayBufferView, instancecount: number, basevertex: number): void {
+export function drawElementsInstancedBaseVertex(
+  gl: Context,
+  mode: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+  instancecount: number,
+  basevertex: number,
+): void {
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instancecount, basevertex, 0);
 }
 
 /** Draws instances of indexed vertices, with instanced attributes starting at `baseinstance`. */
-export function drawElementsInstancedBaseInstance(gl: Context, mode: number, count: number, type: number, indices: number | ArrayBufferView, instancecount: number, baseinstance: number): void {
+export function drawElementsInstancedBaseInstance(
+  gl: Context,
+  mode: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+  instancecount: number,
+  baseinstance: number,
+): void {
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instancecount, 0, baseinstance);
 }
 
@@ -130,13 +188,30 @@ export function checkIndexRange(start: number, end: number): void {
 }
 
 /** Draws indexed vertices whose indices lie from `start` to `end`, with `basevertex` added to each. */
-export function drawRangeElementsBaseVertex(gl: Context, mode: number, start: number, end: number, count: number, type: number, indices: number | ArrayBufferView, basevertex: number): void {
+export function drawRangeElementsBaseVertex(
+  gl: Context,
+  mode: number,
+  start: number,
+  end: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+  basevertex: number,
+): void {
   checkIndexRange(start, end);
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, 1, basevertex, 0);
   reportRange(gl, end + basevertex + 1);
 }
 
 /** Draws indexed vertices whose indices lie from `start` to `end`. */
-export function drawRangeElements(gl: Context, mode: number, start: number, end: number, count: number, type: number, indices: number | ArrayBufferView): void {
+export function drawRangeElements(
+  gl: Context,
+  mode: number,
+  start: number,
+  end: number,
+  count: number,
+  type: number,
+  indices: number | ArrayBufferView,
+): void {
   drawRangeElementsBaseVertex(gl, mode, start, end, count, type, indices, 0);
 }

@@ -14,7 +14,14 @@ export function checkWordOffset(offset: number, what: string): void {
 }
 
 /** The buffer bound to `target`, once it is known to hold the bytes. */
-export function argumentBuffer(gl: Context, buffer: BufferObject | null, target: string, offset: number, bytes: number, what: string): BufferObject {
+export function argumentBuffer(
+  gl: Context,
+  buffer: BufferObject | null,
+  target: string,
+  offset: number,
+  bytes: number,
+  what: string,
+): BufferObject {
   if (buffer === null) invalidOperation(`no buffer is bound to ${target}`);
   checkUsable(gl, buffer);
   checkHolds(buffer, offset, bytes, what);
@@ -22,7 +29,15 @@ export function argumentBuffer(gl: Context, buffer: BufferObject | null, target:
 }
 
 /** `indexBytes` is 0 for arrays; `countOffset` is null where `count` itself is the number of draws. */
-function drawIndirect(gl: Context, mode: number, indexBytes: number, offset: number, count: number, givenStride: number, countOffset: number | null): void {
+function drawIndirect(
+  gl: Context,
+  mode: number,
+  indexBytes: number,
+  offset: number,
+  count: number,
+  givenStride: number,
+  countOffset: number | null,
+): void {
   checkMode(gl, mode);
   checkWordOffset(offset, 'the offset of the commands');
   checkCount(count, 'the draw count');
@@ -35,7 +50,10 @@ function drawIndirect(gl: Context, mode: number, indexBytes: number, offset: num
   const bytes = count === 0 ? 0 : (count - 1) * stride + commandBytes;
   const { buffers, draws } = gl;
   const commands = argumentBuffer(gl, buffers.drawIndirect, 'DRAW_INDIRECT_BUFFER', offset, bytes, 'the commands');
-  const counts = countOffset === null ? null : argumentBuffer(gl, buffers.parameter, 'PARAMETER_BUFFER', countOffset, 4, 'the draw count');
+  const counts =
+    countOffset === null
+      ? null
+      : argumentBuffer(gl, buffers.parameter, 'PARAMETER_BUFFER', countOffset, 4, 'the draw count');
   if (!draws.runs || count === 0) return;
   gl.device.drawIndirect(draws.state, newCall(gl, mode, indexBytes), {
     buffer: commands.storage,
@@ -58,23 +76,51 @@ export function drawElementsIndirect(gl: Context, mode: number, type: number, in
 }
 
 /** Runs several array draw commands from the DRAW_INDIRECT_BUFFER; a stride of 0 means packed. */
-export function multiDrawArraysIndirect(gl: Context, mode: number, indirect: number, drawcount: number, stride: number): void {
+export function multiDrawArraysIndirect(
+  gl: Context,
+  mode: number,
+  indirect: number,
+  drawcount: number,
+  stride: number,
+): void {
   drawIndirect(gl, mode, 0, indirect, drawcount, stride, null);
 }
 
 /** Runs several indexed draw commands from the DRAW_INDIRECT_BUFFER; a stride of 0 means packed. */
-export function multiDrawElementsIndirect(gl: Context, mode: number, type: number, indirect: number, drawcount: number, stride: number): void {
+export function multiDrawElementsIndirect(
+  gl: Context,
+  mode: number,
+  type: number,
+  indirect: number,
+  drawcount: number,
+  stride: number,
+): void {
   drawIndirect(gl, mode, indexBytesOf(gl, type), indirect, drawcount, stride, null);
 }
 
 /** Runs as many array draw commands as the PARAMETER_BUFFER says at the offset `drawcount`. */
-export function multiDrawArraysIndirectCount(gl: Context, mode: number, indirect: number, drawcount: number, maxdrawcount: number, stride: number): void {
+export function multiDrawArraysIndirectCount(
+  gl: Context,
+  mode: number,
+  indirect: number,
+  drawcount: number,
+  maxdrawcount: number,
+  stride: number,
+): void {
   checkWordOffset(drawcount, 'the offset of the draw count');
   drawIndirect(gl, mode, 0, indirect, maxdrawcount, stride, drawcount);
 }
 
 /** Runs as many indexed draw commands as the PARAMETER_BUFFER says at the offset `drawcount`. */
-export function multiDrawElementsIndirectCount(gl: Context, mode: number, type: number, indirect: number, drawcount: number, maxdrawcount: number, stride: number): void {
+export function multiDrawElementsIndirectCount(
+  gl: Context,
+  mode: number,
+  type: number,
+  indirect: number,
+  drawcount: number,
+  maxdrawcount: number,
+  stride: number,
+): void {
   checkWordOffset(drawcount, 'the offset of the draw count');
   drawIndirect(gl, mode, indexBytesOf(gl, type), indirect, maxdrawcount, stride, drawcount);
 }

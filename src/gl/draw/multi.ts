@@ -11,11 +11,18 @@ type List = ArrayLike<number>;
 export function checkPerDraw(list: ArrayLike<unknown>, counts: List, what: string): void {
   checkList(counts, 'the counts');
   checkList(list, what);
-  if (list.length !== counts.length) invalidValue(`there are ${counts.length} counts, but ${what} number ${list.length}`);
+  if (list.length !== counts.length)
+    invalidValue(`there are ${counts.length} counts, but ${what} number ${list.length}`);
 }
 
 /** `instanceCounts` is for WEBGL_multi_draw; null is one instance of each. */
-export function multiDrawArraysInstanced(gl: Context, mode: number, first: List, count: List, instanceCounts: List | null): void {
+export function multiDrawArraysInstanced(
+  gl: Context,
+  mode: number,
+  first: List,
+  count: List,
+  instanceCounts: List | null,
+): void {
   checkMode(gl, mode);
   checkPerDraw(first, count, 'the first vertices');
   let vertexEnd = 0;
@@ -38,7 +45,15 @@ export function multiDrawArraysInstanced(gl: Context, mode: number, first: List,
 }
 
 /** `instanceCounts` is for WEBGL_multi_draw; null is one instance of each. */
-export function multiDrawElementsInstanced(gl: Context, mode: number, count: List, type: number, indices: ArrayLike<number | ArrayBufferView>, instanceCounts: List | null, baseVertices: List | null = null): void {
+export function multiDrawElementsInstanced(
+  gl: Context,
+  mode: number,
+  count: List,
+  type: number,
+  indices: ArrayLike<number | ArrayBufferView>,
+  instanceCounts: List | null,
+  baseVertices: List | null = null,
+): void {
   checkMode(gl, mode);
   const indexBytes = indexBytesOf(gl, type);
   checkPerDraw(indices, count, 'the offsets');
@@ -69,12 +84,25 @@ export function multiDrawArrays(gl: Context, mode: number, first: ArrayLike<numb
 }
 
 /** Draws several runs of indices. */
-export function multiDrawElements(gl: Context, mode: number, count: ArrayLike<number>, type: number, indices: ArrayLike<number | ArrayBufferView>): void {
+export function multiDrawElements(
+  gl: Context,
+  mode: number,
+  count: ArrayLike<number>,
+  type: number,
+  indices: ArrayLike<number | ArrayBufferView>,
+): void {
   multiDrawElementsInstanced(gl, mode, count, type, indices, null);
 }
 
 /** Draws several runs of indices, each with its own base vertex. */
-export function multiDrawElementsBaseVertex(gl: Context, mode: number, count: ArrayLike<number>, type: number, indices: ArrayLike<number | ArrayBufferView>, basevertex: ArrayLike<number>): void {
+export function multiDrawElementsBaseVertex(
+  gl: Context,
+  mode: number,
+  count: ArrayLike<number>,
+  type: number,
+  indices: ArrayLike<number | ArrayBufferView>,
+  basevertex: ArrayLike<number>,
+): void {
   checkPerDraw(basevertex, count, 'the base vertices');
   multiDrawElementsInstanced(gl, mode, count, type, indices, null, basevertex);
 }

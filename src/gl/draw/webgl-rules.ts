@@ -27,7 +27,8 @@ function checkOutputs(gl: Context, code: ProgramCode, { target, output, raster }
     }
     if (writeMask === 0 || raster.discard) continue;
     const written = code.colours[index] ?? null;
-    if (written === null) invalidOperation(`draw buffer ${index} is active, but the fragment shader has no output for it`);
+    if (written === null)
+      invalidOperation(`draw buffer ${index} is active, but the fragment shader has no output for it`);
     if (written !== format.numberClass) {
       invalidOperation(`fragment output ${index} is ${written}, but its draw buffer holds ${format.name}`);
     }

@@ -14,7 +14,8 @@ function checkBindings(gl: Context, { bindings }: FeedbackObject, strides: reado
   for (const [index, stride] of strides.entries()) {
     if (stride === 0) continue;
     const { buffer } = bindings[index];
-    if (buffer === null) invalidOperation(`the program writes to transform feedback binding ${index}, which has no buffer`);
+    if (buffer === null)
+      invalidOperation(`the program writes to transform feedback binding ${index}, which has no buffer`);
     if (gl.api.es && bindings.some((other, at) => at !== index && other.buffer === buffer)) {
       invalidOperation(`${describeBuffer(buffer)} is bound to two transform feedback bindings`);
     }
@@ -34,10 +35,13 @@ export function beginTransformFeedback(gl: Context, primitiveMode: number): void
   const program = feedbackProgram(gl) ?? invalidOperation('no program with a vertex shader is in use');
   const executable = gl.draws.source.executable(gl)!;
   const layout = executable.code.feedback;
-  if (layout === null) invalidOperation('the program captures nothing: call transformFeedbackVaryings before linking it');
+  if (layout === null)
+    invalidOperation('the program captures nothing: call transformFeedbackVaryings before linking it');
   checkBindings(gl, bound, layout.strides);
 
-  const fits = layout.strides.map((stride, at) => (stride === 0 ? Infinity : bound.bindings[at].availableBytes / stride));
+  const fits = layout.strides.map((stride, at) =>
+    stride === 0 ? Infinity : bound.bindings[at].availableBytes / stride,
+  );
   const ranges = bound.bindings.map((binding) => binding.range);
   bound.recorder ??= gl.device.createFeedback();
   bound.recorder.begin(executable.program, primitiveMode, ranges);
@@ -65,7 +69,8 @@ export function pauseTransformFeedback(gl: Context): void {
 export function resumeTransformFeedback(gl: Context): void {
   const object = activeFeedback(gl);
   if (!object.paused) invalidOperation(`${describeFeedback(object)} is not paused`);
-  if (feedbackProgram(gl) !== object.program) invalidOperation('the program in use is not the one that capture began with');
+  if (feedbackProgram(gl) !== object.program)
+    invalidOperation('the program in use is not the one that capture began with');
   object.recorder!.resume();
   object.paused = false;
   gl.dirty |= Dirty.FEEDBACK;

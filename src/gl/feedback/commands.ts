@@ -1,2 +1,12 @@
 export * from './capture';
-export { bindTransformFeedback, createTransformFeedbacks, deleteTransformFeedbacks, genTransformFeedbacks, getTransformFeedbackIndexedParameter, getTransformFeedbackParameter, isTransformFeedback, transformFeedbackBufferBase, transformFeedbackBufferRange } from './objects';
+export {
+  bindTransformFeedback,
+  createTransformFeedbacks,
+  deleteTransformFeedbacks,
+  genTransformFeedbacks,
+  getTransformFeedbackIndexedParameter,
+  getTransformFeedbackParameter,
+  isTransformFeedback,
+  transformFeedbackBufferBase,
+  transformFeedbackBufferRange,
+} from './objects';

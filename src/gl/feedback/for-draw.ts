@@ -20,7 +20,9 @@ export function feedbackForDraw(gl: Context): DeviceFeedback | null {
 export function checkFeedbackMode(gl: Context, mode: number): void {
   const { primitive } = gl.feedback.bound.capture!;
   if ((gl.api.es ? mode : primitiveOf(mode)) !== primitive) {
-    invalidOperation(`transform feedback is capturing ${MODE_NAMES[primitive]}, and the draw is of ${MODE_NAMES[mode]}`);
+    invalidOperation(
+      `transform feedback is capturing ${MODE_NAMES[primitive]}, and the draw is of ${MODE_NAMES[mode]}`,
+    );
   }
 }
 
@@ -34,7 +36,9 @@ export function reserveFeedback(gl: Context, counts: ArrayLike<number>, instance
     vertices += (counts[draw] - (counts[draw] % corners)) * (instances?.[draw] ?? 1);
   }
   if (vertices > capture.room) {
-    invalidOperation(`the draw captures ${vertices} vertices, and the transform feedback buffers have room for ${capture.room}`);
+    invalidOperation(
+      `the draw captures ${vertices} vertices, and the transform feedback buffers have room for ${capture.room}`,
+    );
   }
   capture.room -= vertices;
 }

@@ -78,7 +78,14 @@ export function transformFeedbackBufferBase(gl: Context, xfb: number, index: num
 }
 
 /** Attaches a range of a buffer to a transform feedback object. */
-export function transformFeedbackBufferRange(gl: Context, xfb: number, index: number, buffer: number, offset: number, size: number): void {
+export function transformFeedbackBufferRange(
+  gl: Context,
+  xfb: number,
+  index: number,
+  buffer: number,
+  offset: number,
+  size: number,
+): void {
   attach(gl, xfb, index, buffer, offset, size);
 }
 

@@ -1,2 +1,26 @@
-export { beginConditionalRender, beginQuery, beginQueryIndexed, createQueries, deleteQueries, endConditionalRender, endQuery, endQueryIndexed, genQueries, getQuery, getQueryIndexed, isQuery, queryCounter } from './queries';
-export { getQueryBufferObjecti64v, getQueryBufferObjectiv, getQueryBufferObjectui64v, getQueryBufferObjectuiv, getQueryObjecti64v, getQueryObjectiv, getQueryObjectui64v, getQueryObjectuiv, getQueryParameter } from './results';
+export {
+  beginConditionalRender,
+  beginQuery,
+  beginQueryIndexed,
+  createQueries,
+  deleteQueries,
+  endConditionalRender,
+  endQuery,
+  endQueryIndexed,
+  genQueries,
+  getQuery,
+  getQueryIndexed,
+  isQuery,
+  queryCounter,
+} from './queries';
+export {
+  getQueryBufferObjecti64v,
+  getQueryBufferObjectiv,
+  getQueryBufferObjectui64v,
+  getQueryBufferObjectuiv,
+  getQueryObjecti64v,
+  getQueryObjectiv,
+  getQueryObjectui64v,
+  getQueryObjectuiv,
+  getQueryParameter,
+} from './results';

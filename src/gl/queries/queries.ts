@@ -10,7 +10,16 @@ import { type Query, QUERY_KINDS, slotOf } from './state';
 
 export const QUERY_TARGETS = new EnumGroup('query target', QUERY_KINDS.keys());
 
-const CONDITIONS = new EnumGroup('conditional rendering mode', [GL.QUERY_WAIT, GL.QUERY_NO_WAIT, GL.QUERY_BY_REGION_WAIT, GL.QUERY_BY_REGION_NO_WAIT, GL.QUERY_WAIT_INVERTED, GL.QUERY_NO_WAIT_INVERTED, GL.QUERY_BY_REGION_WAIT_INVERTED, GL.QUERY_BY_REGION_NO_WAIT_INVERTED]);
+const CONDITIONS = new EnumGroup('conditional rendering mode', [
+  GL.QUERY_WAIT,
+  GL.QUERY_NO_WAIT,
+  GL.QUERY_BY_REGION_WAIT,
+  GL.QUERY_BY_REGION_NO_WAIT,
+  GL.QUERY_WAIT_INVERTED,
+  GL.QUERY_NO_WAIT_INVERTED,
+  GL.QUERY_BY_REGION_WAIT_INVERTED,
+  GL.QUERY_BY_REGION_NO_WAIT_INVERTED,
+]);
 
 export const describeQuery = (query: Query): string => describeObject('query', query);
 
@@ -25,7 +34,8 @@ function queryToRun(gl: Context, id: number, target: number): Query {
   const query = gl.queries.names.get(id);
   if (query === undefined) {
     const mayChoose = gl.api.name === 'compatibility' && Number.isInteger(id) && id > 0;
-    if (!gl.queries.names.isInUse(id) && !mayChoose) invalidOperation(`${describeValue(id)} is not a name from genQueries`);
+    if (!gl.queries.names.isInUse(id) && !mayChoose)
+      invalidOperation(`${describeValue(id)} is not a name from genQueries`);
     return gl.queries.create(id, target);
   }
   if (query.active) invalidOperation(`${describeQuery(query)} is already active`);
@@ -77,7 +87,8 @@ export function isQuery(gl: Context, id: number): boolean {
 export function beginQueryIndexed(gl: Context, target: number, index: number, id: number): void {
   checkSpanTarget(gl, target, index);
   const running = gl.queries.active.get(slotOf(target));
-  if (running !== undefined) invalidOperation(`${describeQuery(running)} is still counting ${enumName(running.target)}`);
+  if (running !== undefined)
+    invalidOperation(`${describeQuery(running)} is still counting ${enumName(running.target)}`);
   const query = queryToRun(gl, id, target);
   query.counter.begin();
   query.active = true;

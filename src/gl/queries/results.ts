@@ -12,7 +12,12 @@ import type { Query } from './state';
 
 type ResultType = QueryResultRequest['type'];
 
-export const QUERY_PARAMETERS = new EnumGroup('query parameter', [GL.QUERY_RESULT, GL.QUERY_RESULT_AVAILABLE, GL.QUERY_RESULT_NO_WAIT, GL.QUERY_TARGET]);
+export const QUERY_PARAMETERS = new EnumGroup('query parameter', [
+  GL.QUERY_RESULT,
+  GL.QUERY_RESULT_AVAILABLE,
+  GL.QUERY_RESULT_NO_WAIT,
+  GL.QUERY_TARGET,
+]);
 
 const LARGEST = { int32: 2 ** 31 - 1, uint32: 2 ** 32 - 1, int64: Infinity, uint64: Infinity };
 
@@ -42,7 +47,14 @@ export function getQueryParameter(gl: Context, id: number, pname: number): numbe
   return query.counter.result();
 }
 
-function writeResult(gl: Context, id: number, buffer: BufferObject, pname: number, offset: number, type: ResultType): void {
+function writeResult(
+  gl: Context,
+  id: number,
+  buffer: BufferObject,
+  pname: number,
+  offset: number,
+  type: ResultType,
+): void {
   const query = endedQuery(gl, id, pname);
   const words = type.endsWith('64') ? 2 : 1;
   checkSize(offset, 'the offset');
@@ -52,11 +64,18 @@ function writeResult(gl: Context, id: number, buffer: BufferObject, pname: numbe
     const known = Uint32Array.of(Number(getQueryParameter(gl, id, pname)), 0);
     return buffer.storage.write(offset, known.subarray(0, words));
   }
-  const value = pname === GL.QUERY_RESULT ? 'result' : pname === GL.QUERY_RESULT_AVAILABLE ? 'available' : 'result-if-available';
+  const value =
+    pname === GL.QUERY_RESULT ? 'result' : pname === GL.QUERY_RESULT_AVAILABLE ? 'available' : 'result-if-available';
   query.counter.writeResult({ value, type }, buffer.storage, offset);
 }
 
-function getOrWrite(gl: Context, id: number, pname: number, offset: number | undefined, type: ResultType): number | boolean | null {
+function getOrWrite(
+  gl: Context,
+  id: number,
+  pname: number,
+  offset: number | undefined,
+  type: ResultType,
+): number | boolean | null {
   if (offset === undefined) {
     const value = getQueryParameter(gl, id, pname);
     return typeof value === 'number' ? Math.min(value, LARGEST[type]) : value;
@@ -102,6 +121,12 @@ export function getQueryObjectui64v(gl: Context, id: number, pname: number, offs
 }
 
 /** Writes a query's value into a buffer as an unsigned 64-bit integer. */
-export function getQueryBufferObjectui64v(gl: Context, id: number, buffer: number, pname: number, offset: number): void {
+export function getQueryBufferObjectui64v(
+  gl: Context,
+  id: number,
+  buffer: number,
+  pname: number,
+  offset: number,
+): void {
   writeResult(gl, id, findBuffer(gl, buffer), pname, offset, 'uint64');
 }

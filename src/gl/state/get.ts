@@ -11,6 +11,7 @@ import type { IndexedParameterTable, ParameterTable, ParameterValue } from '../p
 import * as pixels from '../pixels/parameters';
 import * as programs from '../programs/parameters';
 import * as queries from '../queries/parameters';
+import { noticeLoss } from '../record-error';
 import * as textures from '../textures/parameters';
 import * as vertexArrays from '../vertex-arrays/parameters';
 import { EXTENSIONS, GLSL_VERSIONS } from './extensions';
@@ -25,14 +26,26 @@ const STRINGS: Readonly<Record<number, (gl: Context) => string>> = {
 };
 
 const TOPICS: { parameters: ParameterTable; indexedParameters?: IndexedParameterTable }[] = [
-  state, buffers, vertexArrays, programs, textures, framebuffers, pixels, queries, feedback, debug,
+  state,
+  buffers,
+  vertexArrays,
+  programs,
+  textures,
+  framebuffers,
+  pixels,
+  queries,
+  feedback,
+  debug,
 ];
 
 let plain: ParameterTable | undefined;
 let indexed: IndexedParameterTable | undefined;
 
 function mergeParameters(): ParameterTable {
-  const constants = constantParameters().map(([name, value]) => [name, () => (Array.isArray(value) ? value.slice() : value)]);
+  const constants = constantParameters().map(([name, value]) => [
+    name,
+    () => (Array.isArray(value) ? value.slice() : value),
+  ]);
   const counts = {
     [GL.NUM_EXTENSIONS]: () => EXTENSIONS.length,
     [GL.NUM_SHADING_LANGUAGE_VERSIONS]: () => GLSL_VERSIONS.length,
@@ -71,7 +84,8 @@ export function getStringi(_gl: Context, name: number, index: number): string {
 
 /** The code of the first error since the last call, or NO_ERROR. */
 export function getError(gl: Context): number {
-  return gl.errors.shift() ?? (gl.lostReason === null ? GL.NO_ERROR : GL.CONTEXT_LOST);
+  noticeLoss(gl, 'getError');
+  return gl.errors.shift() ?? GL.NO_ERROR;
 }
 
 /** NO_ERROR while the context works, and UNKNOWN_CONTEXT_RESET once it is lost. */

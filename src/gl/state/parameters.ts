@@ -38,7 +38,9 @@ export const parameters: ParameterTable = {
     ...PER_VIEWPORT,
     ...PER_DRAW_BUFFER.map(([name, get]) => [name, (gl: Context) => get(gl.state.colours[0])] as const),
     ...[...SWITCHES.keys()].map((name) => [name, (gl: Context) => gl.state.isEnabled(name)] as const),
-    ...[...HINT_TARGETS.values].map((name) => [name, (gl: Context) => gl.state.hints.get(name) ?? GL.DONT_CARE] as const),
+    ...[...HINT_TARGETS.values].map(
+      (name) => [name, (gl: Context) => gl.state.hints.get(name) ?? GL.DONT_CARE] as const,
+    ),
   ]),
   [GL.CONTEXT_PROFILE_MASK]: ({ api }) =>
     api.name === 'compatibility' ? GL.CONTEXT_COMPATIBILITY_PROFILE_BIT : GL.CONTEXT_CORE_PROFILE_BIT,
@@ -93,7 +95,9 @@ function below(limit: number, get: IndexedParameterTable[number]): IndexedParame
 export const indexedParameters: IndexedParameterTable = {
   ...Object.fromEntries([
     ...PER_VIEWPORT.map(([name, get]) => [name, below(1, get)] as const),
-    ...PER_DRAW_BUFFER.map(([name, get]) => [name, below(LIMITS.drawBuffers, (gl, index) => get(gl.state.colours[index]))] as const),
+    ...PER_DRAW_BUFFER.map(
+      ([name, get]) => [name, below(LIMITS.drawBuffers, (gl, index) => get(gl.state.colours[index]))] as const,
+    ),
   ]),
   [GL.SAMPLE_MASK_VALUE]: below(1, ({ state }) => state.sampleMask),
   [GL.MAX_COMPUTE_WORK_GROUP_COUNT]: below(3, () => LIMITS.workGroupCount),

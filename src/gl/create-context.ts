@@ -1,0 +1,168 @@
+import * as GL from '../constants.generated';
+import * as commands from './commands';
+import { Context } from './context';
+import { checkNotLost, type Command, Facade, type Methods } from './dispatch';
+import { describeValue, GLError } from './errors';
+import { choiceOption, settingsFrom } from './options';
+import { toPNG, toPNGAsync } from './pixels/png';
+import { recordError } from './record-error';
+
+export interface ContextOptions {
+  /** The width of the default framebuffer in pixels; 1 unless given. */
+  width?: number;
+  /** The height of the default framebuffer in pixels; 1 unless given. */
+  height?: number;
+  /** `'compatibility'` adds client arrays, begin and end, fixed function and display lists. The default is `'core'`. */
+  profile?: 'core' | 'compatibility';
+  /** `'throw'`, the default, throws a `GLError` from a rejected call. `'record'` leaves it to `getError`, as C does. */
+  errors?: 'throw' | 'record';
+  /** A context whose buffers, textures, programs and display lists this one shares. */
+  share?: GLContext | null;
+  /** `'software'`, the default, needs nothing. `'native'` is the system's driver, through EGL. */
+  device?: 'software' | 'native';
+  /** How many threads draw; the default is the machine's cores, and 1 starts no worker. */
+  threads?: number;
+  /** The loop iterations that one shader invocation may run before the context is lost. */
+  fuel?: number;
+}
+
+/** The calls that OpenGL does not have. */
+interface Extras {
+  /** The default framebuffer as a PNG file. */
+  toPNG(): ReturnType<typeof toPNG>;
+  /** The default framebuffer as a PNG file, leaving the event loop free meanwhile. */
+  toPNGAsync(): ReturnType<typeof toPNGAsync>;
+  /** Resolves when all earlier commands have ended, leaving the event loop free meanwhile. */
+  finishAsync(): Promise<void>;
+  /** Frees the context at once. Later calls are rejected with CONTEXT_LOST. */
+  destroy(): void;
+  /** Frees the context at the end of a `using` block. */
+  [Symbol.dispose](): void;
+}
+
+type Constants = { readonly [Name in keyof typeof GL]: number };
+
+/** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
+export interface GLContext extends Constants, Methods<typeof commands>, Extras {}
+
+const OPTION_NAMES = ['width', 'height', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
+
+/** V8 folds an object's constants, and inlines its methods, only while it has under 1,020 properties. */
+const PROPERTIES_PER_PROTOTYPE = 1000;
+
+/** These calls have no result that could stand for a failure, so they throw in both error modes. */
+function failure(gl: Context, call: string, thrown: unknown): GLError {
+  const { code, rule } = recordError(gl, call, thrown);
+  return new GLError(code, call, rule);
+}
+
+function runExtra<Result>(facade: Facade, call: string, action: (gl: Context) => Result): Result {
+  const gl = Facade.contextOf(facade)!;
+  try {
+    checkNotLost(gl);
+    const result = action(gl);
+    checkNotLost(gl);
+    return result;
+  } catch (thrown) {
+    throw failure(gl, call, thrown);
+  }
+}
+
+async function awaitExtra<Result>(
+  facade: Facade,
+  call: string,
+  action: (gl: Context) => Promise<Result>,
+): Promise<Result> {
+  const gl = Facade.contextOf(facade)!;
+  try {
+    checkNotLost(gl);
+    const result = await action(gl);
+    // To destroy a context while its picture is being encoded loses nothing.
+    if (!gl.destroyed) checkNotLost(gl);
+    return result;
+  } catch (thrown) {
+    throw failure(gl, call, thrown);
+  }
+}
+
+class Base extends Facade implements Extras {
+  toPNG(): ReturnType<typeof toPNG> {
+    return runExtra(this, 'toPNG', toPNG);
+  }
+
+  toPNGAsync(): ReturnType<typeof toPNGAsync> {
+    return awaitExtra(this, 'toPNGAsync', toPNGAsync);
+  }
+
+  finishAsync(): Promise<void> {
+    return awaitExtra(this, 'finishAsync', (gl) => gl.device.finishAsync());
+  }
+
+  destroy(): void {
+    Facade.contextOf(this)!.destroy();
+  }
+
+  [Symbol.dispose](): void {
+    this.destroy();
+  }
+}
+
+function withProperties(parent: typeof Base, properties: [string, unknown][]): typeof Base {
+  if (properties.length === 0) return parent;
+  class GLContext extends parent {}
+  for (const [name, value] of properties.slice(0, PROPERTIES_PER_PROTOTYPE)) {
+    Object.defineProperty(GLContext.prototype, name, { value, writable: true, configurable: true });
+  }
+  return withProperties(GLContext, properties.slice(PROPERTIES_PER_PROTOTYPE));
+}
+
+let coreClass: typeof Base | undefined;
+
+function makeCoreClass(): typeof Base {
+  const methods = Object.entries<Command>(commands).map(([name, command]): [string, unknown] => [
+    name,
+    Facade.methodFor(name, command),
+  ]);
+  return withProperties(withProperties(Base, Object.entries(GL)), methods);
+}
+
+/** A share group keeps its contexts alive, so one that is dropped while others live on is found by its facade. */
+const droppedSharers = new FinalizationRegistry<Context>((gl) => gl.destroy());
+
+function checkOptionNames(options: ContextOptions): void {
+  if (typeof options !== 'object' || options === null) {
+    throw new TypeError(
+      `createContext takes options such as { width: 512, height: 512 }, not ${describeValue(options)}`,
+    );
+  }
+  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
+  if (unknown !== undefined) {
+    throw new TypeError(
+      `${describeValue(unknown)} is not an option of createContext: those are ${OPTION_NAMES.join(', ')}`,
+    );
+  }
+}
+
+function contextToShare({ share, device }: ContextOptions): Context | null {
+  if (share === undefined || share === null) return null;
+  const other = Facade.contextOf(share);
+  if (other === undefined) throw new TypeError(`The option share must be a context, and is ${describeValue(share)}`);
+  if (other.lostReason !== null) throw new Error(`The context to share with does not work: ${other.lostReason}`);
+  if (device !== undefined && device !== other.options.device) {
+    throw new TypeError(`The context to share with is on the ${other.options.device} device, so this one must be too`);
+  }
+  return other;
+}
+
+/** Makes an OpenGL 4.6 context with an RGBA8 default framebuffer that has depth and stencil. */
+export function createContext(options: ContextOptions = {}): GLContext {
+  checkOptionNames(options);
+  const profile = choiceOption('profile', options.profile, ['core', 'compatibility']);
+  const errors = choiceOption('errors', options.errors, ['throw', 'record']);
+  const share = contextToShare(options);
+  const gl = new Context(profile, settingsFrom({ ...options, device: options.device ?? share?.options.device }), share);
+  gl.throwsErrors = errors === 'throw';
+  const facade = new (coreClass ??= makeCoreClass())(gl);
+  if (share !== null) droppedSharers.register(facade, gl);
+  return facade as unknown as GLContext;
+}
