@@ -1,0 +1,64 @@
+/** Where a texture's images lie in its block of memory, which starts with a table that samplers read. */
+import type { TextureDescription } from '../../resources';
+import type { Heap } from '../memory/heap';
+import { alignUp, record } from '../runtime';
+
+/** Positions between texels have this many steps. */
+export const SUBTEXELS = 256;
+
+/**
+ * One entry of the table. Sample planes count as layers. `SCALE` is the size in subtexels, a float, and `INTERIOR` the
+ * last position, in subtexels, that has a further texel after it.
+ */
+export const Level = record({
+  ADDRESS: 1,
+  ROW_BYTES: 1,
+  LAYER_BYTES: 1,
+  SIZE: 3,
+  FLOAT_SIZE: 3,
+  SCALE: 2,
+  INTERIOR: 2,
+  UNUSED: 3,
+});
+
+export interface LevelLayout {
+  readonly offset: number;
+  readonly width: number;
+  readonly height: number;
+  readonly layers: number;
+  readonly rowBytes: number;
+  readonly layerBytes: number;
+}
+
+/** Kernels read whole runs of texels, past the end of the last row. */
+const OVERRUN_BYTES = 128;
+
+/** Rows or planes that are a large power of two apart would compete for the same lines of the CPU's cache. */
+const stagger = (bytes: number, by: number): number => (bytes % 1024 === 0 ? bytes + by : bytes);
+
+export function layOutLevels(description: TextureDescription): { levels: LevelLayout[]; bytes: number } {
+  const { shape, format, samples } = description;
+  const levels: LevelLayout[] = [];
+  let offset = description.levels * Level.BYTES;
+  for (let level = 0; level < description.levels; level++) {
+    const shrink = (size: number): number => Math.max(1, size >> level);
+    const width = shrink(description.width);
+    const height = shrink(description.height);
+    const layers = samples * (shape === '3d' ? shrink(description.depth) : description.depth);
+    const rowBytes = stagger(alignUp(alignUp(width, 2) * format.bytes, 16), 64);
+    const planeBytes = rowBytes * alignUp(height, 2);
+    const layerBytes = samples > 1 ? stagger(planeBytes, 320) : planeBytes;
+    levels.push({ offset, width, height, layers, rowBytes, layerBytes });
+    offset = alignUp(offset + layers * layerBytes, 64);
+  }
+  return { levels, bytes: offset + OVERRUN_BYTES };
+}
+
+export function writeLevelTable({ i32, f32 }: Heap, block: number, levels: readonly LevelLayout[]): void {
+  for (const [index, { offset, width, height, layers, rowBytes, layerBytes }] of levels.entries()) {
+    const at = (field: number): number => (block + index * Level.BYTES + field) >>> 2;
+    i32.set([block + offset, rowBytes, layerBytes, width, height, layers], at(Level.ADDRESS));
+    f32.set([width, height, layers, width * SUBTEXELS, height * SUBTEXELS], at(Level.FLOAT_SIZE));
+    i32.set([(width - 1) * SUBTEXELS - 1, (height - 1) * SUBTEXELS - 1], at(Level.INTERIOR));
+  }
+}

@@ -1,0 +1,71 @@
+/** Runs the row kernel over a block of pixels, as a task or at once. */
+import type { Stream, Usage } from '../runtime';
+import { ROW_SCRATCH_BYTES, RowArguments, rowKernel, type RowOperation } from './row-kernel';
+
+/** A block of pixels in the heap. Strides may be negative or 0. */
+export interface Pixels {
+  readonly address: number;
+  readonly rowBytes: number;
+  readonly imageBytes: number;
+  /** Between the planes that are averaged. */
+  readonly planeBytes?: number;
+}
+
+export interface StoredPixels extends Pixels {
+  readonly usage: Usage;
+}
+
+export interface Extent {
+  readonly width: number;
+  readonly height: number;
+  readonly depth: number;
+}
+
+export interface RowWork<Side extends Pixels> {
+  readonly operation: RowOperation;
+  readonly source: Side;
+  readonly target: Side;
+  /** Of the target. */
+  readonly extent: Extent;
+  /** For the filters `nearest` and `linear`: x and y of the origin, of the step, and of the last texel. */
+  readonly mapping?: readonly number[];
+}
+
+const JOB_NANOSECONDS = 100_000;
+const ARGUMENTS_OFFSET = ROW_SCRATCH_BYTES;
+/** `runRows` leaves scratch alone from here on. */
+export const FREE_SCRATCH_OFFSET = 256;
+
+function writeArguments({ heap }: Stream, args: number, work: RowWork<Pixels>, rowsPerJob: number): void {
+  const { source, target, extent, mapping } = work;
+  const from = [source.address, source.rowBytes, source.imageBytes, source.planeBytes ?? 0];
+  const to = [target.address, target.rowBytes, target.imageBytes];
+  heap.i32.set([...from, ...to, extent.width, extent.height, extent.height * extent.depth, rowsPerJob], args >>> 2);
+  if (mapping) heap.f32.set(mapping, (args + RowArguments.ORIGIN) >>> 2);
+}
+
+function nanosecondsPerPixel({ from, to, filter, planes }: RowOperation): number {
+  const taps = planes * (filter === 'halve' || filter === 'linear' ? 4 : 1);
+  return (taps * from.bytes + to.bytes) / 16;
+}
+
+export function submitRows(stream: Stream, work: RowWork<StoredPixels>): void {
+  const { width, height, depth } = work.extent;
+  const rows = height * depth;
+  if (width * rows === 0) return;
+  const kernel = rowKernel(stream, work.operation);
+  const perRow = 20 + width * nanosecondsPerPixel(work.operation);
+  const rowsPerJob = Math.ceil(JOB_NANOSECONDS / perRow);
+  const args = stream.beginTask(RowArguments.BYTES);
+  writeArguments(stream, args, work, rowsPerJob);
+  stream.reads(work.source.usage);
+  stream.writes(work.target.usage);
+  stream.submit(kernel, args, Math.ceil(rows / rowsPerJob), rows * perRow);
+}
+
+/** For pixels that no pending work needs: it leaves the draws that are being gathered undisturbed. */
+export function runRows(stream: Stream, work: RowWork<Pixels>): void {
+  const args = stream.scratch + ARGUMENTS_OFFSET;
+  writeArguments(stream, args, work, work.extent.height * work.extent.depth);
+  rowKernel(stream, work.operation).run(args, 0, stream.scratch);
+}

@@ -1,0 +1,104 @@
+import type { Format } from '../../../formats';
+import type { Box, DeviceTexture, PixelData, TextureDescription } from '../../resources';
+import { type Stream, Usage } from '../runtime';
+import { layOutLevels, Level, type LevelLayout, writeLevelTable } from './levels';
+import { type StoredPixels, submitRows } from './rows';
+import { download, unfiltered, upload } from './transfer';
+
+const isEmpty = ({ width, height, depth }: Box): boolean => width * height * depth === 0;
+
+/** Depth or stencil as the red channel. */
+export function asColour(format: Format, aspect: 'depth' | 'stencil'): Format {
+  const numberClass = aspect === 'depth' ? 'float' : 'uint';
+  const colour = [format[aspect], null, null, null];
+  return { ...format, name: `${aspect} of ${format.name}`, colour, depth: null, stencil: null, numberClass };
+}
+
+/** Linear rows from the bottom up, padded to an even width and height. The storage never moves. */
+export class SoftwareTexture implements DeviceTexture {
+  readonly usage = new Usage();
+  readonly levels: readonly LevelLayout[];
+  private readonly block: number;
+  private readonly bytes: number;
+
+  constructor(
+    private readonly stream: Stream,
+    readonly description: TextureDescription,
+  ) {
+    ({ levels: this.levels, bytes: this.bytes } = layOutLevels(description));
+    stream.collect();
+    this.block = stream.heap.allocateZeroed(this.bytes);
+    writeLevelTable(stream.heap, this.block, this.levels);
+    stream.own(this);
+  }
+
+  address(level: number, layer: number): number {
+    const { offset, layerBytes } = this.levels[level];
+    return this.block + offset + layer * this.description.samples * layerBytes;
+  }
+
+  rowBytes(level: number): number {
+    return this.levels[level].rowBytes;
+  }
+
+  /** Between sample planes. */
+  sampleBytes(level: number): number {
+    return this.levels[level].layerBytes;
+  }
+
+  /** The address of the level's `Level` record. */
+  tableEntry(level: number): number {
+    return this.block + level * Level.BYTES;
+  }
+
+  /** The images are layers, or the sample planes of a multisampled texture. */
+  pixelsAt(level: number, x: number, y: number, z: number): StoredPixels {
+    const { rowBytes, layerBytes } = this.levels[level];
+    const address = this.address(level, z) + y * rowBytes + x * this.description.format.bytes;
+    return { address, rowBytes, imageBytes: layerBytes, planeBytes: layerBytes, usage: this.usage };
+  }
+
+  write(level: number, box: Box, source: PixelData): void {
+    if (!isEmpty(box))
+      upload(this.stream, this.pixelsAt(level, box.x, box.y, box.z), this.description.format, box, source);
+  }
+
+  read(level: number, box: Box, destination: PixelData): void {
+    if (isEmpty(box)) return;
+    download(this.stream, this.pixelsAt(level, box.x, box.y, box.z), this.description.format, box, destination);
+  }
+
+  copyFrom(source: DeviceTexture, sourceLevel: number, box: Box, level: number, x: number, y: number, z: number): void {
+    const { format, samples } = this.description;
+    submitRows(this.stream, {
+      operation: unfiltered(format, format),
+      source: (source as SoftwareTexture).pixelsAt(sourceLevel, box.x, box.y, box.z),
+      target: this.pixelsAt(level, x, y, z),
+      extent: { ...box, depth: box.depth * samples },
+    });
+  }
+
+  generateMipmaps(baseLevel: number, lastLevel: number): void {
+    const stored = this.description.format;
+    const format = stored.depth ? asColour(stored, 'depth') : stored;
+    for (let level = baseLevel; level < lastLevel; level++) {
+      const [large, small] = this.levels.slice(level);
+      const [stepX, stepY] = [large.width / small.width, large.height / small.height];
+      const planes = large.layers > small.layers ? 2 : 1;
+      const filter = stepX === 2 && stepY === 2 ? 'halve' : 'linear';
+      submitRows(this.stream, {
+        operation: { from: format, to: format, srgb: true, filter, planes },
+        source: { ...this.pixelsAt(level, 0, 0, 0), imageBytes: planes * large.layerBytes },
+        target: this.pixelsAt(level + 1, 0, 0, 0),
+        extent: { width: small.width, height: small.height, depth: small.layers },
+        mapping: [stepX / 2, stepY / 2, stepX, stepY, large.width - 1, large.height - 1],
+      });
+    }
+  }
+
+  destroy(): void {
+    const { stream, block } = this;
+    stream.disown(this);
+    stream.retire(this.usage, this.bytes, () => stream.heap.free(block));
+  }
+}
