@@ -1,0 +1,72 @@
+/** How drawing uses a thread's scratch memory. The lower half is the shader's. */
+import { LIMITS } from '../../../limits';
+import { record, SCRATCH_BYTES } from '../runtime';
+import { PRIMITIVE, QUAD, RUN, SETUP, VERTEX } from './records';
+
+export const JOB_PRIMITIVES = 4096;
+export const MOST_BANDS = 256;
+/** Vector loops run a little past the ends of their lists. */
+const CORNER_LIST = 3 * JOB_PRIMITIVES + 32;
+export const VERTEX_CACHE_ENTRIES = 8192;
+
+const LARGEST_VERTEX_BYTES = VERTEX.BYTES + 16 * LIMITS.varyingVectors + 4 * LIMITS.clipDistances + 16;
+/** Rounding can make a clipped polygon cross a plane more than twice; one that needs more than this is dropped. */
+export const CLIP_VERTICES = 40;
+/** A clipped polygon, with four corners for each edge when it is drawn as lines. */
+export const EXPANSION_BYTES_PER_PRIMITIVE = 5 * CLIP_VERTICES * LARGEST_VERTEX_BYTES;
+export const EXPANSION_BYTES = 4 * EXPANSION_BYTES_PER_PRIMITIVE;
+
+/** The most that one call of a raster kernel takes. */
+export const RASTER_PRIMITIVES = 256;
+export const SETUP_BYTES = 2048 * SETUP.BYTES;
+export const QUEUE_BYTES = 65536 * QUAD.BYTES;
+/** Room for one more row of quads. */
+const QUEUE_SLACK_BYTES = (LIMITS.textureSize / 2) * QUAD.BYTES;
+export const RUN_BYTES = 1024 * RUN.BYTES;
+
+const SHARED = {
+  shader: SCRATCH_BYTES / 8,
+  polygon: CLIP_VERTICES,
+  sparePolygon: CLIP_VERTICES,
+  /** For vectors that are then read lane by lane. */
+  lanes: 80,
+};
+
+export const GEOMETRY = record({
+  ...SHARED,
+  corners: CORNER_LIST,
+  cornerAddresses: CORNER_LIST,
+  vertexIds: CORNER_LIST,
+  instanceIds: CORNER_LIST,
+  /** x, y, z and w of four vertices at a time. */
+  clipPositions: 4 * CORNER_LIST,
+  vertexCache: VERTEX_CACHE_ENTRIES / 2,
+  /** Takes the feedback of lanes that have no room in their buffer. */
+  overflow: 4,
+  clipVertices: (CLIP_VERTICES * LARGEST_VERTEX_BYTES) / 4,
+});
+
+export const RASTER = record({
+  ...SHARED,
+  batch: 1,
+  minY: 1,
+  maxY: 1,
+  queueEnd: 1,
+  setupEnd: 1,
+  runEnd: 1,
+  expansionEnd: 1,
+  expandedEnd: 1,
+  /** The union of the queued runs' flags. */
+  queuedFlags: 1,
+  /** The raster kernel of queued runs with late tests, or 0. */
+  lateKernel: 1,
+  padding: 6,
+  setups: SETUP_BYTES / 4,
+  queue: (QUEUE_BYTES + QUEUE_SLACK_BYTES) / 4,
+  runs: RUN_BYTES / 4,
+  matches: JOB_PRIMITIVES + 16,
+  expanded: RASTER_PRIMITIVES + 4,
+  expansion: (EXPANSION_BYTES + 2 * CLIP_VERTICES * PRIMITIVE.BYTES * 2) / 4,
+  /** Two bytes for each quad of the band. */
+  covered: (LIMITS.textureSize * (LIMITS.textureSize / MOST_BANDS)) / 8,
+});

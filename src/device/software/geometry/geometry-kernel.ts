@@ -1,0 +1,84 @@
+/** Takes one piece of a draw from its indices to a list of primitives. All programs share these kernels. */
+import { atomic, i32, type I32, type ModuleBuilder, type FunctionBuilder, v128 } from '../../../wasm';
+import { BATCH, DRAW, JOB, PRIMITIVE, STATE, UNCLIPPED } from '../draw/records';
+import { GEOMETRY } from '../draw/scratch';
+import { cornersOf } from '../draw/topology';
+import type { Kernel, Kernels } from '../runtime';
+import { assemble, type AssemblyKey } from './assembly';
+import { drawBounds } from './bounds';
+import { clipper } from './clipper';
+import { cullPrimitives, packBands } from './culling';
+import { addressCorners, repeatForInstances, shareVertices } from './vertex-sharing';
+
+/** draw, job, batch, scratch */
+export const GEOMETRY_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+/** draw, vertex count, where the vertices go, scratch */
+export const VERTEX_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+
+export interface GeometryKey extends AssemblyKey {
+  readonly rasterises: boolean;
+  readonly captures: boolean;
+  readonly sideEffects: boolean;
+  readonly outlined: boolean;
+  readonly primitiveIds: boolean;
+}
+
+const CACHE_LINE = 64;
+
+/** The most that one piece takes from its batch's arena, its share of the job's lists included. */
+export function arenaBytesFor(primitives: number, corners: number, vertexBytes: number): number {
+  return (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 2 + UNCLIPPED.BYTES) + 4 * CACHE_LINE;
+}
+
+/** Whole cache lines, so that threads do not share one. */
+export function takeFromArena(f: FunctionBuilder, batch: I32, bytes: I32): I32 {
+  return f.let(atomic.add(batch, BATCH.arena, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
+}
+
+function shadeAndCull(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, key: GeometryKey, operands: I32[]): void {
+  const [draw, job, batch, scratch] = operands;
+  const corners = cornersOf(key.mode);
+  const shares = corners > 1 && !key.captures;
+  const state = f.let(i32.load(draw, DRAW.state));
+  const instances = f.let(i32.load(draw, DRAW.instances));
+  const cornerCount = assemble(f, key, draw, f.let(i32.add(scratch, shares ? GEOMETRY.corners : GEOMETRY.vertexIds)));
+  f.if(i32.eqz(cornerCount), () => f.return());
+
+  const indices = key.sideEffects ? 'exact' : key.indexBytes === 0 ? 'gapless' : 'any';
+  const shared = shares ? shareVertices(f, scratch, cornerCount, indices) : null;
+  repeatForInstances(f, scratch, draw, shared?.count ?? cornerCount, instances);
+  const vertexCount = f.let(i32.mul(shared?.count ?? cornerCount, instances));
+  const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
+  const paddedBytes = i32.mul(i32.and(i32.add(vertexCount, 3), -4), vertexBytes);
+  const vertices = key.rasterises ? takeFromArena(f, batch, paddedBytes) : i32.const(0);
+  const vertexKernel = module.tableEntry(i32.load(state, STATE.vertexKernel), VERTEX_PARAMETERS, []);
+  f.call(vertexKernel, draw, vertexCount, vertices, scratch);
+  if (!key.rasterises) return;
+
+  addressCorners(f, scratch, { corners: cornerCount, instances, vertices, vertexBytes, shared });
+  const perInstance = f.let(i32.divU(cornerCount, corners));
+  const primitives = f.let(i32.mul(perInstance, instances));
+  const clip = corners > 1 ? clipper(kernels, module) : null;
+  cullPrimitives(f, { ...key, corners }, { batch, job, draw, state, scratch, vertices, perInstance, primitives, clip });
+}
+
+export function geometryKernel(kernels: Kernels, key: GeometryKey): Kernel {
+  return kernels.shared(`geometry ${JSON.stringify(key)}`, (module) =>
+    module.function('geometry', GEOMETRY_PARAMETERS, [], (f, ...operands) => shadeAndCull(kernels, module, f, key, operands)),
+  );
+}
+
+/** A clear goes through the bands as one primitive that covers its bounds, which keeps it in order with draws. */
+export function clearGeometryKernel(kernels: Kernels): Kernel {
+  return kernels.shared('clear geometry', (module) =>
+    module.function('clearGeometry', GEOMETRY_PARAMETERS, [], (f, draw, job, batch) => {
+      const count = f.let(i32.load(job, JOB.count));
+      const bands = packBands(drawBounds(i32.load(draw, DRAW.state)), i32.load(batch, BATCH.bandShift));
+      f.do(
+        i32.store(i32.add(i32.load(job, JOB.primitives), i32.mul(count, PRIMITIVE.BYTES)), PRIMITIVE.tag, draw),
+        v128.store16Lane(i32.add(i32.load(job, JOB.bands), i32.shl(count, 1)), 0, bands, 0),
+        i32.store(job, JOB.count, i32.add(count, 1)),
+      );
+    }),
+  );
+}
