@@ -45,8 +45,8 @@ export function beginTransformFeedback(gl: Context, primitiveMode: number): void
   const ranges = bound.bindings.map((binding) => binding.range);
   bound.recorder ??= gl.device.createFeedback();
   bound.recorder.begin(executable.program, primitiveMode, ranges);
-  executable.retain();
-  bound.capture = { program, executable, primitive: primitiveMode, room: Math.floor(Math.min(...fits)) };
+  program.retain();
+  bound.capture = { program, primitive: primitiveMode, room: Math.floor(Math.min(...fits)) };
   gl.dirty |= Dirty.FEEDBACK;
 }
 

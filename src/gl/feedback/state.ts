@@ -2,14 +2,12 @@ import type { DeviceFeedback } from '../../device/resources';
 import { LIMITS } from '../../limits';
 import { createBindings } from '../buffers/indexed-binding';
 import { type Labelled, Names } from '../names';
-import type { Executable } from '../programs/executable';
-import type { Program } from '../programs/objects';
+import type { ProgramObject } from '../programs/objects';
 
 /** From `beginTransformFeedback` to its end. */
 export interface Capture {
-  readonly program: Program;
-  /** Held, so that the device's program outlives the capture. */
-  readonly executable: Executable;
+  /** Retained, so that it outlives the capture. */
+  readonly program: ProgramObject;
   /** POINTS, LINES or TRIANGLES. */
   readonly primitive: number;
   /** Vertices that still fit. Only OpenGL ES, which rejects a draw that would overflow, keeps count. */
@@ -31,13 +29,13 @@ export class FeedbackObject implements Labelled {
     return this.capture !== null;
   }
 
-  get program(): Program | null {
+  get program(): ProgramObject | null {
     return this.capture?.program ?? null;
   }
 
   end(): void {
     this.recorder!.end();
-    this.capture!.executable.release();
+    this.capture!.program.release();
     this.capture = null;
     this.paused = false;
     this.hasEnded = true;
@@ -56,7 +54,7 @@ export class FeedbackState {
   bound = this.initial;
 
   /** Whether any object, bound or not, is capturing from the program. */
-  usesProgram(program: Program): boolean {
+  usesProgram(program: ProgramObject): boolean {
     return [this.initial, ...this.names.values()].some((object) => object.program === program);
   }
 
