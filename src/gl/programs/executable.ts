@@ -12,6 +12,7 @@ export class Executable {
   readonly program: DeviceProgram;
   /** The last that `resourcesForDraw` gave, so that a device sees the same object while nothing changes. */
   resources: Resources = { buffers: [], textures: [], images: [] };
+  private references = 1;
 
   constructor(
     device: Device,
@@ -23,5 +24,13 @@ export class Executable {
     this.code = code;
     this.used = used;
     this.program = device.createProgram(code);
+  }
+
+  retain(): void {
+    this.references++;
+  }
+
+  release(): void {
+    if (--this.references === 0) this.program.destroy();
   }
 }

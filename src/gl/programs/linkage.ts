@@ -73,10 +73,10 @@ export class Linkage {
   }
 
   destroy(): void {
-    this.executable?.program.destroy();
+    this.executable?.release();
     for (const [key, joined] of this.joins) {
       for (const part of joined.parts) part.joins.delete(key);
-      joined.program.destroy();
+      joined.release();
     }
   }
 }

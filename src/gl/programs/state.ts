@@ -1,5 +1,4 @@
 import type { Stage } from '../../glsl/ir/ir';
-import type { Context } from '../context';
 import { Names, type Labelled } from '../names';
 import type { ProgramObject } from './objects';
 
@@ -32,8 +31,6 @@ export class ProgramBindings {
   /** Used while there is no current program. */
   pipeline: PipelineObject | null = null;
   readonly pipelines = new Names<PipelineObject>();
-
-  constructor(_gl: Context) {}
 
   /** The program that supplies a stage, if any does. */
   programOf(stage: Stage): ProgramObject | null {

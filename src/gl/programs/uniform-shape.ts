@@ -8,7 +8,7 @@ export const UINTS = 64;
 export const BOOLS = 96;
 export const SAMPLERS = 128;
 export const IMAGES = 160;
-export const MATRIX_COLUMN = 8;
+const MATRIX_COLUMN = 8;
 
 const KINDS = { float: FLOATS, int: INTS, uint: UINTS, bool: BOOLS };
 
@@ -17,6 +17,7 @@ export function shapeOf(type: LeafType): number {
   return (type.kind === 'sampler' ? SAMPLERS : IMAGES) + 1;
 }
 
+export const matrixShape = (columns: number, rows: number): number => FLOATS + MATRIX_COLUMN * (columns - 1) + rows;
 export const kindOf = (shape: number): number => shape & ~31;
 export const rowsOf = (shape: number): number => shape & 7;
 export const columnsOf = (shape: number): number => ((shape >> 3) & 3) + 1;

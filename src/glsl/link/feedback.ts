@@ -105,7 +105,6 @@ function captureNamed(builder: FeedbackBuilder, vertex: CombinedStage, request: 
   for (const name of request.feedbackVaryings) {
     const marker = request.webgl ? null : /^gl_(?:NextBuffer|SkipComponents([1-4]))$/.exec(name);
     if (marker) {
-      if (request.separateFeedback) throw new LinkError(`${name} needs the mode INTERLEAVED_ATTRIBS`);
       const skipped = Number(marker[1] ?? 0);
       builder.varyings.push(
         variableResource({ name, type: VOID as Capturable['type'], isArray: false, arraySize: skipped }, 0, {}),
