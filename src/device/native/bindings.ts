@@ -106,7 +106,13 @@ export class Bindings {
     const bound = target === GL.UNIFORM_BUFFER ? this.uniformRanges : this.storageRanges;
     const at = 3 * binding;
     if (bound[at] === name && bound[at + 1] === offset && bound[at + 2] === size) return;
-    this.driver.gl.bindBufferRange(target, binding, (bound[at] = name), (bound[at + 1] = offset), (bound[at + 2] = size));
+    this.driver.gl.bindBufferRange(
+      target,
+      binding,
+      (bound[at] = name),
+      (bound[at + 1] = offset),
+      (bound[at + 2] = size),
+    );
   }
 
   private bindTexture(unit: number, source: SampledTexture | TexelBuffer | null): void {

@@ -1,6 +1,12 @@
 import * as GL from '../../constants.generated';
 import { texelBufferFormat, type TransferFormat } from '../../formats';
-import { OutOfMemory, type BufferRange, type BufferUsage, type DeviceBuffer, type PersistentMemory } from '../resources';
+import {
+  OutOfMemory,
+  type BufferRange,
+  type BufferUsage,
+  type DeviceBuffer,
+  type PersistentMemory,
+} from '../resources';
 import { COHERENT, type Dependent, type Driver } from './driver';
 import { deleteName, integerFrom } from './functions';
 import { Mapping } from './mapping';
@@ -65,7 +71,9 @@ export class NativeBuffer implements DeviceBuffer {
     if (flags & GL.MAP_PERSISTENT_BIT) Mapping.checkBudget();
     const name = integerFrom((into) => gl.createBuffers(1, into));
     const allocate = (): void =>
-      'hint' in usage ? gl.namedBufferData(name, size, data, usage.hint) : gl.namedBufferStorage(name, size, data, flags);
+      'hint' in usage
+        ? gl.namedBufferData(name, size, data, usage.hint)
+        : gl.namedBufferStorage(name, size, data, flags);
     if (size <= SMALL_BYTES) {
       allocate();
     } else if (!this.driver.allocates(allocate)) {

@@ -53,7 +53,13 @@ export class FixedState {
     gl.minSampleShading(1);
   }
 
-  apply(view: ViewState, raster: RasterState, depthStencil: DepthStencilState, output: OutputState, traits: ProgramTraits): void {
+  apply(
+    view: ViewState,
+    raster: RasterState,
+    depthStencil: DepthStencilState,
+    output: OutputState,
+    traits: ProgramTraits,
+  ): void {
     const sameTraits = traits === this.traits;
     if (view !== this.view) this.applyView(view);
     if (raster !== this.raster || !sameTraits) this.applyRaster(raster, traits);
@@ -144,7 +150,11 @@ export class FixedState {
     if (now.frontFace !== was.frontFace) gl.frontFace(now.frontFace);
     if (now.frontMode !== was.frontMode) gl.polygonMode(GL.FRONT, now.frontMode);
     if (now.backMode !== was.backMode) gl.polygonMode(GL.BACK, now.backMode);
-    if (now.offsetFactor !== was.offsetFactor || now.offsetUnits !== was.offsetUnits || now.offsetClamp !== was.offsetClamp) {
+    if (
+      now.offsetFactor !== was.offsetFactor ||
+      now.offsetUnits !== was.offsetUnits ||
+      now.offsetClamp !== was.offsetClamp
+    ) {
       gl.polygonOffsetClampEXT(now.offsetFactor, now.offsetUnits, now.offsetClamp);
     }
     if (now.lineWidth !== was.lineWidth) gl.lineWidth(now.lineWidth);

@@ -43,7 +43,14 @@ export class Framebuffers {
     const mask = { colour: GL.COLOR_BUFFER_BIT, depth: GL.DEPTH_BUFFER_BIT, stencil: GL.STENCIL_BUFFER_BIT }[aspect];
     const filter = linear ? GL.LINEAR : GL.NEAREST;
     const { gl } = this.driver;
-    gl.blitNamedFramebuffer(holding(source), holding(destination), ...sourceCorners, ...destinationCorners, mask, filter);
+    gl.blitNamedFramebuffer(
+      holding(source),
+      holding(destination),
+      ...sourceCorners,
+      ...destinationCorners,
+      mask,
+      filter,
+    );
   }
 
   private nameFor(attachments: Attachments): number {
@@ -63,7 +70,8 @@ export class Framebuffers {
     for (const [index, surface] of surfaces.entries()) {
       if (!surface) continue;
       const texture = textureOf(surface);
-      if (texture.layered) gl.namedFramebufferTextureLayer(name, points[index], texture.name, surface.level, surface.layer);
+      if (texture.layered)
+        gl.namedFramebufferTextureLayer(name, points[index], texture.name, surface.level, surface.layer);
       else gl.namedFramebufferTexture(name, points[index], texture.name, surface.level);
     }
     const drawBuffers = Uint32Array.from(points.length > 2 ? points.slice(2) : [GL.NONE]);

@@ -99,7 +99,8 @@ export class NativeQuery implements DeviceQuery {
   }
 
   writeResult({ value, type }: QueryResultRequest, buffer: DeviceBuffer, offset: number): void {
-    if (this.used === 1) return this.driver.enter()[WRITERS[type]](this.names[0], nameOf(buffer), PARAMETERS[value], offset);
+    if (this.used === 1)
+      return this.driver.enter()[WRITERS[type]](this.names[0], nameOf(buffer), PARAMETERS[value], offset);
     const result = value === 'available' ? 1 : this.result();
     if (type.endsWith('64')) buffer.write(offset, BigUint64Array.of(BigInt(result)));
     else buffer.write(offset, Uint32Array.of(Math.min(result, type === 'int32' ? 2 ** 31 - 1 : 2 ** 32 - 1)));

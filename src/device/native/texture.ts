@@ -136,7 +136,11 @@ export class NativeTexture implements DeviceTexture {
       gl.textureParameteriv(this.name, GL.TEXTURE_SWIZZLE_RGBA, Int32Array.from(swizzle));
     }
     if (readsStencil !== this.readsStencil) {
-      gl.textureParameteri(this.name, GL.DEPTH_STENCIL_TEXTURE_MODE, readsStencil ? GL.STENCIL_INDEX : GL.DEPTH_COMPONENT);
+      gl.textureParameteri(
+        this.name,
+        GL.DEPTH_STENCIL_TEXTURE_MODE,
+        readsStencil ? GL.STENCIL_INDEX : GL.DEPTH_COMPONENT,
+      );
     }
     this.swizzle = swizzle;
     this.readsStencil = readsStencil;

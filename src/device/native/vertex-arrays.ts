@@ -49,11 +49,19 @@ class VertexArray implements Dependent {
     this.dropBuffers();
     this.readsConstants = false;
     for (let location = 0; location < Math.max(use.classes.length, this.slots.length); location++) {
-      const slot = (this.slots[location] ??= { enabled: false, format: null, name: 0, offset: 0, stride: 0, divisor: 0 });
+      const slot = (this.slots[location] ??= {
+        enabled: false,
+        format: null,
+        name: 0,
+        offset: 0,
+        stride: 0,
+        divisor: 0,
+      });
       const numberClass = use.classes[location];
       if (numberClass) this.feed(location, slot, input.attributes[location], numberClass);
       else this.point(location, slot, 0, 0, 0);
-      if (slot.enabled !== !!numberClass) (numberClass ? gl.enableVertexAttribArray : gl.disableVertexAttribArray)(location);
+      if (slot.enabled !== !!numberClass)
+        (numberClass ? gl.enableVertexAttribArray : gl.disableVertexAttribArray)(location);
       slot.enabled = !!numberClass;
     }
     const indices = input.indices ? this.use(input.indices as NativeBuffer) : 0;
@@ -67,7 +75,8 @@ class VertexArray implements Dependent {
     const integer = numberClass !== 'float';
     const format = attribute?.format ?? vertexFormat(integer ? GL.INT : GL.FLOAT, 4, false, integer)!;
     if (format !== slot.format) {
-      if (format.numberClass === 'float') gl.vertexAttribFormat(location, format.size, format.type, format.normalized, 0);
+      if (format.numberClass === 'float')
+        gl.vertexAttribFormat(location, format.size, format.type, format.normalized, 0);
       else gl.vertexAttribIFormat(location, format.size, format.type, 0);
       slot.format = format;
     }

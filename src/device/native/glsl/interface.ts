@@ -1,0 +1,183 @@
+/** A stage's inputs and outputs. */
+import type { Input, Interpolate, OutputName, Shader, System, SystemInput, Value } from '../../../glsl/ir/ir';
+import type { NumberClass, ProgramCode } from '../../../glsl/program-code';
+import { UNIFORMS } from './layout';
+import { COMPONENTS, print, printAs, reinterpret, vector, vectorType } from './values';
+
+/** Those that end in a dot are vectors. */
+const SYSTEM: Record<SystemInput, string> = {
+  vertexId: 'gl_VertexID',
+  instanceId: 'gl_InstanceID',
+  drawId: `gl_DrawIDARB + ${UNIFORMS.facts}.x`,
+  baseVertex: 'gl_BaseVertexARB',
+  baseInstance: 'gl_BaseInstanceARB',
+  depthRange: 'vec2(gl_DepthRange.near, gl_DepthRange.far).',
+  fragCoord: 'gl_FragCoord.',
+  targetSize: `vec2(${UNIFORMS.facts}.yz).`,
+  frontFacing: 'gl_FrontFacing',
+  pointCoord: 'gl_PointCoord.',
+  primitiveId: 'gl_PrimitiveID',
+  helperInvocation: 'gl_HelperInvocation',
+  sampleId: 'gl_SampleID',
+  samplePosition: 'gl_SamplePosition.',
+  sampleMask: 'gl_SampleMaskIn[0]',
+  sampleCount: 'gl_NumSamples',
+  localInvocationId: 'ivec3(gl_LocalInvocationID).',
+  workGroupId: 'ivec3(gl_WorkGroupID).',
+  workGroupCount: 'ivec3(gl_NumWorkGroups).',
+};
+
+const INTERPOLATORS = {
+  centroid: 'interpolateAtCentroid',
+  sample: 'interpolateAtSample',
+  offset: 'interpolateAtOffset',
+};
+const ZERO: Value = { kind: 'constant', id: -1, type: 'int', bits: 0 };
+
+/** Up to four varying slots that are interpolated alike. */
+interface Varying {
+  readonly location: number;
+  readonly qualifiers: string;
+  readonly numberClass: NumberClass;
+  readonly slots: number[];
+}
+
+function packVaryings({ varyings }: ProgramCode): Varying[] {
+  const packed: Varying[] = [];
+  for (const [slot, { interpolation, sampling }] of varyings.entries()) {
+    const flat = interpolation === 'flat';
+    const qualifiers = flat || sampling === 'centre' ? interpolation : `${interpolation} ${sampling}`;
+    const open = packed.find((varying) => varying.qualifiers === qualifiers && varying.slots.length < 4);
+    if (open) open.slots.push(slot);
+    else packed.push({ location: packed.length, qualifiers, numberClass: flat ? 'int' : 'float', slots: [slot] });
+  }
+  return packed;
+}
+
+export class InterfacePrinter {
+  private readonly varyings: Varying[];
+
+  constructor(
+    private readonly code: ProgramCode,
+    private readonly shader: Shader,
+    private readonly declarations: Set<string>,
+  ) {
+    this.varyings = packVaryings(code);
+  }
+
+  system({ name, component }: System): string {
+    const text = SYSTEM[name];
+    if (text.includes(UNIFORMS.facts)) this.declarations.add(`uniform ivec3 ${UNIFORMS.facts};`);
+    return text.endsWith('.') ? text + COMPONENTS[component] : text;
+  }
+
+  input(node: Input | Interpolate): string {
+    if (this.shader.stage === 'vertex') {
+      const location = node.slot >> 2;
+      const numberClass = this.code.attributes[location]!;
+      this.declarations.add(`layout(location = ${location}) in ${vectorType(numberClass, 4)} attribute${location};`);
+      return reinterpret(`attribute${location}.${COMPONENTS[node.slot & 3]}`, numberClass, node.type);
+    }
+    const varying = this.varyings.find(({ slots }) => slots.includes(node.slot))!;
+    let text = this.declareVarying(varying, 'in');
+    if (node.kind === 'interpolate' && varying.numberClass === 'float') {
+      const where = node.at === 'centroid' ? '' : `, ${vector(node.at === 'sample' ? 'int' : 'float', node.operands)}`;
+      text = `${INTERPOLATORS[node.at]}(${text}${where})`;
+    }
+    return reinterpret(`${text}.${COMPONENTS[varying.slots.indexOf(node.slot)]}`, varying.numberClass, node.type);
+  }
+
+  /** The statements that end `main`. */
+  outputs(captures: boolean): string[] {
+    if (this.shader.stage === 'fragment') return this.fragmentOutputs();
+    return this.shader.stage === 'vertex' ? [...this.vertexOutputs(), ...(captures ? this.feedbackOutputs() : [])] : [];
+  }
+
+  private declareVarying({ location, qualifiers, numberClass, slots }: Varying, direction: 'in' | 'out'): string {
+    const type = vectorType(numberClass, slots.length);
+    this.declarations.add(`layout(location = ${location}) ${qualifiers} ${direction} ${type} varying${location};`);
+    return `varying${location}`;
+  }
+
+  /** By index, with holes. */
+  private written(name: OutputName): (Value | undefined)[] {
+    const values: Value[] = [];
+    for (const output of this.shader.outputs) if (output.name === name) values[output.index] = output.value;
+    return values;
+  }
+
+  private gather(name: OutputName, indices: number[], numberClass: NumberClass): string {
+    const values = this.written(name);
+    return vector(
+      numberClass,
+      indices.map((index) => values[index] ?? ZERO),
+    );
+  }
+
+  private scalar(name: OutputName, variable: string): string[] {
+    const [value] = this.written(name);
+    return value ? [`${variable} = ${print(value)};`] : [];
+  }
+
+  private distances(name: OutputName, variable: string): string[] {
+    const values = Array.from(this.written(name), (value) => value ?? ZERO);
+    if (values.length > 0) this.declarations.add(`out float ${variable}[${values.length}];`);
+    return values.map((value, index) => `${variable}[${index}] = ${printAs(value, 'float')};`);
+  }
+
+  private vertexOutputs(): string[] {
+    // Programs that compute a position alike must agree on it to the bit, as they do on the software device.
+    this.declarations.add('invariant gl_Position;');
+    return [
+      `gl_Position = ${this.gather('position', [0, 1, 2, 3], 'float')};`,
+      ...this.scalar('pointSize', 'gl_PointSize'),
+      ...this.distances('clipDistance', 'gl_ClipDistance'),
+      ...this.distances('cullDistance', 'gl_CullDistance'),
+      ...this.varyings.map(
+        (varying) =>
+          `${this.declareVarying(varying, 'out')} = ${this.gather('varying', varying.slots, varying.numberClass)};`,
+      ),
+    ];
+  }
+
+  private feedbackOutputs(): string[] {
+    const { captures, strides } = this.code.feedback!;
+    for (const [buffer, stride] of strides.entries()) {
+      if (stride > 0) this.declarations.add(`layout(xfb_buffer = ${buffer}, xfb_stride = ${stride}) out;`);
+    }
+    const runs: { buffer: number; offset: number; indices: number[] }[] = [];
+    for (const [index, { buffer, offset }] of captures.entries()) {
+      const last = runs.at(-1);
+      const follows = last?.buffer === buffer && last.offset + 4 * last.indices.length === offset;
+      if (follows && last.indices.length < 4) last.indices.push(index);
+      else runs.push({ buffer, offset, indices: [index] });
+    }
+    return runs.map(({ buffer, offset, indices }, run) => {
+      const placement = `location = ${this.varyings.length + run}, xfb_buffer = ${buffer}, xfb_offset = ${offset}`;
+      this.declarations.add(`layout(${placement}) flat out ${vectorType('int', indices.length)} captured${run};`);
+      return `captured${run} = ${this.gather('feedback', indices, 'int')};`;
+    });
+  }
+
+  private fragmentOutputs(): string[] {
+    const colour = (name: OutputName, numberClass: NumberClass, buffer: number, source: number): string => {
+      const variable = name + buffer;
+      this.declarations.add(
+        `layout(location = ${buffer}, index = ${source}) out ${vectorType(numberClass, 4)} ${variable};`,
+      );
+      return `${variable} = ${this.gather(
+        name,
+        [0, 1, 2, 3].map((component) => 4 * buffer + component),
+        numberClass,
+      )};`;
+    };
+    return [
+      ...this.code.colours.flatMap((numberClass, buffer) =>
+        numberClass ? [colour('colour', numberClass, buffer, 0)] : [],
+      ),
+      ...(this.written('secondColour').length > 0 ? [colour('secondColour', 'float', 0, 1)] : []),
+      ...this.scalar('depth', 'gl_FragDepth'),
+      ...this.scalar('sampleMask', 'gl_SampleMask[0]'),
+    ];
+  }
+}
