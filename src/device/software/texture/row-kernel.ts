@@ -18,6 +18,7 @@ import { type Kernel, record, type Stream } from '../runtime';
 import { gatherElements, loadRun, storeRun, wordCount } from '../texel';
 import { type Conversion, convertWords, isPlainCopy, readColour, writeColour } from '../texel/convert';
 import { conversionKey, SCRATCH_OFFSET } from '../texel/convert-pixel';
+import { lerp } from './filter';
 
 export interface RowOperation extends Conversion {
   /** `same` takes the texel at the same place; `halve` averages 2×2; the other two go by the arguments' mapping. */
@@ -60,8 +61,6 @@ interface Source {
   readonly x: I32;
   readonly y: I32;
 }
-
-export const lerp = (a: V128, b: V128, t: V128): V128 => f32x4.add(a, f32x4.mul(f32x4.sub(b, a), t));
 
 /** The texels on each side of the mapped position along one axis, and the second one's weight. */
 function mapAxis(f: FunctionBuilder, args: I32, axis: number, pixel: V128, linear: boolean): [V128[], V128] {

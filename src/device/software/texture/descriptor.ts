@@ -1,0 +1,86 @@
+/** What a shader finds in a sampler slot, and how it calls the functions named there. */
+import type { TextureAccess } from '../../../glsl/ir/ir';
+import type { SamplerSlot, TextureShape } from '../../../glsl/program-code';
+import { record } from '../runtime';
+
+const GATHERS = ['gather0', 'gather1', 'gather2', 'gather3'] as const;
+const WITH_OFFSETS = ['sample', 'bias', 'lod', 'gradient', ...GATHERS] as const;
+
+export type LookupKind = (typeof WITH_OFFSETS)[number] | 'fetch' | 'queryLod';
+
+/** One way of reading a texture, which has a function of its own. The caller adds the offsets of a `fetch`. */
+export interface Lookup {
+  readonly kind: LookupKind;
+  readonly offsets: boolean;
+}
+
+export const LOOKUPS: readonly Lookup[] = [
+  ...WITH_OFFSETS.flatMap((kind) => [false, true].map((offsets) => ({ kind, offsets }))),
+  { kind: 'fetch', offsets: false },
+  { kind: 'queryLod', offsets: false },
+];
+
+/** `TABLE` is the base level's `Level` record. From `LAST_LEVEL` to `ANISOTROPY` are floats. `BORDER` is a texel. */
+export const Descriptor = record({
+  TABLE: 1,
+  LEVELS: 1,
+  SAMPLES: 1,
+  LAST_LEVEL: 1,
+  MIN_LOD: 1,
+  MAX_LOD: 1,
+  BIAS: 1,
+  ANISOTROPY: 1,
+  BORDER: 4,
+  BUFFER_ADDRESS: 1,
+  BUFFER_TEXELS: 1,
+  FUNCTIONS: LOOKUPS.length,
+});
+
+/** A sampler slot, with a bit for each colour component that the program reads from it. */
+export interface SlotUse extends SamplerSlot {
+  readonly components: number;
+}
+
+/** The position in `LOOKUPS`; -1 for the queries that need no function. */
+export function lookupIndex({ mode, level, offsets, gatherComponent }: TextureAccess): number {
+  const kind = mode === 'gather' ? GATHERS[gatherComponent] : mode === 'sample' && level ? 'bias' : mode;
+  const offset = offsets.length > 0 && mode !== 'fetch';
+  return LOOKUPS.findIndex((lookup) => lookup.kind === kind && lookup.offsets === offset);
+}
+
+export const gatheredComponent = ({ kind }: Lookup): number => (GATHERS as readonly string[]).indexOf(kind);
+
+export function coordinateCount(shape: TextureShape): number {
+  return shape === 'buffer' ? 1 : shape === '2d' || shape === '2d-multisample' ? 2 : 3;
+}
+
+export interface Operands<Item> {
+  readonly coordinates: readonly Item[];
+  readonly reference: readonly Item[];
+  readonly level: readonly Item[];
+  readonly gradients: readonly Item[];
+  readonly offsets: readonly Item[];
+}
+
+/** How many vectors of each sort follow the descriptor's address, in the order of the fields. */
+export function operandCounts(
+  { shape, shadow }: SamplerSlot,
+  { kind, offsets }: Lookup,
+): [keyof Operands<never>, number][] {
+  const axes = shape === '3d' || shape === 'cube' ? 3 : 2;
+  return [
+    ['coordinates', coordinateCount(shape) - (kind === 'queryLod' && shape === '2d-array' ? 1 : 0)],
+    ['reference', shadow && kind !== 'queryLod' && kind !== 'fetch' ? 1 : 0],
+    ['level', kind === 'bias' || kind === 'lod' || kind === 'fetch' ? 1 : 0],
+    ['gradients', kind === 'gradient' ? 2 * axes : 0],
+    ['offsets', offsets ? axes : 0],
+  ];
+}
+
+/** The components that the function returns, in order. */
+export function returnedComponents(use: SlotUse, lookup: Lookup): number[] {
+  const mask = lookup.kind === 'queryLod' ? 3 : gatheredComponent(lookup) >= 0 ? 15 : use.components;
+  return [0, 1, 2, 3].filter((component) => (mask >> component) & 1);
+}
+
+export const vectors = (count: number): 'v128'[] => Array.from({ length: count }, () => 'v128');

@@ -1,0 +1,132 @@
+/** Image loads, stores and atomics. Outside the image, loads give zeros and the rest do nothing. */
+import type { Format } from '../../../formats';
+import type { AtomicOperator, ImageAccess } from '../../../glsl/ir/ir';
+import type { ImageSlot } from '../../../glsl/program-code';
+import {
+  atomic,
+  type FunctionBuilder,
+  type I32,
+  i32,
+  i32x4,
+  laneAddresses,
+  LANES,
+  type V128,
+  v128,
+} from '../../../wasm';
+import type { StorageImage, TexelBuffer } from '../../state';
+import type { SoftwareBuffer } from '../memory/buffer';
+import type { Kernel, Stream, Usage } from '../runtime';
+import { decodeColour, elementStores, encodeColour, gatherElements } from '../texel';
+import type { AccessSite } from './access';
+import { vectors } from './descriptor';
+import { isInside, sharedLevel, texelAddress } from './level-view';
+import { Level } from './levels';
+import { locateTexels } from './sampler-binding';
+import type { SoftwareTexture } from './texture';
+
+/** An image's descriptor is a `Level` record as far as its size, and then the function that stores to it. */
+const STORE_FUNCTION = Level.FLOAT_SIZE;
+export const IMAGE_DESCRIPTOR_BYTES = 32;
+/** The address of the descriptor, the mask, three coordinates and four components. */
+const STORE_PARAMETERS = ['i32', ...vectors(8)] as const;
+
+/** Lanes outside the image get address 0. */
+function locate(f: FunctionBuilder, descriptor: I32, bytes: number, coordinates: readonly V128[], mask: V128): I32[] {
+  const image = sharedLevel(f, descriptor);
+  return laneAddresses(
+    f,
+    v128.and(texelAddress(image, bytes, coordinates), v128.and(isInside(image, coordinates), mask)),
+  );
+}
+
+function store(f: FunctionBuilder, format: Format, addresses: readonly I32[], colour: readonly V128[]): void {
+  const stores = elementStores(f, format.bytes, encodeColour(f, format, colour));
+  for (const lane of LANES) f.if(addresses[lane], () => f.do(...stores[lane](addresses[lane])));
+}
+
+function storeFunction(stream: Stream, format: Format): Kernel {
+  const name = `image store ${format.name} ${format.id}`;
+  return stream.kernels.shared(name, (module) =>
+    module.function(name, STORE_PARAMETERS, [], (f, descriptor, mask, x, y, z, ...colour) => {
+      store(f, format, locate(f, descriptor, format.bytes, [x, y, z], mask), colour);
+    }),
+  );
+}
+
+function modify(f: FunctionBuilder, operator: AtomicOperator, address: I32, value: I32, expected: I32): I32 {
+  if (operator === 'compare') return atomic.compareExchange(address, 0, expected, value);
+  const pick = { smin: i32.minS, smax: i32.maxS, umin: i32.minU, umax: i32.maxU };
+  if (!(operator in pick)) return atomic[operator as 'add'](address, 0, value);
+  const old = f.local('i32');
+  f.loop((again) => {
+    f.set(old, atomic.load(address));
+    f.branchIf(again, i32.ne(atomic.compareExchange(address, 0, old, pick[operator as 'smin'](old, value)), old));
+  });
+  return old;
+}
+
+/** `descriptors` is the address of the first image slot's. */
+export function emitImageAccess(
+  site: AccessSite,
+  descriptors: I32,
+  { format }: ImageSlot,
+  access: ImageAccess,
+): V128[] {
+  const { f, mask } = site;
+  const descriptor = f.let(i32.add(descriptors, i32.mul(site.slot, IMAGE_DESCRIPTOR_BYTES)));
+  const { mode } = access;
+  if (mode === 'size') return [0, 1, 2].map((axis) => f.let(sharedLevel(f, descriptor).field(Level.SIZE, axis)));
+  const coordinates = access.coordinates.map((value) => site.operand(value));
+  const data = access.data.map((value) => site.operand(value));
+  if (!format) {
+    const slot = f.let(i32.load(descriptor, STORE_FUNCTION));
+    const position = [0, 1, 2].map((axis) => coordinates[axis] ?? v128.zero);
+    f.if(slot, () =>
+      f.call(site.module.tableEntry(slot, STORE_PARAMETERS, []), descriptor, mask, ...position, ...data),
+    );
+    return [];
+  }
+  const addresses = locate(f, descriptor, format.bytes, coordinates, mode === 'load' ? v128.ones : mask);
+  if (mode === 'load') return decodeColour(f, format, gatherElements(f, format.bytes, addresses));
+  if (mode === 'store') {
+    store(f, format, addresses, data);
+    return [];
+  }
+  const result = f.let(v128.zero);
+  for (const lane of LANES) {
+    const [value, expected] = data.map((operand) => i32x4.extractLane(operand, lane));
+    f.if(addresses[lane], () =>
+      f.set(result, i32x4.replaceLane(result, lane, modify(f, mode, addresses[lane], value, expected))),
+    );
+  }
+  return [result];
+}
+
+function describeImage(binding: StorageImage | TexelBuffer): [words: number[], usage: Usage | undefined] {
+  if ('range' in binding) {
+    const [address, count] = locateTexels(binding);
+    return [[address, 0, 0, count, 1, 1], (binding.range.buffer as SoftwareBuffer | null)?.usage];
+  }
+  const { level, layer } = binding;
+  const texture = binding.texture as SoftwareTexture;
+  if (texture.description.format.bytes !== binding.format.bytes) return [[], undefined];
+  const { rowBytes, layerBytes, width, height, layers } = texture.levels[level];
+  const depth = layer === null ? layers : texture.description.samples;
+  return [[texture.address(level, layer ?? 0), rowBytes, layerBytes, width, height, depth], texture.usage];
+}
+
+/** A binding whose texels have another size than the shader declares counts as none. */
+export function writeImageDescriptor(
+  stream: Stream,
+  slot: ImageSlot,
+  binding: StorageImage | TexelBuffer | null,
+  address: number,
+): void {
+  stream.heap.i32.fill(0, address >>> 2, (address + IMAGE_DESCRIPTOR_BYTES) >>> 2);
+  if (!binding || (slot.format && slot.format.bytes !== binding.format.bytes)) return;
+  const [words, usage] = describeImage(binding);
+  if (!usage) return;
+  stream.heap.i32.set([...words, slot.format ? 0 : storeFunction(stream, binding.format).slot], address >>> 2);
+  if (slot.written) stream.writes(usage);
+  else stream.reads(usage);
+}

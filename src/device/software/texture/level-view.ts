@@ -1,0 +1,46 @@
+/** How sampling code reads a `Level` record, whether the four lanes share one or not. */
+import { type FunctionBuilder, gather, type I32, i32, i32x4, laneAddresses, type V128, v128 } from '../../../wasm';
+import { Level } from './levels';
+
+export interface LevelView {
+  field(offset: number, axis?: number): V128;
+  scalar(offset: number, lane: number): I32;
+}
+
+export function sharedLevel(f: FunctionBuilder, address: I32): LevelView {
+  const entry = f.let(address);
+  return {
+    field: (offset, axis = 0) => v128.load32Splat(entry, offset + 4 * axis),
+    scalar: (offset) => i32.load(entry, offset),
+  };
+}
+
+/** Every lane's level must exist. */
+export function levelsByLane(f: FunctionBuilder, table: I32, levels: V128): LevelView {
+  const entries = laneAddresses(f, i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)));
+  return {
+    field: (offset, axis = 0) => gather(entries, offset + 4 * axis),
+    scalar: (offset, lane) => i32.load(entries[lane], offset),
+  };
+}
+
+export function times(value: V128, factor: number): V128 {
+  const shift = Math.log2(factor);
+  return shift === 0 ? value : Number.isInteger(shift) ? i32x4.shl(value, shift) : i32x4.mul(value, factor);
+}
+
+/** From integer x and y and, if the texture has them, the layer. */
+export function texelAddress(level: LevelView, bytes: number, [x, y, layer]: readonly (V128 | undefined)[]): V128 {
+  let address = i32x4.add(level.field(Level.ADDRESS), times(x!, bytes));
+  if (y) address = i32x4.add(address, i32x4.mul(y, level.field(Level.ROW_BYTES)));
+  return layer ? i32x4.add(address, i32x4.mul(layer, level.field(Level.LAYER_BYTES))) : address;
+}
+
+/** The lanes where 0 ≤ value < size. */
+export const isBelow = (value: V128, size: V128): V128 => v128.andnot(i32x4.gtS(size, value), i32x4.shrS(value, 31));
+
+export function isInside(level: LevelView, coordinates: readonly V128[]): V128 {
+  return coordinates
+    .map((value, axis) => isBelow(value, level.field(Level.SIZE, axis)))
+    .reduce((a, b) => v128.and(a, b));
+}

@@ -1,0 +1,95 @@
+/** The level of detail, from how far a step of one pixel moves in the texture. */
+import { LIMITS } from '../../../limits';
+import { broadcast, clampFloat, f32x4, type FunctionBuilder, i32x4, type V128, v128 } from '../../../wasm';
+import type { CubePoint } from './cube';
+import { Descriptor, type LookupKind, type Operands } from './descriptor';
+import type { Sampling } from './footprint';
+import type { LevelView } from './level-view';
+import { Level } from './levels';
+
+/** Anisotropic filtering takes the mean of `count` samples that are spread along `line`. */
+export interface Probes {
+  readonly count: V128;
+  readonly line: readonly V128[];
+}
+
+export interface Detail {
+  /** With every bias, but not clamped. */
+  readonly lambda: V128;
+  readonly probes: Probes | null;
+}
+
+interface Steps {
+  /** For a step in x, and for one in y: its vector in texture coordinates, and its squared length in texels. */
+  readonly vectors: readonly (readonly V128[])[];
+  readonly lengths: readonly V128[];
+}
+
+const square = (f: FunctionBuilder, value: V128): V128 => {
+  const held = f.let(value);
+  return f32x4.mul(held, held);
+};
+
+/** Both steps of a quad fit in one vector. */
+function planarQuadSteps(f: FunctionBuilder, base: LevelView, [s, t]: readonly V128[]): Steps {
+  const steps = f.let(f32x4.sub(i32x4.shuffle(s, t, [1, 2, 5, 6]), i32x4.shuffle(s, t, [0, 0, 4, 4])));
+  const sizes = i32x4.shuffle(base.field(Level.FLOAT_SIZE), base.field(Level.FLOAT_SIZE, 1), [0, 1, 4, 5]);
+  const squares = f.let(square(f, f32x4.mul(steps, sizes)));
+  const lengths = f.let(f32x4.add(squares, i32x4.shuffle(squares, squares, [2, 3, 0, 1])));
+  return {
+    vectors: [0, 1].map((step) => [broadcast(steps, step), broadcast(steps, step + 2)]),
+    lengths: [0, 1].map((step) => f.let(broadcast(lengths, step))),
+  };
+}
+
+function findSteps({ f, key }: Sampling, base: LevelView, operands: Operands<V128>, cube: CubePoint | null): Steps {
+  const { coordinates, gradients } = operands;
+  const axes = cube || key.shape === '3d' ? 3 : 2;
+  if (gradients.length === 0 && axes === 2) return planarQuadSteps(f, base, coordinates);
+  const vectors = [0, 1].map((step) => {
+    if (gradients.length > 0) return gradients.slice(step * axes, (step + 1) * axes);
+    return coordinates.map((value) => f.let(f32x4.sub(broadcast(value, step + 1), broadcast(value, 0))));
+  });
+  const lengths = vectors.map((vector) => {
+    const squares = (cube?.project(vector) ?? vector).map((value, axis) =>
+      square(f, f32x4.mul(value, base.field(Level.FLOAT_SIZE, cube ? 0 : axis))),
+    );
+    const length = f.let(squares.reduce((a, b) => f32x4.add(a, b)));
+    return cube && gradients.length === 0 ? f.let(broadcast(length, 0)) : length;
+  });
+  return { vectors, lengths };
+}
+
+/** A float's bits are its logarithm, exact at powers of two and straight between them. */
+const halfLog2 = (value: V128): V128 => f32x4.sub(f32x4.mul(f32x4.convertI32S(f32x4.abs(value)), 2 ** -24), 63.5);
+
+/** Up to this much stretch is not worth another probe. */
+const TOLERATED_STRETCH = 0.25;
+
+export function findDetail(
+  sampling: Sampling,
+  base: LevelView,
+  kind: LookupKind,
+  operands: Operands<V128>,
+  cube: CubePoint | null,
+): Detail {
+  const { f, key, descriptor } = sampling;
+  const [level] = operands.level;
+  const samplerBias = v128.load32Splat(descriptor, Descriptor.BIAS);
+  if (kind === 'lod') return { lambda: f.let(f32x4.add(level, samplerBias)), probes: null };
+  const bias = level ? clampFloat(f32x4.add(level, samplerBias), -LIMITS.lodBias, LIMITS.lodBias) : samplerBias;
+  const { vectors, lengths } = findSteps(sampling, base, operands, cube);
+  const longest = f.let(f32x4.pmax(lengths[0], lengths[1]));
+  if (!key.anisotropic) return { lambda: f.let(f32x4.add(halfLog2(longest), bias)), probes: null };
+
+  const stretch = f32x4.sqrt(f32x4.div(longest, f32x4.pmax(1, f32x4.pmin(lengths[0], lengths[1]))));
+  const ratio = f.let(clampFloat(stretch, 1, v128.load32Splat(descriptor, Descriptor.ANISOTROPY)));
+  const inY = f.let(f32x4.lt(lengths[0], lengths[1]));
+  return {
+    lambda: f.let(f32x4.add(halfLog2(f32x4.div(longest, f32x4.mul(ratio, ratio))), bias)),
+    probes: {
+      count: f.let(f32x4.ceil(f32x4.sub(ratio, TOLERATED_STRETCH))),
+      line: vectors[0].map((value, axis) => f.let(v128.bitselect(vectors[1][axis], value, inY))),
+    },
+  };
+}

@@ -1,0 +1,93 @@
+/** Compiles the functions that shaders call. They are shared by all programs, so no shader depends on what is bound. */
+import * as GL from '../../../constants.generated';
+import type { Channel } from '../../../formats';
+import { f32x4, type FunctionBuilder, type I32, i32, i32x4, laneAddresses, type V128, v128 } from '../../../wasm';
+import type { Kernel, Kernels } from '../runtime';
+import { absentComponent, encodeDepth, gatherElements } from '../texel';
+import {
+  Descriptor,
+  gatheredComponent,
+  type Lookup,
+  operandCounts,
+  type Operands,
+  returnedComponents,
+  type SlotUse,
+  vectors,
+} from './descriptor';
+import { texelValue } from './filter';
+import type { Sampling } from './footprint';
+import { isBelow, isInside, levelsByLane, sharedLevel, texelAddress, times } from './level-view';
+import { emitGather, emitLodQuery, emitSample, type Request } from './sample';
+import { describeKey, type SamplerKey } from './sampler-key';
+
+/** Texels outside the texture come from address 0, which holds zeros. */
+function fetchAddress({ f, key, descriptor }: Sampling, { coordinates, level: [lod] }: Operands<V128>): V128 {
+  const { bytes } = key.format;
+  const field = (offset: number): V128 => v128.load32Splat(descriptor, offset);
+  if (key.shape === 'buffer') {
+    const address = i32x4.add(field(Descriptor.BUFFER_ADDRESS), times(coordinates[0], bytes));
+    return v128.and(address, isBelow(coordinates[0], field(Descriptor.BUFFER_TEXELS)));
+  }
+  const table = i32.load(descriptor, Descriptor.TABLE);
+  const multisampled = key.shape === '2d-multisample';
+  const position = multisampled ? [...coordinates, lod] : coordinates;
+  const exists = multisampled ? v128.ones : f.let(isBelow(lod, field(Descriptor.LEVELS)));
+  const level = key.hasLevels ? levelsByLane(f, table, v128.and(lod, exists)) : sharedLevel(f, table);
+  return v128.and(texelAddress(level, bytes, position), v128.and(isInside(level, position), exists));
+}
+
+/** A channel, or the constant that takes its place. */
+function swizzled({ format, swizzle }: SamplerKey, component: number): Channel | V128 {
+  const source = swizzle[component];
+  if (source === GL.ZERO || source === GL.ONE) return absentComponent(format, source === GL.ONE ? 3 : 0);
+  return format.colour[source - GL.RED] ?? absentComponent(format, source - GL.RED);
+}
+
+const isChannel = (source: Channel | V128): source is Channel => 'bits' in source;
+
+function emitLookup(sampling: Sampling, use: SlotUse, lookup: Lookup, operands: Operands<V128>): V128[] {
+  const { f, key } = sampling;
+  if (lookup.kind === 'queryLod') return emitLodQuery(sampling, operands);
+  const gathered = gatheredComponent(lookup);
+  const components = returnedComponents(use, lookup);
+  const sources = components.map((component) => swizzled(key, gathered < 0 ? component : gathered));
+  const channels = [...new Set(sources.filter(isChannel))];
+  if (channels.length === 0) return sources as V128[];
+
+  let reference: Request['reference'] = null;
+  if (key.compare !== GL.NONE && operands.reference.length > 0) {
+    const [given] = operands.reference;
+    reference = channels[0].kind === 'float' ? given : encodeDepth(f, channels[0], given);
+  }
+  if (gathered >= 0) return emitGather(sampling, operands, { channels, reference });
+  let values: V128[];
+  if (lookup.kind === 'fetch') {
+    const words = gatherElements(f, key.format.bytes, laneAddresses(f, fetchAddress(sampling, operands)));
+    values = channels.map((channel) => texelValue(sampling, channel, null, words));
+  } else values = emitSample(sampling, lookup.kind, operands, { channels, reference });
+  return sources.map((source) => (isChannel(source) ? values[channels.indexOf(source)] : source));
+}
+
+function unboundResults(use: SlotUse, lookup: Lookup): V128[] {
+  const one = use.numberClass === 'float' ? f32x4.const(1) : i32x4.const(1);
+  const gathered = gatheredComponent(lookup);
+  return returnedComponents(use, lookup).map((component) =>
+    (gathered < 0 ? component : gathered) === 3 ? one : v128.zero,
+  );
+}
+
+/** A null key is for a slot with nothing bound. */
+export function lookupFunction(kernels: Kernels, use: SlotUse, lookup: Lookup, key: SamplerKey | null): Kernel {
+  const counts = operandCounts(use, lookup);
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const binding = key ? describeKey(key) : `unbound ${use.numberClass}`;
+  const name = `texture ${lookup.kind} ${lookup.offsets} ${use.shadow} ${use.components} ${total} ${binding}`;
+  const body = (f: FunctionBuilder, descriptor: I32, ...parameters: V128[]): void => {
+    if (!key) return f.return(...unboundResults(use, lookup));
+    const entries = counts.map(([sort, count]) => [sort, parameters.splice(0, count)]);
+    const operands = Object.fromEntries(entries) as Operands<V128>;
+    f.return(...emitLookup({ f, key, descriptor, offsets: operands.offsets }, use, lookup, operands));
+  };
+  const results = vectors(returnedComponents(use, lookup).length);
+  return kernels.shared(name, (module) => module.function(name, ['i32', ...vectors(total)], results, body));
+}

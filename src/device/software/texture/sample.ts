@@ -1,0 +1,189 @@
+/** Filtered lookups: chooses levels, and filters within and between them. */
+import type { Channel } from '../../../formats';
+import {
+  clampFloat,
+  f32x4,
+  type FunctionBuilder,
+  type I32,
+  i32,
+  i32x4,
+  roundToInt,
+  type V128,
+  v128,
+} from '../../../wasm';
+import { type CubePoint, selectFace } from './cube';
+import { Descriptor, type LookupKind, type Operands } from './descriptor';
+import { filterFootprint, fractionToFloat, lerp, texelValue } from './filter';
+import {
+  type Index,
+  isMirrored,
+  linearIndices,
+  loadFootprint,
+  loadTexel,
+  nearestIndex,
+  reduceCoordinate,
+  type Sampling,
+  toSubtexels,
+} from './footprint';
+import { levelsByLane, type LevelView, sharedLevel } from './level-view';
+import { Level, SUBTEXELS } from './levels';
+import { type Detail, findDetail, type Probes } from './lod';
+
+/** What a lookup is to give: these channels, or with a reference, the comparison with the only one. */
+export interface Request {
+  readonly channels: readonly Channel[];
+  readonly reference: V128 | null;
+}
+
+/** `coordinates` has one for each wrapped axis. `layer` is empty, or the layer or face. */
+interface Point {
+  readonly coordinates: readonly V128[];
+  readonly layer: readonly Index[];
+  readonly cube: CubePoint | null;
+}
+
+const levelTable = ({ descriptor }: Sampling): I32 => i32.load(descriptor, Descriptor.TABLE);
+
+function findPoint({ f, key }: Sampling, base: LevelView, coordinates: readonly V128[]): Point {
+  if (key.shape === 'cube') {
+    const cube = selectFace(f, coordinates);
+    return { coordinates: [cube.s, cube.t], layer: [{ value: cube.face }], cube };
+  }
+  if (coordinates.length === key.wraps.length) return { coordinates, layer: [], cube: null };
+  const layer = roundToInt(clampFloat(coordinates[2], 0, f32x4.sub(base.field(Level.FLOAT_SIZE, 2), 1)));
+  return { coordinates: coordinates.slice(0, 2), layer: [{ value: f.let(layer) }], cube: null };
+}
+
+/** Blends two samples that the same code takes, and skips the second where no lane gives it any weight. */
+function blendTwo(f: FunctionBuilder, fraction: V128, count: number, take: (second: I32) => V128[]): V128[] {
+  const results = Array.from({ length: count }, () => f.local('v128'));
+  const second = f.let(i32.const(0));
+  f.loop((again) => {
+    const values = take(second).map((value) => f.let(value));
+    f.if(
+      second,
+      () => {
+        const weight = f.let(fractionToFloat(fraction));
+        results.forEach((result, index) => f.set(result, lerp(result, values[index], weight)));
+      },
+      () => {
+        results.forEach((result, index) => f.set(result, values[index]));
+        f.set(second, i32.const(1));
+        f.branchIf(again, v128.anyTrue(fraction));
+      },
+    );
+  });
+  return results;
+}
+
+/** `snap` has the lanes that want the nearest texel, when the two filters differ. */
+function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V128 | null, request: Request): V128[] {
+  const { f, key } = sampling;
+  const { channels, reference } = request;
+  if (!key.minLinear && !key.magLinear) {
+    const indices = point.coordinates.map((coordinate, axis) => nearestIndex(sampling, level, axis, coordinate));
+    const words = loadTexel(sampling, level, [...indices, ...point.layer]);
+    return channels.map((channel) => f.let(texelValue(sampling, channel, reference, words)));
+  }
+  const [x, y, z] = point.coordinates.map((coordinate, axis) => {
+    const scale = axis < 2 ? level.field(Level.SCALE, axis) : f32x4.mul(level.field(Level.FLOAT_SIZE, 2), SUBTEXELS);
+    return toSubtexels(f, coordinate, scale, snap);
+  });
+  const filter = (layer: readonly Index[]): V128[] =>
+    filterFootprint(sampling, channels, reference, loadFootprint(sampling, level, [x, y], layer));
+  if (!z) return filter(point.layer);
+  const [[near, far], fraction] = linearIndices(sampling, level, 2, z);
+  return blendTwo(f, fraction, channels.length, (second) => {
+    const outside = near.outside && f.let(v128.select(second, far.outside!, near.outside));
+    return filter([{ value: f.let(v128.select(second, far.value, near.value)), outside }]);
+  });
+}
+
+function clampLod({ f, descriptor }: Sampling, lambda: V128): V128 {
+  const [low, high] = [Descriptor.MIN_LOD, Descriptor.MAX_LOD].map((field) => v128.load32Splat(descriptor, field));
+  return f.let(clampFloat(lambda, low, high));
+}
+
+/** The level, in 256ths, counted from the base. */
+function findLevel({ f, key, descriptor }: Sampling, lod: V128): V128 {
+  if (key.mip === 'none') return v128.zero;
+  const level = clampFloat(lod, 0, v128.load32Splat(descriptor, Descriptor.LAST_LEVEL));
+  const fixed = roundToInt(f32x4.mul(level, SUBTEXELS));
+  return f.let(key.mip === 'linear' ? fixed : v128.and(i32x4.add(fixed, SUBTEXELS / 2 - 1), -SUBTEXELS));
+}
+
+/** A lane that has had all its probes adds nothing more, so its result does not depend on the other lanes. */
+function averageProbes(
+  f: FunctionBuilder,
+  { count, line }: Probes,
+  results: number,
+  centre: readonly V128[],
+  take: (coordinates: V128[]) => V128[],
+): V128[] {
+  const sums = Array.from({ length: results }, () => f.let(v128.zero));
+  const position = f.let(f32x4.const(0.5));
+  const pending = f.let(v128.ones);
+  f.loop((again) => {
+    const shift = f.let(f32x4.sub(f32x4.div(position, count), 0.5));
+    const values = take(centre.map((value, axis) => f.let(f32x4.add(value, f32x4.mul(line[axis], shift)))));
+    sums.forEach((sum, index) => f.set(sum, f32x4.add(sum, v128.and(values[index], pending))));
+    f.set(position, f32x4.add(position, 1));
+    f.set(pending, f32x4.lt(position, count));
+    f.branchIf(again, v128.anyTrue(pending));
+  });
+  return sums.map((sum) => f32x4.div(sum, count));
+}
+
+export function emitSample(sampling: Sampling, kind: LookupKind, operands: Operands<V128>, request: Request): V128[] {
+  const { f, key, offsets } = sampling;
+  const base = sharedLevel(f, levelTable(sampling));
+  const point = findPoint(sampling, base, operands.coordinates);
+  const filtersDiffer = key.minLinear !== key.magLinear;
+  const detail: Detail | null =
+    filtersDiffer || key.mip !== 'none' ? findDetail(sampling, base, kind, operands, point.cube) : null;
+  const lod = detail ? clampLod(sampling, detail.lambda) : v128.zero;
+  const snap = filtersDiffer ? f.let(key.magLinear ? f32x4.gt(lod, 0) : f32x4.le(lod, 0)) : null;
+  const level = findLevel(sampling, lod);
+  const fraction = f.let(v128.and(level, SUBTEXELS - 1));
+
+  const view = (fixed: V128): LevelView => {
+    const whole = i32x4.shrU(fixed, Math.log2(SUBTEXELS));
+    if (kind !== 'sample') return levelsByLane(f, levelTable(sampling), whole);
+    return sharedLevel(f, i32.add(levelTable(sampling), i32.mul(i32x4.extractLane(whole, 0), Level.BYTES)));
+  };
+  const take = (raw: readonly V128[]): V128[] => {
+    const coordinates = raw.map((value, axis) => {
+      const reduced = reduceCoordinate(f, key.wraps[axis], value);
+      // A linear filter is symmetric, so the mirrored half can take the short way too.
+      const folds = isMirrored(key.wraps[axis]) && offsets.length === 0 && key.minLinear && key.magLinear;
+      return folds ? f.let(f32x4.abs(reduced)) : reduced;
+    });
+    const within = (chosen: LevelView): V128[] =>
+      sampleLevel(sampling, chosen, { ...point, coordinates }, snap, request);
+    if (key.mip !== 'linear') return within(key.mip === 'none' ? base : view(level));
+    return blendTwo(f, fraction, request.channels.length, (second) =>
+      within(view(v128.select(second, i32x4.add(level, SUBTEXELS - 1), level))),
+    );
+  };
+  if (!detail?.probes) return take(point.coordinates);
+  return averageProbes(f, detail.probes, request.channels.length, point.coordinates, take);
+}
+
+/** One channel of the four texels that a linear filter would use. */
+export function emitGather(sampling: Sampling, operands: Operands<V128>, { channels, reference }: Request): V128[] {
+  const { f, key } = sampling;
+  const base = sharedLevel(f, levelTable(sampling));
+  const { coordinates, layer } = findPoint(sampling, base, operands.coordinates);
+  const positions = coordinates.map((value, axis) =>
+    toSubtexels(f, reduceCoordinate(f, key.wraps[axis], value), base.field(Level.SCALE, axis), null),
+  );
+  const { texels } = loadFootprint(sampling, base, positions, layer);
+  return [2, 3, 1, 0].map((tap) => texelValue(sampling, channels[0], reference, texels[tap]));
+}
+
+export function emitLodQuery(sampling: Sampling, operands: Operands<V128>): V128[] {
+  const base = sharedLevel(sampling.f, levelTable(sampling));
+  const { cube } = findPoint(sampling, base, operands.coordinates);
+  const { lambda } = findDetail(sampling, base, 'queryLod', operands, cube);
+  return [fractionToFloat(findLevel(sampling, clampLod(sampling, lambda))), lambda];
+}

@@ -1,0 +1,81 @@
+import type { ImageAccess, Node, TextureAccess } from '../../../glsl/ir/ir';
+import { walk } from '../../../glsl/ir/walk';
+import type { ProgramCode } from '../../../glsl/program-code';
+import { i32, type V128 } from '../../../wasm';
+import type { Resources } from '../../state';
+import type { Stream } from '../runtime';
+import { type AccessSite, emitTextureAccess } from './access';
+import { Descriptor, lookupIndex } from './descriptor';
+import { emitImageAccess, IMAGE_DESCRIPTOR_BYTES, writeImageDescriptor } from './images';
+import { SamplerBinder } from './sampler-binding';
+
+const COLOUR_MODES: readonly TextureAccess['mode'][] = ['sample', 'lod', 'gradient', 'fetch'];
+
+function findBinders(code: ProgramCode): SamplerBinder[] {
+  const lookups = code.samplers.map(() => 0);
+  const components = code.samplers.map(() => 0);
+  const visit = (node: Node): void => {
+    if (node.kind === 'result' && node.source.kind === 'texture' && COLOUR_MODES.includes(node.source.mode)) {
+      components[node.source.sampler.first] |= 1 << node.component;
+    } else if (node.kind === 'texture' && lookupIndex(node) >= 0) {
+      const { first, count, index } = node.sampler;
+      for (let slot = first; slot < first + (index ? count : 1); slot++) lookups[slot] |= 1 << lookupIndex(node);
+      // The slots of an array that is indexed at run time must all have the same signature.
+      if (index) components.fill(15, first, first + count);
+    }
+  };
+  if (code.samplers.length === 0) return [];
+  for (const shader of [code.vertex, code.fragment, code.compute]) if (shader) walk(shader.body, visit);
+  return code.samplers.map(
+    (slot, index) => new SamplerBinder({ ...slot, components: components[index] }, lookups[index]),
+  );
+}
+
+/** A program's sampler and image slots: the block of descriptors that a draw fills, and the code that reads it. */
+export class TextureUnits {
+  readonly bytes: number;
+  private readonly binders: readonly SamplerBinder[];
+  private readonly firstImage: number;
+
+  constructor(private readonly code: ProgramCode) {
+    this.binders = findBinders(code);
+    this.firstImage = code.samplers.length * Descriptor.BYTES;
+    this.bytes = this.firstImage + code.images.length * IMAGE_DESCRIPTOR_BYTES;
+  }
+
+  /** Also compiles the functions that are missing, and marks the storage as used by the task being recorded. */
+  write(stream: Stream, { textures, images }: Resources, address: number): void {
+    const { binders, code } = this;
+    for (let slot = 0; slot < binders.length; slot++) {
+      binders[slot].write(stream, textures[slot], address + slot * Descriptor.BYTES);
+    }
+    for (let slot = 0; slot < code.images.length; slot++) {
+      writeImageDescriptor(
+        stream,
+        code.images[slot],
+        images[slot],
+        address + this.firstImage + slot * IMAGE_DESCRIPTOR_BYTES,
+      );
+    }
+  }
+
+  emitTexture(site: AccessSite, access: TextureAccess): V128[] {
+    return emitTextureAccess(site, this.binders[access.sampler.first].use, access);
+  }
+
+  emitImage(site: AccessSite, access: ImageAccess): V128[] {
+    return emitImageAccess(
+      site,
+      i32.add(site.descriptors, this.firstImage),
+      this.code.images[access.image.first],
+      access,
+    );
+  }
+}
+
+const known = new WeakMap<ProgramCode, TextureUnits>();
+
+export function textureUnitsOf(code: ProgramCode): TextureUnits {
+  if (!known.has(code)) known.set(code, new TextureUnits(code));
+  return known.get(code)!;
+}
