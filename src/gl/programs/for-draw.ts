@@ -13,19 +13,30 @@ import { samplerConflict } from './sampler-conflict';
 
 const NO_RANGE: BufferRange = { buffer: null, offset: 0, size: 0 };
 
+function checkPipeline({ programs: { current, pipeline } }: Context): void {
+  const fault = !current && pipeline ? pipelineFault(pipeline) : null;
+  if (fault) invalidOperation(fault);
+}
+
+/** What supplies each stage of a draw in desktop OpenGL. */
+export function stagesForDraw(gl: Context): { vertex: Linkage | null; fragment: Linkage | null } {
+  checkPipeline(gl);
+  const { programs } = gl;
+  return {
+    vertex: programs.programOf('vertex')?.linkage ?? null,
+    fragment: programs.programOf('fragment')?.linkage ?? null,
+  };
+}
+
 /** Null when nothing supplies a vertex stage, which only desktop OpenGL allows, and only for draws. */
 export function executableForDraw(gl: Context, kind: 'graphics' | 'compute'): Executable | null {
   const { programs } = gl;
-  const { current, pipeline } = programs;
-  if (gl.api.es) return linkageOf(current ?? invalidOperation('no program is in use')).executable;
-  const fault = !current && pipeline ? pipelineFault(pipeline) : null;
-  if (fault) invalidOperation(fault);
-
+  if (gl.api.es) return linkageOf(programs.current ?? invalidOperation('no program is in use')).executable;
   if (kind === 'compute') {
+    checkPipeline(gl);
     return (programs.programOf('compute') ?? invalidOperation('no program with a compute shader is in use')).executable;
   }
-  const vertex = programs.programOf('vertex')?.linkage;
-  const fragment = programs.programOf('fragment')?.linkage ?? null;
+  const { vertex, fragment } = stagesForDraw(gl);
   if (!vertex) return null;
   return fragment && fragment !== vertex ? joinStages(gl, vertex, fragment) : vertex.executable;
 }
