@@ -1,0 +1,91 @@
+import * as GL from '../../constants.generated';
+import type { Device } from '../../device/device';
+import type { Rectangle, Surface, Vector4 } from '../../device/state';
+import { LIMITS } from '../../limits';
+import { Image } from '../textures/image';
+import { desktopFormat } from '../textures/internal-formats';
+import { Attachment, Framebuffer, Slot } from './framebuffer';
+import { Renderbuffer } from './renderbuffer';
+
+export interface DrawingBufferShape {
+  readonly width: number;
+  readonly height: number;
+  /** A sized internal format. */
+  readonly colour: number;
+  readonly depth: boolean;
+  readonly stencil: boolean;
+  readonly antialias: boolean;
+}
+
+export const cornersOf = ({ x, y, width, height }: Rectangle): Vector4 => [x, y, x + width, y + height];
+
+/** Copies colours or depths one for one, converting or resolving them as the two surfaces require. */
+export function copyArea(device: Device, source: Surface, area: Rectangle, destination: Surface, x: number, y: number): void {
+  const { depth, stencil } = destination.texture.description.format;
+  const sourceCorners = cornersOf(area);
+  const destinationCorners = cornersOf({ ...area, x, y });
+  const blit = { source, sourceCorners, destination, destinationCorners, linear: false, scissor: null, srgb: false };
+  if (depth) device.blit({ ...blit, aspect: 'depth' });
+  if (stencil) device.blit({ ...blit, aspect: 'stencil' });
+  if (!depth && !stencil) device.blit({ ...blit, aspect: 'colour' });
+}
+
+/** The default framebuffer. */
+export class DrawingBuffer extends Framebuffer {
+  width = 0;
+  height = 0;
+  /** What reads see of a multisampled colour buffer. */
+  private resolved: Image | null = null;
+
+  constructor(device: Device, shape: DrawingBufferShape) {
+    super(0);
+    this.reshape(device, shape);
+  }
+
+  /** Gives it new, cleared buffers. If they cannot be had, it keeps the old ones. */
+  reshape(device: Device, { width, height, colour, depth, stencil, antialias }: DrawingBufferShape): void {
+    const made: Image[] = [];
+    const make = (format: number, multisampled: boolean): Image => {
+      const image = new Image(desktopFormat(format, false)!, width, height, 1, multisampled ? LIMITS.samples : 0);
+      made.push(image.allocate(device, multisampled ? '2d-multisample' : '2d'));
+      return image;
+    };
+    try {
+      const colours = make(colour, antialias);
+      const depths = depth || stencil ? make(stencil ? GL.DEPTH24_STENCIL8 : GL.DEPTH_COMPONENT24, antialias) : null;
+      const resolved = antialias ? make(colour, false) : null;
+      this.release();
+      this.resolved = resolved;
+      this.adopt(colours, [0]);
+      if (depths) this.adopt(depths, [...(depth ? [Slot.DEPTH] : []), ...(stencil ? [Slot.STENCIL] : [])]);
+    } catch (error) {
+      for (const image of made) image.release();
+      throw error;
+    }
+    this.width = width;
+    this.height = height;
+    if (!depth) return;
+    const target = { colours: [], depth: this.depth!.surface(), stencil: null, width, height, samples: antialias ? LIMITS.samples : 1 };
+    device.clear(target, { scissor: null, colours: [], srgb: false, depth: 1, stencil: null });
+  }
+
+  /** A surface with one sample a pixel that holds the colours of the area. */
+  resolve(device: Device, area: Rectangle): Surface {
+    const drawn = this.attachments[0]!.surface();
+    if (!this.resolved) return drawn;
+    copyArea(device, drawn, area, this.resolved.surface(), area.x, area.y);
+    return this.resolved.surface();
+  }
+
+  override release(): void {
+    super.release();
+    this.resolved?.release();
+  }
+
+  private adopt(image: Image, slots: number[]): void {
+    const owner = new Renderbuffer(0);
+    owner.define(image);
+    for (const slot of slots) this.attach(slot, new Attachment(owner));
+    owner.release();
+  }
+}

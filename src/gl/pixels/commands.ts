@@ -1,0 +1,2 @@
+export { readPixels } from './read-pixels';
+export { pixelStoref, pixelStorei } from './store';

@@ -1,0 +1,158 @@
+import * as GL from '../../constants.generated';
+import type { SampledTexture, SamplerState, StorageImage, TexelBuffer, Vector4 } from '../../device/state';
+import { imageFormat, type StorageFormat } from '../../formats';
+import type { ImageSlot, NumberClass, SamplerSlot } from '../../glsl/program-code';
+import { checkNotMapped } from '../buffers/lookup';
+import type { Context } from '../context';
+import { enumName, invalidOperation } from '../errors';
+import { isEsFilterable } from './es-formats';
+import type { Image } from './image';
+import { LEGACY_SWIZZLES } from './internal-formats';
+import { KINDS } from './targets';
+import { IDENTITY_SWIZZLE, type Texture } from './texture';
+
+export const isPowerOfTwo = ({ width, height }: { width: number; height: number }): boolean =>
+  (width & (width - 1)) === 0 && (height & (height - 1)) === 0;
+
+const usesMipmaps = ({ minFilter }: SamplerState): boolean => minFilter !== GL.NEAREST && minFilter !== GL.LINEAR;
+
+const filters = ({ minFilter, magFilter }: SamplerState): boolean =>
+  magFilter !== GL.NEAREST || (minFilter !== GL.NEAREST && minFilter !== GL.NEAREST_MIPMAP_NEAREST);
+
+function readsStencil(texture: Texture, { depth, stencil }: StorageFormat): boolean {
+  return stencil !== null && (depth === null || texture.depthStencilMode === GL.STENCIL_INDEX);
+}
+
+function classRead(format: StorageFormat, stencil: boolean): NumberClass {
+  if (stencil) return 'uint';
+  return format.depth ? 'float' : format.numberClass;
+}
+
+function canFilter(gl: Context, texture: Texture, { format }: Image, sampler: SamplerState): boolean {
+  if (classRead(format.storage, readsStencil(texture, format.storage)) !== 'float') return false;
+  if (format.storage.depth) return gl.api.name !== 'webgl2' || sampler.compare !== GL.NONE;
+  return !gl.api.es || isEsFilterable(gl.api, format);
+}
+
+/** Null for a complete texture. */
+function whyIncomplete(gl: Context, texture: Texture, sampler: SamplerState): string | null {
+  const chain = texture.settle(gl.device);
+  const first = texture.firstLevel;
+  const top = texture.image(first);
+  if (!top || top.isEmpty) return `its base level, ${first}, has no image`;
+  if (chain === 0) return 'its six faces differ in size or format';
+  if (texture.kind.shape === '2d-multisample') return null;
+  if (filters(sampler) && !canFilter(gl, texture, top, sampler)) {
+    return `${enumName(top.format.storage.internalFormat)} cannot be filtered, so both filters must be NEAREST`;
+  }
+  if (gl.api.name === 'webgl1' && !isPowerOfTwo(top)) {
+    const clamped = sampler.wrapS === GL.CLAMP_TO_EDGE && sampler.wrapT === GL.CLAMP_TO_EDGE;
+    if (!clamped || usesMipmaps(sampler)) return 'WebGL 1 repeats and mipmaps only sizes that are powers of two';
+  }
+  if (!usesMipmaps(sampler)) return null;
+  if (texture.lastLevel < first) return 'its maximum level is below its base level';
+  if (first + chain > texture.lastLevel) return null;
+  return `TEXTURE_MIN_FILTER needs mipmaps, and level ${first + chain} is missing or has the wrong size or format`;
+}
+
+/** The program's swizzle, applied after the one that the format implies. */
+function swizzleOf(gl: Context, texture: Texture, { format }: Image): Vector4 {
+  const legacyDepth = format.storage.depth && (gl.api.name === 'compatibility' || gl.api.name === 'webgl1');
+  const depthAsAlpha: Vector4 = [GL.ZERO, GL.ZERO, GL.ZERO, GL.RED];
+  const inner =
+    legacyDepth && texture.depthMode === GL.ALPHA
+      ? depthAsAlpha
+      : LEGACY_SWIZZLES[legacyDepth ? texture.depthMode : format.base];
+  if (!inner) return texture.swizzle;
+  const [r, g, b, a] = texture.swizzle.map((source) => inner[IDENTITY_SWIZZLE.indexOf(source)] ?? source);
+  return [r, g, b, a];
+}
+
+function sample(gl: Context, texture: Texture, unit: number, sampler: SamplerState): SampledTexture | null {
+  const fault = whyIncomplete(gl, texture, sampler);
+  if (fault !== null) {
+    if (texture.name !== 0) {
+      const text = `${texture.describe()} on unit ${unit} is incomplete, and reads as opaque black: ${fault}`;
+      gl.debug.report(GL.DEBUG_TYPE_OTHER, GL.TEXTURE, GL.DEBUG_SEVERITY_MEDIUM, text);
+    }
+    return null;
+  }
+  const first = texture.firstLevel;
+  const top = texture.image(first)!;
+  const levels = Math.min(texture.settle(gl.device), Math.max(texture.lastLevel - first + 1, 1));
+  return (texture.sampled = {
+    texture: top.texture,
+    baseLevel: top.level,
+    lastLevel: top.level + levels - 1,
+    swizzle: swizzleOf(gl, texture, top),
+    readsStencil: readsStencil(texture, top.format.storage),
+    sampler,
+  });
+}
+
+function texelBuffer({ view }: Texture, format?: StorageFormat): TexelBuffer | null {
+  if (!view?.buffer) return null;
+  checkNotMapped(view.buffer);
+  return { range: { buffer: view.buffer.storage, offset: view.offset, size: view.size }, format: format ?? view.format };
+}
+
+function checkClass(texture: Texture, unit: number, held: NumberClass, slot: SamplerSlot): void {
+  if (held === slot.numberClass) return;
+  invalidOperation(`${texture.describe()} on unit ${unit} holds ${held} values, and its sampler reads ${slot.numberClass}`);
+}
+
+function checkComparison(texture: Texture, unit: number, sampled: SampledTexture, slot: SamplerSlot): void {
+  const isDepth = sampled.texture.description.format.depth !== null && !sampled.readsStencil;
+  const compares = isDepth && sampled.sampler.compare !== GL.NONE && slot.shape !== '2d-multisample';
+  if (compares === slot.shadow) return;
+  const rule = slot.shadow
+    ? 'is read by a shadow sampler, which needs a depth format and TEXTURE_COMPARE_MODE'
+    : 'has TEXTURE_COMPARE_MODE set, and is not read by a shadow sampler';
+  invalidOperation(`${texture.describe()} on unit ${unit} ${rule}`);
+}
+
+function checkFeedbackLoop(gl: Context, texture: Texture, unit: number, sampler: SamplerState): void {
+  const first = texture.firstLevel;
+  const last = usesMipmaps(sampler) ? texture.lastLevel : first;
+  if (gl.framebuffers.draw.attachesLevels(texture, first, last)) {
+    invalidOperation(`${texture.describe()} on unit ${unit} is also attached to the framebuffer: a feedback loop`);
+  }
+}
+
+/** What a sampler on this unit reads; null for an incomplete texture. */
+export function textureForDraw(gl: Context, unit: number, slot: SamplerSlot): SampledTexture | TexelBuffer | null {
+  const texture = gl.textures.bound(KINDS[slot.shape], unit);
+  if (slot.shape === 'buffer') {
+    const texels = texelBuffer(texture);
+    if (texels) checkClass(texture, unit, texels.format.numberClass, slot);
+    return texels;
+  }
+  const seamless = gl.api.es || gl.state.isEnabled(GL.TEXTURE_CUBE_MAP_SEAMLESS);
+  const sampler = (gl.textures.samplers[unit] ?? texture).sampling.state(seamless);
+  const sampled = texture.sampled?.sampler === sampler ? texture.sampled : sample(gl, texture, unit, sampler);
+  if (!sampled) return null;
+  checkClass(texture, unit, classRead(sampled.texture.description.format, sampled.readsStencil), slot);
+  checkComparison(texture, unit, sampled, slot);
+  if (gl.api.es) checkFeedbackLoop(gl, texture, unit, sampler);
+  return sampled;
+}
+
+/** What an image variable on this unit reaches; null where OpenGL calls the access invalid. */
+export function imageForDraw(gl: Context, unit: number, slot: ImageSlot): StorageImage | TexelBuffer | null {
+  const { texture, level, layered, layer, format: name } = gl.textures.imageUnits[unit];
+  if (!texture) return null;
+  const format = imageFormat(name)!;
+  if (slot.format && slot.format.bytes !== format.bytes) return null;
+  const { shape, faces } = texture.kind;
+  if (shape === 'buffer') {
+    return slot.shape === 'buffer' && texture.view?.format.bytes === format.bytes ? texelBuffer(texture, format) : null;
+  }
+  const step = level - texture.firstLevel;
+  if (step < 0 || step >= texture.settle(gl.device) || (step > 0 && level > texture.lastLevel)) return null;
+  const image = texture.image(level)!;
+  const { internalFormat, bytes } = image.format.storage;
+  if (!imageFormat(internalFormat) || bytes !== format.bytes) return null;
+  const oneLayer = !layered && shape !== '2d' && shape !== '2d-multisample';
+  if (slot.shape !== (oneLayer ? '2d' : shape) || (oneLayer && layer >= image.depth * faces)) return null;
+  return { texture: image.texture, level: image.level, layer: oneLayer ? layer : null, format };
+}

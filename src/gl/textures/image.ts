@@ -1,0 +1,80 @@
+import type { Device } from '../../device/device';
+import type { Box, DeviceTexture, TextureDescription } from '../../device/resources';
+import type { Surface } from '../../device/state';
+import { isSameFormat, type InternalFormat } from './internal-formats';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+  readonly depth: number;
+}
+
+/** A device texture, which lives while any image lies in it. */
+export class Storage {
+  images = 0;
+  constructor(readonly texture: DeviceTexture) {}
+}
+
+/** A renderbuffer's pixels, or one level of a texture; a cube map has six for each level. */
+export class Image implements Size {
+  /** Null while the image has no pixels. */
+  storage: Storage | null = null;
+  /** Where it lies in its storage. */
+  level = 0;
+  layer = 0;
+
+  constructor(
+    readonly format: InternalFormat,
+    readonly width: number,
+    readonly height: number,
+    readonly depth: number,
+    /** 0 unless multisampled. */
+    readonly samples = 0,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.width === 0 || this.height === 0 || this.depth === 0;
+  }
+
+  /** Only for an image that is not empty. */
+  get texture(): DeviceTexture {
+    return this.storage!.texture;
+  }
+
+  get box(): Box {
+    return { x: 0, y: 0, z: this.layer, width: this.width, height: this.height, depth: this.depth };
+  }
+
+  surface(layer = 0): Surface {
+    return { texture: this.texture, level: this.level, layer: this.layer + layer };
+  }
+
+  matches(format: InternalFormat, { width, height, depth }: Size): boolean {
+    return this.width === width && this.height === height && this.depth === depth && isSameFormat(this.format, format);
+  }
+
+  /** Gives it zeroed storage of its own. */
+  allocate(device: Device, shape: TextureDescription['shape']): this {
+    if (this.isEmpty) return this;
+    const { width, height, depth } = this;
+    const samples = Math.max(this.samples, 1);
+    const texture = device.createTexture({ shape, format: this.format.storage, width, height, depth, levels: 1, samples });
+    return this.place(new Storage(texture), 0, 0);
+  }
+
+  /** Its pixels, if it has any, move with it. */
+  place(storage: Storage, level: number, layer: number): this {
+    if (this.storage) storage.texture.copyFrom(this.texture, this.level, this.box, level, 0, 0, layer);
+    this.release();
+    storage.images++;
+    this.storage = storage;
+    this.level = level;
+    this.layer = layer;
+    return this;
+  }
+
+  release(): void {
+    if (this.storage && --this.storage.images === 0) this.storage.texture.destroy();
+    this.storage = null;
+  }
+}

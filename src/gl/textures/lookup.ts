@@ -1,0 +1,59 @@
+import * as GL from '../../constants.generated';
+import type { TextureShape } from '../../glsl/program-code';
+import { checkIndex } from '../arguments';
+import type { Context } from '../context';
+import { describeValue, enumName, invalidOperation } from '../errors';
+import type { Image } from './image';
+import type { Sampler } from './sampler';
+import { isCubeFace, kindOf, KINDS, refuseTarget, type TextureKind } from './targets';
+import type { Texture } from './texture';
+
+function boundOfKind(gl: Context, kind: TextureKind): Texture {
+  const texture = gl.textures.bound(kind);
+  if (texture.name === 0 && gl.api.es) invalidOperation(`no texture is bound to ${enumName(kind.target)}`);
+  return texture;
+}
+
+/** `shapes` are those that the call works on; all, if left out. */
+export function boundTexture(gl: Context, target: number, shapes?: readonly TextureShape[]): Texture {
+  const kind = kindOf(gl.api, target);
+  if (shapes && !shapes.includes(kind.shape)) refuseTarget(gl.api, target, 'target of this call');
+  return boundOfKind(gl, kind);
+}
+
+/** For calls on one image, which name a cube map by one of its faces. */
+export function boundImageOwner(gl: Context, target: number, shapes: readonly TextureShape[]): Texture {
+  if (isCubeFace(target) && shapes.includes('cube')) return boundOfKind(gl, KINDS.cube);
+  if (target === GL.TEXTURE_CUBE_MAP) refuseTarget(gl.api, target, 'target of this call, which needs one face');
+  return boundTexture(gl, target, shapes);
+}
+
+export function namedTexture(gl: Context, name: number, shapes?: readonly TextureShape[]): Texture {
+  const texture = gl.shared.textures.get(name);
+  if (!texture) {
+    const unbound = gl.shared.textures.isInUse(name) ? ': it was generated, and has never been bound' : '';
+    invalidOperation(`${describeValue(name)} is not a texture${unbound}`);
+  }
+  if (shapes && !shapes.includes(texture.kind.shape)) {
+    invalidOperation(`this call does not work on ${texture.describe()}, a ${enumName(texture.kind.target)}`);
+  }
+  return texture;
+}
+
+export function namedSampler(gl: Context, name: number): Sampler {
+  return gl.shared.samplers.get(name) ?? invalidOperation(`${describeValue(name)} is not a sampler`);
+}
+
+export function checkLevel(texture: Texture, level: number): void {
+  checkIndex(level, texture.kind.mostLevels, 'the level');
+}
+
+export function definedImage(texture: Texture, level: number, face: number): Image {
+  checkLevel(texture, level);
+  return texture.image(level, face) ?? invalidOperation(`level ${level} of ${texture.describe()} has no image`);
+}
+
+export const FLAT: readonly TextureShape[] = ['2d', 'cube'];
+export const DEEP: readonly TextureShape[] = ['3d', '2d-array'];
+export const MIPMAPPED: readonly TextureShape[] = [...FLAT, ...DEEP];
+export const WITH_IMAGES: readonly TextureShape[] = [...MIPMAPPED, '2d-multisample'];
