@@ -29,7 +29,14 @@ function attachWhole(gl: Context, framebuffer: Framebuffer, point: number, name:
   });
 }
 
-function attachLayer(gl: Context, framebuffer: Framebuffer, point: number, name: number, level: number, layer: number): void {
+function attachLayer(
+  gl: Context,
+  framebuffer: Framebuffer,
+  point: number,
+  name: number,
+  level: number,
+  layer: number,
+): void {
   attach(gl, framebuffer, point, name, () => {
     const texture = namedTexture(gl, name, gl.api.es ? ['3d', '2d-array'] : ['3d', '2d-array', 'cube']);
     const { faces, mostDepth } = texture.kind;
@@ -40,17 +47,36 @@ function attachLayer(gl: Context, framebuffer: Framebuffer, point: number, name:
 }
 
 /** Attaches a renderbuffer to the bound framebuffer; 0 detaches. */
-export function framebufferRenderbuffer(gl: Context, target: number, attachment: number, renderbuffertarget: number, renderbuffer: number): void {
+export function framebufferRenderbuffer(
+  gl: Context,
+  target: number,
+  attachment: number,
+  renderbuffertarget: number,
+  renderbuffer: number,
+): void {
   attachRenderbuffer(gl, boundFramebuffer(gl, target), attachment, renderbuffertarget, renderbuffer);
 }
 
 /** Attaches a renderbuffer to a framebuffer; 0 detaches. */
-export function namedFramebufferRenderbuffer(gl: Context, framebuffer: number, attachment: number, renderbuffertarget: number, renderbuffer: number): void {
+export function namedFramebufferRenderbuffer(
+  gl: Context,
+  framebuffer: number,
+  attachment: number,
+  renderbuffertarget: number,
+  renderbuffer: number,
+): void {
   attachRenderbuffer(gl, namedFramebuffer(gl, framebuffer), attachment, renderbuffertarget, renderbuffer);
 }
 
 /** Attaches a level of a 2D texture, or of one face of a cube map, to the bound framebuffer; 0 detaches. */
-export function framebufferTexture2D(gl: Context, target: number, attachment: number, textarget: number, texture: number, level: number): void {
+export function framebufferTexture2D(
+  gl: Context,
+  target: number,
+  attachment: number,
+  textarget: number,
+  texture: number,
+  level: number,
+): void {
   attach(gl, boundFramebuffer(gl, target), attachment, texture, () => {
     const flat = textarget === GL.TEXTURE_2D || (textarget === GL.TEXTURE_2D_MULTISAMPLE && !gl.api.es);
     if (!flat && !isCubeFace(textarget)) refuseTarget(gl.api, textarget, '2D texture target or a face');
@@ -67,7 +93,15 @@ export function framebufferTexture2D(gl: Context, target: number, attachment: nu
 }
 
 /** Attaches one slice of a 3D texture to the bound framebuffer; 0 detaches. */
-export function framebufferTexture3D(gl: Context, target: number, attachment: number, textarget: number, texture: number, level: number, layer: number): void {
+export function framebufferTexture3D(
+  gl: Context,
+  target: number,
+  attachment: number,
+  textarget: number,
+  texture: number,
+  level: number,
+  layer: number,
+): void {
   if (texture !== 0) {
     if (textarget !== GL.TEXTURE_3D) refuseTarget(gl.api, textarget, '3D texture target');
     namedTexture(gl, texture, ['3d']);
@@ -76,21 +110,47 @@ export function framebufferTexture3D(gl: Context, target: number, attachment: nu
 }
 
 /** Attaches a whole level of a texture to the bound framebuffer; 0 detaches. */
-export function framebufferTexture(gl: Context, target: number, attachment: number, texture: number, level: number): void {
+export function framebufferTexture(
+  gl: Context,
+  target: number,
+  attachment: number,
+  texture: number,
+  level: number,
+): void {
   attachWhole(gl, boundFramebuffer(gl, target), attachment, texture, level);
 }
 
 /** Attaches a whole level of a texture to a framebuffer; 0 detaches. */
-export function namedFramebufferTexture(gl: Context, framebuffer: number, attachment: number, texture: number, level: number): void {
+export function namedFramebufferTexture(
+  gl: Context,
+  framebuffer: number,
+  attachment: number,
+  texture: number,
+  level: number,
+): void {
   attachWhole(gl, namedFramebuffer(gl, framebuffer), attachment, texture, level);
 }
 
 /** Attaches one layer, slice or face of a texture to the bound framebuffer; 0 detaches. */
-export function framebufferTextureLayer(gl: Context, target: number, attachment: number, texture: number, level: number, layer: number): void {
+export function framebufferTextureLayer(
+  gl: Context,
+  target: number,
+  attachment: number,
+  texture: number,
+  level: number,
+  layer: number,
+): void {
   attachLayer(gl, boundFramebuffer(gl, target), attachment, texture, level, layer);
 }
 
 /** Attaches one layer, slice or face of a texture to a framebuffer; 0 detaches. */
-export function namedFramebufferTextureLayer(gl: Context, framebuffer: number, attachment: number, texture: number, level: number, layer: number): void {
+export function namedFramebufferTextureLayer(
+  gl: Context,
+  framebuffer: number,
+  attachment: number,
+  texture: number,
+  level: number,
+  layer: number,
+): void {
   attachLayer(gl, namedFramebuffer(gl, framebuffer), attachment, texture, level, layer);
 }

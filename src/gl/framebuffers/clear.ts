@@ -99,10 +99,18 @@ const CONVERSIONS: Record<NumberClass, (value: number) => number> = {
 };
 
 function checkOnlyBuffer(drawbuffer: number): void {
-  if (drawbuffer !== 0) invalidValue(`the draw buffer must be 0 for depth and stencil, and is ${describeValue(drawbuffer)}`);
+  if (drawbuffer !== 0)
+    invalidValue(`the draw buffer must be 0 for depth and stencil, and is ${describeValue(drawbuffer)}`);
 }
 
-function clearOne(gl: Context, framebuffer: Framebuffer, numberClass: NumberClass, buffer: number, drawBuffer: number, value: ArrayLike<number>): void {
+function clearOne(
+  gl: Context,
+  framebuffer: Framebuffer,
+  numberClass: NumberClass,
+  buffer: number,
+  drawBuffer: number,
+  value: ArrayLike<number>,
+): void {
   const other = { float: GL.DEPTH, int: GL.STENCIL, uint: GL.COLOR }[numberClass];
   if (buffer !== GL.COLOR && buffer !== other) invalidEnum(`this call cannot clear the buffer ${enumName(buffer)}`);
   checkList(value, 'the value');
@@ -119,7 +127,14 @@ function clearOne(gl: Context, framebuffer: Framebuffer, numberClass: NumberClas
   clearValues(gl, framebuffer, buffer === GL.DEPTH ? { depth: first } : { stencil: first });
 }
 
-function clearBoth(gl: Context, framebuffer: Framebuffer, buffer: number, drawbuffer: number, depth: number, stencil: number): void {
+function clearBoth(
+  gl: Context,
+  framebuffer: Framebuffer,
+  buffer: number,
+  drawbuffer: number,
+  depth: number,
+  stencil: number,
+): void {
   if (buffer !== GL.DEPTH_STENCIL) invalidEnum(`the buffer must be DEPTH_STENCIL, and is ${enumName(buffer)}`);
   checkOnlyBuffer(drawbuffer);
   checkNumber(depth, 'the depth');
@@ -148,21 +163,46 @@ export function clearBufferfi(gl: Context, buffer: number, drawbuffer: number, d
 }
 
 /** Like `clearBufferfv`, on any framebuffer. */
-export function clearNamedFramebufferfv(gl: Context, framebuffer: number, buffer: number, drawbuffer: number, value: ArrayLike<number>): void {
+export function clearNamedFramebufferfv(
+  gl: Context,
+  framebuffer: number,
+  buffer: number,
+  drawbuffer: number,
+  value: ArrayLike<number>,
+): void {
   clearOne(gl, namedFramebuffer(gl, framebuffer), 'float', buffer, drawbuffer, value);
 }
 
 /** Like `clearBufferiv`, on any framebuffer. */
-export function clearNamedFramebufferiv(gl: Context, framebuffer: number, buffer: number, drawbuffer: number, value: ArrayLike<number>): void {
+export function clearNamedFramebufferiv(
+  gl: Context,
+  framebuffer: number,
+  buffer: number,
+  drawbuffer: number,
+  value: ArrayLike<number>,
+): void {
   clearOne(gl, namedFramebuffer(gl, framebuffer), 'int', buffer, drawbuffer, value);
 }
 
 /** Like `clearBufferuiv`, on any framebuffer. */
-export function clearNamedFramebufferuiv(gl: Context, framebuffer: number, buffer: number, drawbuffer: number, value: ArrayLike<number>): void {
+export function clearNamedFramebufferuiv(
+  gl: Context,
+  framebuffer: number,
+  buffer: number,
+  drawbuffer: number,
+  value: ArrayLike<number>,
+): void {
   clearOne(gl, namedFramebuffer(gl, framebuffer), 'uint', buffer, drawbuffer, value);
 }
 
 /** Like `clearBufferfi`, on any framebuffer. */
-export function clearNamedFramebufferfi(gl: Context, framebuffer: number, buffer: number, drawbuffer: number, depth: number, stencil: number): void {
+export function clearNamedFramebufferfi(
+  gl: Context,
+  framebuffer: number,
+  buffer: number,
+  drawbuffer: number,
+  depth: number,
+  stencil: number,
+): void {
   clearBoth(gl, namedFramebuffer(gl, framebuffer), buffer, drawbuffer, depth, stencil);
 }

@@ -1,7 +1,60 @@
 export * from './attach';
 export * from './blit';
-export { clear, clearBufferfi, clearBufferfv, clearBufferiv, clearBufferuiv, clearColor, clearDepth, clearDepthf, clearNamedFramebufferfi, clearNamedFramebufferfv, clearNamedFramebufferiv, clearNamedFramebufferuiv, clearStencil } from './clear';
-export { getFramebufferAttachmentParameter, getFramebufferParameter, getMultisample, getNamedFramebufferAttachmentParameter, getNamedFramebufferParameter } from './get';
-export { bindFramebuffer, checkFramebufferStatus, checkNamedFramebufferStatus, createFramebuffers, deleteFramebuffers, framebufferParameteri, genFramebuffers, isFramebuffer, namedFramebufferParameteri } from './objects';
-export { bindRenderbuffer, createRenderbuffers, deleteRenderbuffers, genRenderbuffers, getNamedRenderbufferParameter, getRenderbufferParameter, isRenderbuffer, namedRenderbufferStorage, namedRenderbufferStorageMultisample, renderbufferStorage, renderbufferStorageMultisample } from './renderbuffers';
-export { drawBuffer, drawBuffers, invalidateFramebuffer, invalidateNamedFramebufferData, invalidateNamedFramebufferSubData, invalidateSubFramebuffer, namedFramebufferDrawBuffer, namedFramebufferDrawBuffers, namedFramebufferReadBuffer, readBuffer } from './selection';
+export {
+  clear,
+  clearBufferfi,
+  clearBufferfv,
+  clearBufferiv,
+  clearBufferuiv,
+  clearColor,
+  clearDepth,
+  clearDepthf,
+  clearNamedFramebufferfi,
+  clearNamedFramebufferfv,
+  clearNamedFramebufferiv,
+  clearNamedFramebufferuiv,
+  clearStencil,
+} from './clear';
+export {
+  getFramebufferAttachmentParameter,
+  getFramebufferParameter,
+  getMultisample,
+  getNamedFramebufferAttachmentParameter,
+  getNamedFramebufferParameter,
+} from './get';
+export {
+  bindFramebuffer,
+  checkFramebufferStatus,
+  checkNamedFramebufferStatus,
+  createFramebuffers,
+  deleteFramebuffers,
+  framebufferParameteri,
+  genFramebuffers,
+  isFramebuffer,
+  namedFramebufferParameteri,
+} from './objects';
+export {
+  bindRenderbuffer,
+  createRenderbuffers,
+  deleteRenderbuffers,
+  genRenderbuffers,
+  getNamedRenderbufferParameter,
+  getRenderbufferParameter,
+  isRenderbuffer,
+  namedRenderbufferStorage,
+  namedRenderbufferStorageMultisample,
+  renderbufferStorage,
+  renderbufferStorageMultisample,
+} from './renderbuffers';
+export {
+  drawBuffer,
+  drawBuffers,
+  invalidateFramebuffer,
+  invalidateNamedFramebufferData,
+  invalidateNamedFramebufferSubData,
+  invalidateSubFramebuffer,
+  namedFramebufferDrawBuffer,
+  namedFramebufferDrawBuffers,
+  namedFramebufferReadBuffer,
+  readBuffer,
+} from './selection';

@@ -15,7 +15,9 @@ export function isRenderable(gl: Context, format: InternalFormat): boolean {
 }
 
 function slotName(slot: number): string {
-  return slot < Slot.DEPTH ? `COLOR_ATTACHMENT${slot}` : `${['DEPTH', 'STENCIL', 'DEPTH_STENCIL'][slot - Slot.DEPTH]}_ATTACHMENT`;
+  return slot < Slot.DEPTH
+    ? `COLOR_ATTACHMENT${slot}`
+    : `${['DEPTH', 'STENCIL', 'DEPTH_STENCIL'][slot - Slot.DEPTH]}_ATTACHMENT`;
 }
 
 function suitsSlot(gl: Context, { storage }: InternalFormat, slot: number): boolean {
@@ -50,7 +52,8 @@ function unsupportedFault(gl: Context, { attachments, depth, stencil }: Framebuf
   if (attachments[Slot.DEPTH_STENCIL] && (attachments[Slot.DEPTH] || attachments[Slot.STENCIL])) {
     return 'DEPTH_STENCIL_ATTACHMENT cannot be used with DEPTH_ATTACHMENT or STENCIL_ATTACHMENT';
   }
-  if (depth && stencil && !depth.isSameImage(stencil)) return 'depth and stencil must be one image, such as DEPTH24_STENCIL8';
+  if (depth && stencil && !depth.isSameImage(stencil))
+    return 'depth and stencil must be one image, such as DEPTH24_STENCIL8';
   const colours = attachments.slice(0, Slot.DEPTH).filter((each) => each !== null);
   const twice = gl.api.es && colours.some((a, index) => colours.slice(0, index).some((b) => a.isSameImage(b)));
   return twice ? 'one image is attached as two colours' : null;
@@ -61,11 +64,15 @@ export function framebufferFault(gl: Context, framebuffer: Framebuffer): Fault |
   if (framebuffer.name === 0) return null;
   for (const [slot, attachment] of framebuffer.attachments.entries()) {
     const fault = attachment && attachmentFault(gl, attachment, slot);
-    if (fault) return [GL.FRAMEBUFFER_INCOMPLETE_ATTACHMENT, `${attachment.owner.describe()} at ${slotName(slot)} ${fault}`];
+    if (fault)
+      return [GL.FRAMEBUFFER_INCOMPLETE_ATTACHMENT, `${attachment.owner.describe()} at ${slotName(slot)} ${fault}`];
   }
   const attached = framebuffer.attachments.filter((each) => each !== null);
   const { defaults } = framebuffer;
-  if (attached.length === 0 && !(defaults.get(GL.FRAMEBUFFER_DEFAULT_WIDTH) && defaults.get(GL.FRAMEBUFFER_DEFAULT_HEIGHT))) {
+  if (
+    attached.length === 0 &&
+    !(defaults.get(GL.FRAMEBUFFER_DEFAULT_WIDTH) && defaults.get(GL.FRAMEBUFFER_DEFAULT_HEIGHT))
+  ) {
     return [GL.FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, 'nothing is attached'];
   }
   const differ = (of: (attachment: Attachment) => unknown): boolean => new Set(attached.map(of)).size > 1;
@@ -75,7 +82,8 @@ export function framebufferFault(gl: Context, framebuffer: Framebuffer): Fault |
   if (differ(({ image }) => image!.samples) || differ(({ texture }) => texture?.fixedSampleLocations ?? true)) {
     return [GL.FRAMEBUFFER_INCOMPLETE_MULTISAMPLE, 'the attachments differ in their samples'];
   }
-  if (differ(({ layered }) => layered)) return [GL.FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, 'only some attachments are layered'];
+  if (differ(({ layered }) => layered))
+    return [GL.FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, 'only some attachments are layered'];
   const unsupported = unsupportedFault(gl, framebuffer);
   return unsupported === null ? null : [GL.FRAMEBUFFER_UNSUPPORTED, unsupported];
 }

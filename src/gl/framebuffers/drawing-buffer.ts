@@ -20,7 +20,14 @@ export interface DrawingBufferShape {
 export const cornersOf = ({ x, y, width, height }: Rectangle): Vector4 => [x, y, x + width, y + height];
 
 /** Copies colours or depths one for one, converting or resolving them as the two surfaces require. */
-export function copyArea(device: Device, source: Surface, area: Rectangle, destination: Surface, x: number, y: number): void {
+export function copyArea(
+  device: Device,
+  source: Surface,
+  area: Rectangle,
+  destination: Surface,
+  x: number,
+  y: number,
+): void {
   const { depth, stencil } = destination.texture.description.format;
   const sourceCorners = cornersOf(area);
   const destinationCorners = cornersOf({ ...area, x, y });
@@ -64,9 +71,7 @@ export class DrawingBuffer extends Framebuffer {
     }
     this.width = width;
     this.height = height;
-    if (!depth) return;
-    const target = { colours: [], depth: this.depth!.surface(), stencil: null, width, height, samples: antialias ? LIMITS.samples : 1 };
-    device.clear(target, { scissor: null, colours: [], srgb: false, depth: 1, stencil: null });
+    this.depth?.image!.clearDepthToFar(device);
   }
 
   /** A surface with one sample a pixel that holds the colours of the area. */

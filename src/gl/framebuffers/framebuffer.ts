@@ -93,12 +93,14 @@ export class Framebuffer {
   }
 
   detach(owner: Texture | Renderbuffer): void {
-    for (const [slot, attachment] of this.attachments.entries()) if (attachment?.owner === owner) this.attach(slot, null);
+    for (const [slot, attachment] of this.attachments.entries())
+      if (attachment?.owner === owner) this.attach(slot, null);
   }
 
   attachesLevels(texture: Texture, first: number, last: number): boolean {
     if (this.name === 0) return false;
-    for (const each of this.attachments) if (each?.owner === texture && each.level >= first && each.level <= last) return true;
+    for (const each of this.attachments)
+      if (each?.owner === texture && each.level >= first && each.level <= last) return true;
     return false;
   }
 

@@ -11,7 +11,12 @@ import { FRAMEBUFFER_PROPERTIES, samplesOf } from './parameters';
 import { LEFT_BUFFERS, RIGHT_BUFFERS } from './selection';
 
 /** In sixteenths of a pixel. */
-const SAMPLE_POSITIONS = [[6, 2], [14, 6], [2, 10], [10, 14]];
+const SAMPLE_POSITIONS = [
+  [6, 2],
+  [14, 6],
+  [2, 10],
+  [10, 14],
+];
 
 function defaultAttachment(gl: Context, { attachments }: Framebuffer, point: number): Attachment | null {
   if (gl.api.name === 'webgl1') invalidOperation('no framebuffer is bound');
@@ -77,12 +82,22 @@ function attachmentParameter(gl: Context, framebuffer: Framebuffer, point: numbe
 }
 
 /** What is attached at one point of the bound framebuffer, or a property of its format. */
-export function getFramebufferAttachmentParameter(gl: Context, target: number, attachment: number, pname: number): number {
+export function getFramebufferAttachmentParameter(
+  gl: Context,
+  target: number,
+  attachment: number,
+  pname: number,
+): number {
   return attachmentParameter(gl, boundFramebuffer(gl, target), attachment, pname);
 }
 
 /** What is attached at one point of a framebuffer, or a property of its format. */
-export function getNamedFramebufferAttachmentParameter(gl: Context, framebuffer: number, attachment: number, pname: number): number {
+export function getNamedFramebufferAttachmentParameter(
+  gl: Context,
+  framebuffer: number,
+  attachment: number,
+  pname: number,
+): number {
   return attachmentParameter(gl, namedFramebuffer(gl, framebuffer), attachment, pname);
 }
 

@@ -6,7 +6,11 @@ import { describeValue, enumName, invalidEnum, invalidOperation } from '../error
 import { Slot, type Framebuffer } from './framebuffer';
 import type { Renderbuffer } from './renderbuffer';
 
-export const FRAMEBUFFER_TARGETS = new EnumGroup('framebuffer target', [GL.FRAMEBUFFER, GL.DRAW_FRAMEBUFFER, GL.READ_FRAMEBUFFER]);
+export const FRAMEBUFFER_TARGETS = new EnumGroup('framebuffer target', [
+  GL.FRAMEBUFFER,
+  GL.DRAW_FRAMEBUFFER,
+  GL.READ_FRAMEBUFFER,
+]);
 
 export function boundFramebuffer(gl: Context, target: number): Framebuffer {
   gl.api.check(FRAMEBUFFER_TARGETS, target);

@@ -47,7 +47,9 @@ export const parameters: ParameterTable = {
   [GL.RENDERBUFFER_BINDING]: (gl) => gl.framebuffers.renderbuffer?.name ?? 0,
   [GL.READ_BUFFER]: (gl) => gl.framebuffers.read.readBuffer,
   [GL.DRAW_BUFFER]: drawBufferAt(0),
-  ...Object.fromEntries(Array.from({ length: LIMITS.drawBuffers }, (_, index) => [GL.DRAW_BUFFER0 + index, drawBufferAt(index)])),
+  ...Object.fromEntries(
+    Array.from({ length: LIMITS.drawBuffers }, (_, index) => [GL.DRAW_BUFFER0 + index, drawBufferAt(index)]),
+  ),
   [GL.COLOR_CLEAR_VALUE]: (gl) => [...gl.framebuffers.clearColour],
   [GL.DEPTH_CLEAR_VALUE]: (gl) => gl.framebuffers.clearDepth,
   [GL.STENCIL_CLEAR_VALUE]: (gl) => gl.framebuffers.clearStencil,

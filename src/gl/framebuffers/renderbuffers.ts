@@ -81,27 +81,54 @@ function store(gl: Context, object: Renderbuffer, samples: number, name: number,
   checkRange(width, 0, LIMITS.textureSize, 'the width');
   checkRange(height, 0, LIMITS.textureSize, 'the height');
   const image = new Image(format, width, height, 1, samplesFor(gl, format, samples));
-  object.define(image.allocate(gl.device, samples > 0 ? '2d-multisample' : '2d').startAtFarDepth(gl));
+  object.define(image.allocate(gl.device, samples > 0 ? '2d-multisample' : '2d'));
+  if (gl.api.es) image.clearDepthToFar(gl.device);
   gl.touchShared(Dirty.TARGET);
 }
 
 /** Gives the bound renderbuffer new storage. */
-export function renderbufferStorage(gl: Context, target: number, internalformat: number, width: number, height: number): void {
+export function renderbufferStorage(
+  gl: Context,
+  target: number,
+  internalformat: number,
+  width: number,
+  height: number,
+): void {
   store(gl, boundRenderbuffer(gl, target), 0, internalformat, width, height);
 }
 
 /** Gives the bound renderbuffer new storage, with 4 samples a pixel unless `samples` is 0. */
-export function renderbufferStorageMultisample(gl: Context, target: number, samples: number, internalformat: number, width: number, height: number): void {
+export function renderbufferStorageMultisample(
+  gl: Context,
+  target: number,
+  samples: number,
+  internalformat: number,
+  width: number,
+  height: number,
+): void {
   store(gl, boundRenderbuffer(gl, target), samples, internalformat, width, height);
 }
 
 /** Gives a renderbuffer new storage. */
-export function namedRenderbufferStorage(gl: Context, renderbuffer: number, internalformat: number, width: number, height: number): void {
+export function namedRenderbufferStorage(
+  gl: Context,
+  renderbuffer: number,
+  internalformat: number,
+  width: number,
+  height: number,
+): void {
   store(gl, namedRenderbuffer(gl, renderbuffer), 0, internalformat, width, height);
 }
 
 /** Gives a renderbuffer new storage, with 4 samples a pixel unless `samples` is 0. */
-export function namedRenderbufferStorageMultisample(gl: Context, renderbuffer: number, samples: number, internalformat: number, width: number, height: number): void {
+export function namedRenderbufferStorageMultisample(
+  gl: Context,
+  renderbuffer: number,
+  samples: number,
+  internalformat: number,
+  width: number,
+  height: number,
+): void {
   store(gl, namedRenderbuffer(gl, renderbuffer), samples, internalformat, width, height);
 }
 
@@ -115,7 +142,12 @@ function parameterOf(gl: Context, { contents }: Renderbuffer, pname: number): nu
   }
   if (pname === GL.RENDERBUFFER_DEPTH_SIZE) return contents?.format.storage.depth?.bits ?? 0;
   if (pname === GL.RENDERBUFFER_STENCIL_SIZE) return contents?.format.storage.stencil?.bits ?? 0;
-  const channel = [GL.RENDERBUFFER_RED_SIZE, GL.RENDERBUFFER_GREEN_SIZE, GL.RENDERBUFFER_BLUE_SIZE, GL.RENDERBUFFER_ALPHA_SIZE].indexOf(pname);
+  const channel = [
+    GL.RENDERBUFFER_RED_SIZE,
+    GL.RENDERBUFFER_GREEN_SIZE,
+    GL.RENDERBUFFER_BLUE_SIZE,
+    GL.RENDERBUFFER_ALPHA_SIZE,
+  ].indexOf(pname);
   if (channel < 0) invalidEnum(`${enumName(pname)} is not a renderbuffer parameter`);
   return contents ? colourBits(contents.format)[channel] : 0;
 }

@@ -17,7 +17,8 @@ function checkBuffer(gl: Context, framebuffer: Framebuffer, buffer: number): voi
   const desktopName = !gl.api.es && [...LEFT_BUFFERS, ...RIGHT_BUFFERS, ...BUFFER_SETS].includes(buffer);
   const ofWindow = buffer === GL.BACK || desktopName;
   if (!ofWindow && !isColourAttachment(buffer)) invalidEnum(`${enumName(buffer)} is not a colour buffer`);
-  const absent = buffer === GL.RIGHT || RIGHT_BUFFERS.includes(buffer) || buffer >= GL.COLOR_ATTACHMENT0 + LIMITS.drawBuffers;
+  const absent =
+    buffer === GL.RIGHT || RIGHT_BUFFERS.includes(buffer) || buffer >= GL.COLOR_ATTACHMENT0 + LIMITS.drawBuffers;
   if (absent || ofWindow !== (framebuffer.name === 0)) {
     invalidOperation(`${framebuffer.describe()} has no buffer ${enumName(buffer)}`);
   }
@@ -31,7 +32,8 @@ function selectOne(gl: Context, framebuffer: Framebuffer, buffer: number): void 
 
 function selectMany(gl: Context, framebuffer: Framebuffer, list: ArrayLike<number>): void {
   checkList(list, 'the buffers');
-  if (list.length > LIMITS.drawBuffers) invalidValue(`there are ${LIMITS.drawBuffers} draw buffers, not ${list.length}`);
+  if (list.length > LIMITS.drawBuffers)
+    invalidValue(`there are ${LIMITS.drawBuffers} draw buffers, not ${list.length}`);
   const buffers = Array.from(list);
   for (const [index, buffer] of buffers.entries()) {
     if (BUFFER_SETS.includes(buffer)) invalidEnum(`${enumName(buffer)} may mean several buffers`);
@@ -45,7 +47,11 @@ function selectMany(gl: Context, framebuffer: Framebuffer, list: ArrayLike<numbe
   if (buffers.length !== 1 && (buffers.includes(GL.BACK) || (gl.api.es && framebuffer.name === 0))) {
     invalidOperation(`the default framebuffer takes one draw buffer here, not ${buffers.length}`);
   }
-  if (buffers.every((buffer, index) => buffer === framebuffer.drawBuffers[index]) && buffers.length === framebuffer.drawBuffers.length) return;
+  if (
+    buffers.every((buffer, index) => buffer === framebuffer.drawBuffers[index]) &&
+    buffers.length === framebuffer.drawBuffers.length
+  )
+    return;
   framebuffer.drawBuffers = buffers;
   gl.framebuffers.changed(framebuffer);
 }
@@ -86,7 +92,15 @@ export function namedFramebufferReadBuffer(gl: Context, framebuffer: number, src
 }
 
 /** The contents are kept: that is allowed, and gives the same bytes everywhere. */
-function invalidate(gl: Context, framebuffer: Framebuffer, attachments: ArrayLike<number>, x = 0, y = 0, width = 0, height = 0): void {
+function invalidate(
+  gl: Context,
+  framebuffer: Framebuffer,
+  attachments: ArrayLike<number>,
+  x = 0,
+  y = 0,
+  width = 0,
+  height = 0,
+): void {
   checkList(attachments, 'the attachments');
   checkInt(x, 'x');
   checkInt(y, 'y');
@@ -107,7 +121,15 @@ export function invalidateFramebuffer(gl: Context, target: number, attachments: 
 }
 
 /** Says that part of the bound framebuffer's attachments is no longer needed. */
-export function invalidateSubFramebuffer(gl: Context, target: number, attachments: ArrayLike<number>, x: number, y: number, width: number, height: number): void {
+export function invalidateSubFramebuffer(
+  gl: Context,
+  target: number,
+  attachments: ArrayLike<number>,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+): void {
   invalidate(gl, boundFramebuffer(gl, target), attachments, x, y, width, height);
 }
 
@@ -117,6 +139,14 @@ export function invalidateNamedFramebufferData(gl: Context, framebuffer: number,
 }
 
 /** Says that part of a framebuffer's attachments is no longer needed. */
-export function invalidateNamedFramebufferSubData(gl: Context, framebuffer: number, attachments: ArrayLike<number>, x: number, y: number, width: number, height: number): void {
+export function invalidateNamedFramebufferSubData(
+  gl: Context,
+  framebuffer: number,
+  attachments: ArrayLike<number>,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+): void {
   invalidate(gl, namedFramebuffer(gl, framebuffer), attachments, x, y, width, height);
 }

@@ -9,7 +9,8 @@ import { advance, checkConvertible, findTransferFormat, locatePixels, type Pixel
 
 /** The one format that OpenGL ES promises for a colour buffer. */
 function promisedFormat({ numberClass, colour }: StorageFormat): TransferFormat {
-  if (numberClass !== 'float') return transferFormat(GL.RGBA_INTEGER, numberClass === 'int' ? GL.INT : GL.UNSIGNED_INT)!;
+  if (numberClass !== 'float')
+    return transferFormat(GL.RGBA_INTEGER, numberClass === 'int' ? GL.INT : GL.UNSIGNED_INT)!;
   return transferFormat(GL.RGBA, colour[0]!.kind === 'unorm' ? GL.UNSIGNED_BYTE : GL.FLOAT)!;
 }
 

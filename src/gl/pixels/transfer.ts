@@ -109,7 +109,9 @@ export function locatePixels(
   const memory = bytesOf(pixels);
   if (memory.length < bytes) {
     const what = `${width}×${height}${deep ? `×${depth}` : ''} pixels of ${enumName(format.format)}`;
-    invalidOperation(`${what} with an alignment of ${packing.alignment} need ${bytes} bytes, and the array has ${memory.length}`);
+    invalidOperation(
+      `${what} with an alignment of ${packing.alignment} need ${bytes} bytes, and the array has ${memory.length}`,
+    );
   }
   return { memory, format, offset, rowBytes, imageBytes };
 }

@@ -98,7 +98,8 @@ export function flipAndPremultiply(gl: Context, data: PixelData, { width, height
 
 /** The device converts the bytes to the texture's format, so `format` says only whether they are integers. */
 export function locatePicture(gl: Context, picture: Picture, format: TransferFormat, extent: Extent): PixelData {
-  if (gl.buffers.pixelUnpack) invalidOperation('a buffer is bound to PIXEL_UNPACK_BUFFER, so the source cannot be an image');
+  if (gl.buffers.pixelUnpack)
+    invalidOperation('a buffer is bound to PIXEL_UNPACK_BUFFER, so the source cannot be an image');
   const { skipPixels, skipRows, skipImages, imageHeight } = gl.pixels.unpack;
   const deep = extent.dimensions === 3;
   const sliceRows = (deep && imageHeight) || extent.height;

@@ -132,7 +132,8 @@ export function isEsRenderable({ name, extensions }: Api, { base, storage }: Int
   const rgb = base === GL.RGB;
   if (kind === 'unorm') return bits === 16 ? !rgb : !(rgb && storage.srgb);
   if (kind === 'uint' || kind === 'sint') return !rgb;
-  if (name === 'webgl1') return extensions.has(bits === 16 ? 'EXT_color_buffer_half_float' : 'WEBGL_color_buffer_float');
+  if (name === 'webgl1')
+    return extensions.has(bits === 16 ? 'EXT_color_buffer_half_float' : 'WEBGL_color_buffer_float');
   if (rgb && kind === 'float') return false;
   return extensions.has('EXT_color_buffer_float') || (bits === 16 && extensions.has('EXT_color_buffer_half_float'));
 }

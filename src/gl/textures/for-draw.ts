@@ -2,17 +2,14 @@ import * as GL from '../../constants.generated';
 import type { SampledTexture, SamplerState, StorageImage, TexelBuffer, Vector4 } from '../../device/state';
 import { imageFormat, type StorageFormat } from '../../formats';
 import type { ImageSlot, NumberClass, SamplerSlot } from '../../glsl/program-code';
-import { checkNotMapped } from '../buffers/lookup';
+import { checkUsable } from '../buffers/use';
 import type { Context } from '../context';
 import { enumName, invalidOperation } from '../errors';
 import { isEsFilterable } from './es-formats';
-import type { Image } from './image';
+import { isPowerOfTwo, type Image } from './image';
 import { LEGACY_SWIZZLES } from './internal-formats';
 import { KINDS } from './targets';
 import { IDENTITY_SWIZZLE, type Texture } from './texture';
-
-export const isPowerOfTwo = ({ width, height }: { width: number; height: number }): boolean =>
-  (width & (width - 1)) === 0 && (height & (height - 1)) === 0;
 
 const usesMipmaps = ({ minFilter }: SamplerState): boolean => minFilter !== GL.NEAREST && minFilter !== GL.LINEAR;
 
@@ -90,15 +87,20 @@ function sample(gl: Context, texture: Texture, unit: number, sampler: SamplerSta
   });
 }
 
-function texelBuffer({ view }: Texture, format?: StorageFormat): TexelBuffer | null {
+function texelBuffer(gl: Context, { view }: Texture, format?: StorageFormat): TexelBuffer | null {
   if (!view?.buffer) return null;
-  checkNotMapped(view.buffer);
-  return { range: { buffer: view.buffer.storage, offset: view.offset, size: view.size }, format: format ?? view.format };
+  checkUsable(gl, view.buffer);
+  return {
+    range: { buffer: view.buffer.storage, offset: view.offset, size: view.size },
+    format: format ?? view.format,
+  };
 }
 
 function checkClass(texture: Texture, unit: number, held: NumberClass, slot: SamplerSlot): void {
   if (held === slot.numberClass) return;
-  invalidOperation(`${texture.describe()} on unit ${unit} holds ${held} values, and its sampler reads ${slot.numberClass}`);
+  invalidOperation(
+    `${texture.describe()} on unit ${unit} holds ${held} values, and its sampler reads ${slot.numberClass}`,
+  );
 }
 
 function checkComparison(texture: Texture, unit: number, sampled: SampledTexture, slot: SamplerSlot): void {
@@ -123,12 +125,11 @@ function checkFeedbackLoop(gl: Context, texture: Texture, unit: number, sampler:
 export function textureForDraw(gl: Context, unit: number, slot: SamplerSlot): SampledTexture | TexelBuffer | null {
   const texture = gl.textures.bound(KINDS[slot.shape], unit);
   if (slot.shape === 'buffer') {
-    const texels = texelBuffer(texture);
+    const texels = texelBuffer(gl, texture);
     if (texels) checkClass(texture, unit, texels.format.numberClass, slot);
     return texels;
   }
-  const seamless = gl.api.es || gl.state.isEnabled(GL.TEXTURE_CUBE_MAP_SEAMLESS);
-  const sampler = (gl.textures.samplers[unit] ?? texture).sampling.state(seamless);
+  const sampler = (gl.textures.samplers[unit] ?? texture).sampling.state(gl.state.on.seamlessCubeMaps);
   const sampled = texture.sampled?.sampler === sampler ? texture.sampled : sample(gl, texture, unit, sampler);
   if (!sampled) return null;
   checkClass(texture, unit, classRead(sampled.texture.description.format, sampled.readsStencil), slot);
@@ -145,7 +146,9 @@ export function imageForDraw(gl: Context, unit: number, slot: ImageSlot): Storag
   if (slot.format && slot.format.bytes !== format.bytes) return null;
   const { shape, faces } = texture.kind;
   if (shape === 'buffer') {
-    return slot.shape === 'buffer' && texture.view?.format.bytes === format.bytes ? texelBuffer(texture, format) : null;
+    return slot.shape === 'buffer' && texture.view?.format.bytes === format.bytes
+      ? texelBuffer(gl, texture, format)
+      : null;
   }
   const step = level - texture.firstLevel;
   if (step < 0 || step >= texture.settle(gl.device) || (step > 0 && level > texture.lastLevel)) return null;

@@ -9,6 +9,9 @@ export interface Size {
   readonly depth: number;
 }
 
+export const isPowerOfTwo = ({ width, height }: Size): boolean =>
+  (width & (width - 1)) === 0 && (height & (height - 1)) === 0;
+
 /** A device texture, which lives while any image lies in it. */
 export class Storage {
   images = 0;
@@ -58,8 +61,33 @@ export class Image implements Size {
     if (this.isEmpty) return this;
     const { width, height, depth } = this;
     const samples = Math.max(this.samples, 1);
-    const texture = device.createTexture({ shape, format: this.format.storage, width, height, depth, levels: 1, samples });
+    const texture = device.createTexture({
+      shape,
+      format: this.format.storage,
+      width,
+      height,
+      depth,
+      levels: 1,
+      samples,
+    });
     return this.place(new Storage(texture), 0, 0);
+  }
+
+  /** WebGL starts depth at 1, not at 0. */
+  clearDepthToFar(device: Device): void {
+    if (this.isEmpty || !this.format.storage.depth) return;
+    const { width, height } = this;
+    for (let layer = 0; layer < this.depth; layer++) {
+      const target = {
+        colours: [],
+        depth: this.surface(layer),
+        stencil: null,
+        width,
+        height,
+        samples: Math.max(this.samples, 1),
+      };
+      device.clear(target, { scissor: null, colours: [], srgb: false, depth: 1, stencil: null });
+    }
   }
 
   /** Its pixels, if it has any, move with it. */

@@ -7,7 +7,8 @@ import type { Names } from '../names';
 /** For the first bind of a name. Only the compatibility profile takes one that was never generated. */
 export function checkBindable(gl: Context, names: Names<unknown>, name: number, noun: string): void {
   if (names.isInUse(name)) return;
-  if (gl.api.name !== 'compatibility') invalidOperation(`${describeValue(name)} was not generated as a ${noun}, or has been deleted`);
+  if (gl.api.name !== 'compatibility')
+    invalidOperation(`${describeValue(name)} was not generated as a ${noun}, or has been deleted`);
   checkUint(name, `the ${noun}`);
 }
 

@@ -3,7 +3,7 @@ import type { Device } from '../../device/device';
 import type { TextureDescription } from '../../device/resources';
 import type { SampledTexture, Vector4 } from '../../device/state';
 import type { StorageFormat } from '../../formats';
-import type { BufferObject } from '../buffers/state';
+import { rebind, type BufferObject } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { describeObject } from '../names';
@@ -70,7 +70,7 @@ export class Texture {
   release(): void {
     if (--this.holders > 0) return;
     for (const image of this.images) image?.release();
-    this.view?.buffer?.release();
+    rebind(this.view?.buffer ?? null, null);
   }
 
   image(level: number, face = 0): Image | undefined {
@@ -100,7 +100,8 @@ export class Texture {
 
   /** Whether every face of the level has this format and size. */
   hasLevel(level: number, format: InternalFormat, size: Size): boolean {
-    for (let face = 0; face < this.kind.faces; face++) if (!this.image(level, face)?.matches(format, size)) return false;
+    for (let face = 0; face < this.kind.faces; face++)
+      if (!this.image(level, face)?.matches(format, size)) return false;
     return true;
   }
 

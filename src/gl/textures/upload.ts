@@ -1,0 +1,260 @@
+import type { Box, PixelData } from '../../device/resources';
+import type { TransferFormat } from '../../formats';
+import * as GL from '../../constants.generated';
+import type { Context } from '../context';
+import { enumName, invalidOperation, invalidValue } from '../errors';
+import {
+  advance,
+  checkConvertible,
+  findTransferFormat,
+  locatePixels,
+  type Extent,
+  type Pixels,
+} from '../pixels/transfer';
+import { flipAndPremultiply, locatePicture, Picture } from '../pixels/webgl-unpack';
+import {
+  checkBorder,
+  checkFormatSuits,
+  checkImageSize,
+  checkMutable,
+  defineFilled,
+  findDesktopFormat,
+  newImage,
+  texelsChanged,
+} from './define';
+import { checkEsFormatAndType, checkEsUpdate, esFormatFor } from './es-formats';
+import { isColour, type InternalFormat } from './internal-formats';
+import { boundImageOwner, DEEP, FLAT, namedTexture } from './lookup';
+import { EVERY_FACE, Region } from './region';
+import { faceOf } from './targets';
+import type { Texture } from './texture';
+
+/** WebGL can also upload a picture. */
+export type Source = Pixels | Picture;
+
+function transferFor(gl: Context, internal: InternalFormat, format: number, type: number): TransferFormat {
+  const plain = gl.api.es && (format === GL.SRGB || format === GL.SRGB_ALPHA) ? internal.base : format;
+  const transfer = findTransferFormat(gl, plain, type);
+  // Depth alone may fill a depth and stencil image, and the other way round.
+  if (!(transfer.depth && internal.storage.depth)) checkConvertible(internal.storage, transfer);
+  return transfer;
+}
+
+function locate(gl: Context, format: TransferFormat, extent: Extent, source: Source): PixelData | null {
+  if (source instanceof Picture) return locatePicture(gl, source, format, extent);
+  const data = locatePixels(gl, 'unpack', format, extent, source);
+  if (
+    data &&
+    gl.api.es &&
+    (format.type === GL.FLOAT_32_UNSIGNED_INT_24_8_REV || (format.depth && gl.api.name === 'webgl1'))
+  ) {
+    if (ArrayBuffer.isView(data.memory))
+      invalidOperation(`WebGL takes no array of ${enumName(format.format)} in this type`);
+  }
+  return data && (gl.pixels.flipY || gl.pixels.premultiplyAlpha) ? flipAndPremultiply(gl, data, extent) : data;
+}
+
+/** The body of `texImage2D` and `texImage3D`. */
+export function uploadImage(
+  gl: Context,
+  target: number,
+  level: number,
+  name: number,
+  extent: Extent,
+  border: number,
+  format: number,
+  type: number,
+  source: Source,
+): void {
+  const texture = boundImageOwner(gl, target, extent.dimensions === 2 ? FLAT : DEEP);
+  const face = faceOf(target);
+  checkImageSize(gl, texture, level, extent);
+  checkBorder(border);
+  const internal = gl.api.es ? esFormatFor(gl.api, name, format, type) : findDesktopFormat(gl, name, invalidValue);
+  const transfer = transferFor(gl, internal, format, type);
+  checkFormatSuits(texture, internal);
+  if (gl.api.name === 'webgl1' && !isColour(transfer) && (target !== GL.TEXTURE_2D || level > 0)) {
+    invalidOperation('in WebGL 1 a depth texture is level 0 of a TEXTURE_2D');
+  }
+  checkMutable(texture);
+  const data = locate(gl, transfer, extent, source);
+
+  // Streamed frames replace an image with its like, and keep its storage.
+  const old = texture.image(level, face);
+  if (
+    data &&
+    old &&
+    !old.isEmpty &&
+    old.matches(internal, extent) &&
+    old.format.name === name &&
+    old.format.type === internal.type
+  ) {
+    old.texture.write(old.level, old.box, data);
+    return texelsChanged(gl, texture, level);
+  }
+  const image = newImage(gl, texture, internal, extent);
+  defineFilled(gl, texture, level, face, image, () => data && image.texture.write(0, image.box, data));
+}
+
+function update(
+  gl: Context,
+  texture: Texture,
+  level: number,
+  face: number,
+  box: Box,
+  dimensions: 2 | 3,
+  format: number,
+  type: number,
+  source: Source,
+): void {
+  if (gl.api.es) checkEsFormatAndType(gl.api, format, type);
+  const region = new Region(texture, level, face, box);
+  if (gl.api.es) checkEsUpdate(gl.api, region.image.format, format, type);
+  const data = locate(gl, transferFor(gl, region.image.format, format, type), { ...box, dimensions }, source);
+  const { pieces } = region;
+  if (!data && (gl.api.es || pieces.length > 0)) {
+    (typeof source === 'number' ? invalidOperation : invalidValue)(
+      'there are no pixels, and no buffer is bound to PIXEL_UNPACK_BUFFER',
+    );
+  }
+  for (const piece of pieces)
+    piece.image.texture.write(piece.image.level, piece.box, advance(data!, 0, 0, piece.slice));
+  texelsChanged(gl, texture, level);
+}
+
+/** The body of `texSubImage2D` and `texSubImage3D`. */
+export function uploadRegion(
+  gl: Context,
+  target: number,
+  level: number,
+  box: Box,
+  dimensions: 2 | 3,
+  format: number,
+  type: number,
+  source: Source,
+): void {
+  const texture = boundImageOwner(gl, target, dimensions === 2 ? FLAT : DEEP);
+  update(gl, texture, level, faceOf(target), box, dimensions, format, type, source);
+}
+
+/** Defines one level of the bound 2D texture, or of a cube map's face. With null it starts as zeros. */
+export function texImage2D(
+  gl: Context,
+  target: number,
+  level: number,
+  internalformat: number,
+  width: number,
+  height: number,
+  border: number,
+  format: number,
+  type: number,
+  pixels: Pixels,
+): void {
+  uploadImage(
+    gl,
+    target,
+    level,
+    internalformat,
+    { width, height, depth: 1, dimensions: 2 },
+    border,
+    format,
+    type,
+    pixels,
+  );
+}
+
+/** Defines one level of the bound 3D or array texture. With null it starts as zeros. */
+export function texImage3D(
+  gl: Context,
+  target: number,
+  level: number,
+  internalformat: number,
+  width: number,
+  height: number,
+  depth: number,
+  border: number,
+  format: number,
+  type: number,
+  pixels: Pixels,
+): void {
+  uploadImage(gl, target, level, internalformat, { width, height, depth, dimensions: 3 }, border, format, type, pixels);
+}
+
+/** Replaces a rectangle of the bound 2D texture, or of a cube map's face. */
+export function texSubImage2D(
+  gl: Context,
+  target: number,
+  level: number,
+  xoffset: number,
+  yoffset: number,
+  width: number,
+  height: number,
+  format: number,
+  type: number,
+  pixels: Pixels,
+): void {
+  uploadRegion(gl, target, level, { x: xoffset, y: yoffset, z: 0, width, height, depth: 1 }, 2, format, type, pixels);
+}
+
+/** Replaces a box of the bound 3D or array texture. */
+export function texSubImage3D(
+  gl: Context,
+  target: number,
+  level: number,
+  xoffset: number,
+  yoffset: number,
+  zoffset: number,
+  width: number,
+  height: number,
+  depth: number,
+  format: number,
+  type: number,
+  pixels: Pixels,
+): void {
+  uploadRegion(
+    gl,
+    target,
+    level,
+    { x: xoffset, y: yoffset, z: zoffset, width, height, depth },
+    3,
+    format,
+    type,
+    pixels,
+  );
+}
+
+/** Replaces a rectangle of a 2D texture. */
+export function textureSubImage2D(
+  gl: Context,
+  texture: number,
+  level: number,
+  xoffset: number,
+  yoffset: number,
+  width: number,
+  height: number,
+  format: number,
+  type: number,
+  pixels: Pixels,
+): void {
+  const box = { x: xoffset, y: yoffset, z: 0, width, height, depth: 1 };
+  update(gl, namedTexture(gl, texture, ['2d']), level, 0, box, 2, format, type, pixels);
+}
+
+/** Replaces a box of a 3D or array texture, or of a cube map, whose faces `zoffset` counts. */
+export function textureSubImage3D(
+  gl: Context,
+  texture: number,
+  level: number,
+  xoffset: number,
+  yoffset: number,
+  zoffset: number,
+  width: number,
+  height: number,
+  depth: number,
+  format: number,
+  type: number,
+  pixels: Pixels,
+): void {
+  const box = { x: xoffset, y: yoffset, z: zoffset, width, height, depth };
+  update(gl, namedTexture(gl, texture, [...DEEP, 'cube']), level, EVERY_FACE, box, 3, format, type, pixels);
+}
