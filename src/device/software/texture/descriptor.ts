@@ -20,7 +20,7 @@ export const LOOKUPS: readonly Lookup[] = [
   { kind: 'queryLod', offsets: false },
 ];
 
-/** `TABLE` is the base level's `Level` record. From `LAST_LEVEL` to `ANISOTROPY` are floats. `BORDER` is a texel. */
+/** `TABLE` is the base level's `Level` record. `LAST_LEVEL` to `BIAS` are in 256ths of a level. `BORDER` is a texel. */
 export const Descriptor = record({
   TABLE: 1,
   LEVELS: 1,
@@ -29,6 +29,7 @@ export const Descriptor = record({
   MIN_LOD: 1,
   MAX_LOD: 1,
   BIAS: 1,
+  /** A float. */
   ANISOTROPY: 1,
   BORDER: 4,
   BUFFER_ADDRESS: 1,

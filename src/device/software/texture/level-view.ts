@@ -15,6 +15,25 @@ export function sharedLevel(f: FunctionBuilder, address: I32): LevelView {
   };
 }
 
+const PREDICTED_LEVELS = 6;
+
+/**
+ * The record of the first lane's level. Neighbouring quads mostly share a level, so finding it by branches lets the CPU
+ * guess it, and load texels while the level is still being computed.
+ */
+export function predictEntry(f: FunctionBuilder, table: I32, levels: V128): I32 {
+  const entry = f.let(table);
+  const level = f.let(i32x4.extractLane(levels, 0));
+  f.block((found) => {
+    for (let guess = 0; guess < PREDICTED_LEVELS; guess++) {
+      f.branchIf(found, i32.eq(level, guess));
+      f.increase(entry, Level.BYTES);
+    }
+    f.increase(entry, i32.mul(i32.sub(level, PREDICTED_LEVELS), Level.BYTES));
+  });
+  return entry;
+}
+
 /** Every lane's level must exist. */
 export function levelsByLane(f: FunctionBuilder, table: I32, levels: V128): LevelView {
   const entries = laneAddresses(f, i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)));

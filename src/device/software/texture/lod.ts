@@ -1,11 +1,11 @@
 /** The level of detail, from how far a step of one pixel moves in the texture. */
 import { LIMITS } from '../../../limits';
-import { broadcast, clampFloat, f32x4, type FunctionBuilder, i32x4, type V128, v128 } from '../../../wasm';
+import { broadcast, clampFloat, f32x4, type FunctionBuilder, i32x4, roundToInt, type V128, v128 } from '../../../wasm';
 import type { CubePoint } from './cube';
 import { Descriptor, type LookupKind, type Operands } from './descriptor';
 import type { Sampling } from './footprint';
 import type { LevelView } from './level-view';
-import { Level } from './levels';
+import { Level, SUBTEXELS } from './levels';
 
 /** Anisotropic filtering takes the mean of `count` samples that are spread along `line`. */
 export interface Probes {
@@ -14,7 +14,7 @@ export interface Probes {
 }
 
 export interface Detail {
-  /** With every bias, but not clamped. */
+  /** In 256ths of a level, with every bias, but not clamped. */
   readonly lambda: V128;
   readonly probes: Probes | null;
 }
@@ -61,7 +61,10 @@ function findSteps({ f, key }: Sampling, base: LevelView, operands: Operands<V12
 }
 
 /** A float's bits are its logarithm, exact at powers of two and straight between them. */
-const halfLog2 = (value: V128): V128 => f32x4.sub(f32x4.mul(f32x4.convertI32S(f32x4.abs(value)), 2 ** -24), 63.5);
+const lodOf = (squaredLength: V128, bias: V128): V128 =>
+  i32x4.add(i32x4.shrU(i32x4.shl(squaredLength, 1), 17), i32x4.sub(bias, (127 * SUBTEXELS) / 2));
+
+export const LARGEST_LOD = 1000;
 
 /** Up to this much stretch is not worth another probe. */
 const TOLERATED_STRETCH = 0.25;
@@ -76,17 +79,20 @@ export function findDetail(
   const { f, key, descriptor } = sampling;
   const [level] = operands.level;
   const samplerBias = v128.load32Splat(descriptor, Descriptor.BIAS);
-  if (kind === 'lod') return { lambda: f.let(f32x4.add(level, samplerBias)), probes: null };
-  const bias = level ? clampFloat(f32x4.add(level, samplerBias), -LIMITS.lodBias, LIMITS.lodBias) : samplerBias;
+  const given =
+    level && i32x4.add(roundToInt(f32x4.mul(clampFloat(level, -LARGEST_LOD, LARGEST_LOD), SUBTEXELS)), samplerBias);
+  if (kind === 'lod') return { lambda: f.let(given), probes: null };
+  const limit = LIMITS.lodBias * SUBTEXELS;
+  const bias = given ? i32x4.maxS(i32x4.minS(given, limit), -limit) : samplerBias;
   const { vectors, lengths } = findSteps(sampling, base, operands, cube);
   const longest = f.let(f32x4.pmax(lengths[0], lengths[1]));
-  if (!key.anisotropic) return { lambda: f.let(f32x4.add(halfLog2(longest), bias)), probes: null };
+  if (!key.anisotropic) return { lambda: f.let(lodOf(longest, bias)), probes: null };
 
   const stretch = f32x4.sqrt(f32x4.div(longest, f32x4.pmax(1, f32x4.pmin(lengths[0], lengths[1]))));
   const ratio = f.let(clampFloat(stretch, 1, v128.load32Splat(descriptor, Descriptor.ANISOTROPY)));
   const inY = f.let(f32x4.lt(lengths[0], lengths[1]));
   return {
-    lambda: f.let(f32x4.add(halfLog2(f32x4.div(longest, f32x4.mul(ratio, ratio))), bias)),
+    lambda: f.let(lodOf(f32x4.div(longest, f32x4.mul(ratio, ratio)), bias)),
     probes: {
       count: f.let(f32x4.ceil(f32x4.sub(ratio, TOLERATED_STRETCH))),
       line: vectors[0].map((value, axis) => f.let(v128.bitselect(vectors[1][axis], value, inY))),

@@ -25,7 +25,7 @@ import {
   type Sampling,
   toSubtexels,
 } from './footprint';
-import { levelsByLane, type LevelView, sharedLevel } from './level-view';
+import { levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
 import { Level, SUBTEXELS } from './levels';
 import { type Detail, findDetail, type Probes } from './lod';
 
@@ -54,24 +54,13 @@ function findPoint({ f, key }: Sampling, base: LevelView, coordinates: readonly 
   return { coordinates: coordinates.slice(0, 2), layer: [{ value: f.let(layer) }], cube: null };
 }
 
-/** Blends two samples that the same code takes, and skips the second where no lane gives it any weight. */
-function blendTwo(f: FunctionBuilder, fraction: V128, count: number, take: (second: I32) => V128[]): V128[] {
-  const results = Array.from({ length: count }, () => f.local('v128'));
-  const second = f.let(i32.const(0));
-  f.loop((again) => {
-    const values = take(second).map((value) => f.let(value));
-    f.if(
-      second,
-      () => {
-        const weight = f.let(fractionToFloat(fraction));
-        results.forEach((result, index) => f.set(result, lerp(result, values[index], weight)));
-      },
-      () => {
-        results.forEach((result, index) => f.set(result, values[index]));
-        f.set(second, i32.const(1));
-        f.branchIf(again, v128.anyTrue(fraction));
-      },
-    );
+/** Skips the second sample where no lane gives it any weight. */
+function blendTwo(f: FunctionBuilder, fraction: V128, take: (index: number) => V128[]): V128[] {
+  const results = take(0).map((value) => f.let(value));
+  f.if(v128.anyTrue(fraction), () => {
+    const values = take(1);
+    const weight = f.let(fractionToFloat(fraction));
+    results.forEach((result, index) => f.set(result, lerp(result, values[index], weight)));
   });
   return results;
 }
@@ -92,23 +81,19 @@ function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V
   const filter = (layer: readonly Index[]): V128[] =>
     filterFootprint(sampling, channels, reference, loadFootprint(sampling, level, [x, y], layer));
   if (!z) return filter(point.layer);
-  const [[near, far], fraction] = linearIndices(sampling, level, 2, z);
-  return blendTwo(f, fraction, channels.length, (second) => {
-    const outside = near.outside && f.let(v128.select(second, far.outside!, near.outside));
-    return filter([{ value: f.let(v128.select(second, far.value, near.value)), outside }]);
-  });
+  const [slices, fraction] = linearIndices(sampling, level, 2, z);
+  return blendTwo(f, fraction, (index) => filter([slices[index]]));
 }
 
 function clampLod({ f, descriptor }: Sampling, lambda: V128): V128 {
   const [low, high] = [Descriptor.MIN_LOD, Descriptor.MAX_LOD].map((field) => v128.load32Splat(descriptor, field));
-  return f.let(clampFloat(lambda, low, high));
+  return f.let(i32x4.minS(i32x4.maxS(lambda, low), high));
 }
 
 /** The level, in 256ths, counted from the base. */
 function findLevel({ f, key, descriptor }: Sampling, lod: V128): V128 {
   if (key.mip === 'none') return v128.zero;
-  const level = clampFloat(lod, 0, v128.load32Splat(descriptor, Descriptor.LAST_LEVEL));
-  const fixed = roundToInt(f32x4.mul(level, SUBTEXELS));
+  const fixed = i32x4.minS(i32x4.maxS(lod, 0), v128.load32Splat(descriptor, Descriptor.LAST_LEVEL));
   return f.let(key.mip === 'linear' ? fixed : v128.and(i32x4.add(fixed, SUBTEXELS / 2 - 1), -SUBTEXELS));
 }
 
@@ -142,15 +127,17 @@ export function emitSample(sampling: Sampling, kind: LookupKind, operands: Opera
   const detail: Detail | null =
     filtersDiffer || key.mip !== 'none' ? findDetail(sampling, base, kind, operands, point.cube) : null;
   const lod = detail ? clampLod(sampling, detail.lambda) : v128.zero;
-  const snap = filtersDiffer ? f.let(key.magLinear ? f32x4.gt(lod, 0) : f32x4.le(lod, 0)) : null;
+  const snap = filtersDiffer ? f.let(key.magLinear ? i32x4.gtS(lod, 0) : i32x4.gtS(1, lod)) : null;
   const level = findLevel(sampling, lod);
   const fraction = f.let(v128.and(level, SUBTEXELS - 1));
 
-  const view = (fixed: V128): LevelView => {
-    const whole = i32x4.shrU(fixed, Math.log2(SUBTEXELS));
-    if (kind !== 'sample') return levelsByLane(f, levelTable(sampling), whole);
-    return sharedLevel(f, i32.add(levelTable(sampling), i32.mul(i32x4.extractLane(whole, 0), Level.BYTES)));
-  };
+  const whole = (fixed: V128): V128 => i32x4.shrU(fixed, Math.log2(SUBTEXELS));
+  const quadEntry = kind === 'sample' && key.mip !== 'none' && predictEntry(f, levelTable(sampling), whole(level));
+  // The second level is the first again in lanes that give it no weight, for it may not exist.
+  const view = (index: number): LevelView =>
+    quadEntry
+      ? sharedLevel(f, i32.add(quadEntry, index * Level.BYTES))
+      : levelsByLane(f, levelTable(sampling), whole(i32x4.add(level, index * (SUBTEXELS - 1))));
   const take = (raw: readonly V128[]): V128[] => {
     const coordinates = raw.map((value, axis) => {
       const reduced = reduceCoordinate(f, key.wraps[axis], value);
@@ -160,10 +147,8 @@ export function emitSample(sampling: Sampling, kind: LookupKind, operands: Opera
     });
     const within = (chosen: LevelView): V128[] =>
       sampleLevel(sampling, chosen, { ...point, coordinates }, snap, request);
-    if (key.mip !== 'linear') return within(key.mip === 'none' ? base : view(level));
-    return blendTwo(f, fraction, request.channels.length, (second) =>
-      within(view(v128.select(second, i32x4.add(level, SUBTEXELS - 1), level))),
-    );
+    if (key.mip !== 'linear') return within(key.mip === 'none' ? base : view(0));
+    return blendTwo(f, fraction, (index) => within(view(index)));
   };
   if (!detail?.probes) return take(point.coordinates);
   return averageProbes(f, detail.probes, request.channels.length, point.coordinates, take);
@@ -185,5 +170,5 @@ export function emitLodQuery(sampling: Sampling, operands: Operands<V128>): V128
   const base = sharedLevel(sampling.f, levelTable(sampling));
   const { cube } = findPoint(sampling, base, operands.coordinates);
   const { lambda } = findDetail(sampling, base, 'queryLod', operands, cube);
-  return [fractionToFloat(findLevel(sampling, clampLod(sampling, lambda))), lambda];
+  return [findLevel(sampling, clampLod(sampling, lambda)), lambda].map(fractionToFloat);
 }

@@ -7,6 +7,8 @@ import type { SoftwareBuffer } from '../memory/buffer';
 import type { Stream } from '../runtime';
 import { convertPixel } from '../texel/convert-pixel';
 import { Descriptor, LOOKUPS, type SlotUse } from './descriptor';
+import { SUBTEXELS } from './levels';
+import { LARGEST_LOD } from './lod';
 import { lookupFunction } from './lookup-function';
 import { bufferKey, hasBorder, type SamplerKey, textureKey } from './sampler-key';
 import type { SoftwareTexture } from './texture';
@@ -32,8 +34,10 @@ function describeTexture(stream: Stream, binding: SampledTexture, key: SamplerKe
   const bias = Math.max(-LIMITS.lodBias, Math.min(sampler.lodBias, LIMITS.lodBias));
   const anisotropy = Math.min(sampler.anisotropy, LIMITS.anisotropy);
   words.set([texture.tableEntry(baseLevel), lastLevel - baseLevel + 1, texture.description.samples]);
-  const floats = [lastLevel - baseLevel, sampler.minLod, sampler.maxLod, bias, anisotropy];
-  new Float32Array(words.buffer).set(floats, Descriptor.LAST_LEVEL / 4);
+  const lods = [lastLevel - baseLevel, sampler.minLod, sampler.maxLod, bias];
+  const toFixed = (lod: number): number => Math.round(Math.max(-LARGEST_LOD, Math.min(lod, LARGEST_LOD)) * SUBTEXELS);
+  words.set(lods.map(toFixed), Descriptor.LAST_LEVEL / 4);
+  new Float32Array(words.buffer)[Descriptor.ANISOTROPY / 4] = anisotropy;
   if (key.wraps.some(hasBorder))
     new Uint8Array(words.buffer).set(encodeBorder(stream, key, sampler.border), Descriptor.BORDER);
 }
