@@ -12,7 +12,7 @@ export const LIMITS = {
   uniformBufferBindings: 84,
   uniformBlocksPerStage: 14,
   uniformBlockBytes: 65536,
-  uniformBufferAlignment: 64,
+  uniformBufferAlignment: 256,
   storageBufferBindings: 16,
   storageBlocksPerStage: 8,
   storageBlockBytes: 2 ** 27,

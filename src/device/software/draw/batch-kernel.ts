@@ -1,0 +1,52 @@
+/** The kernel of every batch of draws: its first jobs do geometry, and the rest each draw a band. */
+import { type DefinedFunction, i32, i8x16, type ModuleBuilder, v128 } from '../../../wasm';
+import { GEOMETRY_PARAMETERS, takeFromArena } from '../geometry/geometry-kernel';
+import { defineBand } from '../raster/band';
+import type { Kernel, Kernels } from '../runtime';
+import { BATCH, DRAW, JOB, PRIMITIVE } from './records';
+
+/** A band looks at 32 primitives at a time, and culling writes one record more than it keeps. */
+const BAND_PADDING_BYTES = 64;
+
+function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
+  return module.function('geometryJob', ['i32', 'i32', 'i32'], [], (f, batch, job, scratch) => {
+    const capacity = f.let(i32.add(i32.load(job, JOB.capacity), 1));
+    const bands = takeFromArena(f, batch, i32.add(i32.shl(capacity, 1), BAND_PADDING_BYTES));
+    f.do(
+      i32.store(job, JOB.bands, bands),
+      i32.store(job, JOB.primitives, takeFromArena(f, batch, i32.mul(capacity, PRIMITIVE.BYTES))),
+      i32.store(job, JOB.count, 0),
+    );
+    const draw = f.let(i32.load(job, JOB.firstDraw));
+    f.while(draw, () => {
+      f.call(module.tableEntry(i32.load(draw, DRAW.geometryKernel), GEOMETRY_PARAMETERS, []), draw, job, batch, scratch);
+      f.set(draw, i32.load(draw, DRAW.next));
+    });
+
+    // All ones touches no band.
+    const end = f.let(i32.add(bands, i32.shl(i32.load(job, JOB.count), 1)));
+    for (let offset = 0; offset < BAND_PADDING_BYTES; offset += 16) f.do(v128.store(end, offset, v128.ones));
+    const least = f.let(v128.ones);
+    f.for(bands, end, 16, (group) => f.set(least, i8x16.minU(least, v128.load(group))));
+    for (const distance of [8, 4, 2]) {
+      const rotation = Array.from({ length: 16 }, (_, byte) => (byte + distance) & 15);
+      f.set(least, i8x16.minU(least, i8x16.shuffle(least, least, rotation)));
+    }
+    f.do(v128.store16Lane(job, JOB.allBands, least, 0));
+  });
+}
+
+export function batchKernel(kernels: Kernels): Kernel {
+  return kernels.shared('batch', (module) => {
+    const geometryJob = defineGeometryJob(module);
+    const band = defineBand(kernels, module);
+    return module.function('batch', ['i32', 'i32', 'i32'], [], (f, batch, job, scratch) => {
+      const jobCount = f.let(i32.load(batch, BATCH.jobCount));
+      f.if(
+        i32.ltU(job, jobCount),
+        () => f.call(geometryJob, batch, i32.add(i32.load(batch, BATCH.jobs), i32.mul(job, JOB.BYTES)), scratch),
+        () => f.call(band, batch, i32.sub(job, jobCount), scratch),
+      );
+    });
+  });
+}

@@ -1,0 +1,176 @@
+/** Draws one band of rows: finds the primitives that touch it, in order, and hands them to their draws' kernels. */
+import {
+  type Callee,
+  type DefinedFunction,
+  type FunctionBuilder,
+  i16x8,
+  i32,
+  type I32,
+  i32x4,
+  i8x16,
+  type Local,
+  type ModuleBuilder,
+  type V128,
+  v128,
+} from '../../../wasm';
+import { BATCH, DRAW, Flags, JOB, PRIMITIVE, RUN, SETUP, STATE, Tag } from '../draw/records';
+import {
+  CLIP_VERTICES,
+  EXPANSION_BYTES,
+  EXPANSION_BYTES_PER_PRIMITIVE,
+  RASTER,
+  RASTER_PRIMITIVES,
+  RUN_BYTES,
+  SETUP_BYTES,
+} from '../draw/scratch';
+import type { Kernels } from '../runtime';
+import { EXPANSION_PARAMETERS } from './expansion';
+import { queueShader } from './fragment-queue';
+import { RASTER_PARAMETERS } from './raster-kernel';
+
+/** Points one of the scratch's cursors at the start of its area. */
+function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number): void {
+  f.do(i32.store(scratch, cursor, i32.add(scratch, area)));
+}
+
+const isPast = (scratch: I32, cursor: number, limit: number): I32 => i32.gtU(i32.load(scratch, cursor), i32.add(scratch, limit));
+
+function resetQueue(f: FunctionBuilder, scratch: I32): void {
+  rewind(f, scratch, RASTER.queueEnd, RASTER.queue);
+  rewind(f, scratch, RASTER.runEnd, RASTER.runs);
+  rewind(f, scratch, RASTER.setupEnd, RASTER.setups);
+  f.do(i32.store(scratch, RASTER.queuedFlags, 0), i32.store(scratch, RASTER.lateKernel, 0));
+}
+
+function defineFlush(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
+  return module.function('flush', ['i32'], [], (f, scratch) => {
+    f.if(isPast(scratch, RASTER.queueEnd, RASTER.queue), () => f.call(queueShader(kernels, module), scratch));
+    resetQueue(f, scratch);
+  });
+}
+
+function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction {
+  return module.function('rasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
+    const state = f.let(i32.load(draw, DRAW.state));
+    const [kernel, flags] = [STATE.rasterKernel, STATE.flags].map((field) => f.let(i32.load(state, field)));
+    const lateKernel = f.let(i32.load(scratch, RASTER.lateKernel));
+    const mustFlush = [
+      i32.and(flags, Flags.IMMEDIATE),
+      i32.select(lateKernel, i32.ne(lateKernel, kernel), 0),
+      isPast(scratch, RASTER.setupEnd, RASTER.setups + SETUP_BYTES - (RASTER_PRIMITIVES / 4) * SETUP.BYTES),
+      isPast(scratch, RASTER.runEnd, RASTER.runs + RUN_BYTES - RUN.BYTES),
+    ];
+    f.if(
+      mustFlush.reduce((a, b) => i32.or(a, b)),
+      () => f.call(flush, scratch),
+    );
+
+    const run = f.let(i32.load(scratch, RASTER.runEnd));
+    f.do(
+      i32.store(run, RUN.draw, draw),
+      i32.store(run, RUN.start, i32.load(scratch, RASTER.queueEnd)),
+      i32.store(scratch, RASTER.runEnd, i32.add(run, RUN.BYTES)),
+      i32.store(scratch, RASTER.queuedFlags, i32.or(i32.load(scratch, RASTER.queuedFlags), flags)),
+      i32.store(scratch, RASTER.lateKernel, i32.select(i32.and(flags, Flags.LATE_TESTS), kernel, i32.load(scratch, RASTER.lateKernel))),
+    );
+    // The kernel reads whole groups of four, and what follows in the list may be another draw's, or a clear.
+    const listEnd = f.let(i32.add(list, i32.shl(count, 2)));
+    const following = f.let(v128.load(listEnd));
+    f.do(v128.store(listEnd, 0, v128.load32Splat(list)));
+    f.call(module.tableEntry(kernel, RASTER_PARAMETERS, []), draw, list, count, scratch);
+    f.do(
+      v128.store(listEnd, 0, following),
+      i32.store(i32.sub(i32.load(scratch, RASTER.runEnd), RUN.BYTES), RUN.end, i32.load(scratch, RASTER.queueEnd)),
+    );
+  });
+}
+
+/** For lines, outlines and clipped triangles, which become plain triangles first. */
+function defineExpandAndRasterise(module: ModuleBuilder, flush: Callee, rasterise: Callee): DefinedFunction {
+  return module.function('expandAndRasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
+    const expand = module.tableEntry(i32.load(i32.load(draw, DRAW.state), STATE.expansionKernel), EXPANSION_PARAMETERS, []);
+    const expanded = f.let(i32.add(scratch, RASTER.expanded));
+    const memoryIsLow = isPast(scratch, RASTER.expansionEnd, RASTER.expansion + EXPANSION_BYTES - EXPANSION_BYTES_PER_PRIMITIVE);
+    const listIsFull = isPast(scratch, RASTER.expandedEnd, RASTER.expanded + 4 * (RASTER_PRIMITIVES - 2 * CLIP_VERTICES));
+    const end = f.let(i32.add(list, i32.shl(count, 2)));
+    f.while(i32.ltU(list, end), () => {
+      f.if(memoryIsLow, () => {
+        f.call(flush, scratch);
+        rewind(f, scratch, RASTER.expansionEnd, RASTER.expansion);
+      });
+      rewind(f, scratch, RASTER.expandedEnd, RASTER.expanded);
+      f.while(i32.and(i32.ltU(list, end), i32.eqz(i32.or(memoryIsLow, listIsFull))), () => {
+        f.call(expand, draw, i32.load(list), scratch);
+        f.increase(list, 4);
+      });
+      const triangles = f.let(i32.shrU(i32.sub(i32.load(scratch, RASTER.expandedEnd), expanded), 2));
+      f.if(triangles, () => f.call(rasterise, draw, expanded, triangles, scratch));
+    });
+  });
+}
+
+/** `limits` holds the band and 255 minus it, so a primitive touches the band when neither of its bytes is greater. */
+const touching = (bands: V128, limits: V128): V128 => i16x8.eq(i8x16.subSatU(bands, limits), 0);
+
+function listMatches(f: FunctionBuilder, job: I32, limits: V128, listEnd: Local<'i32'>): void {
+  const bands = f.let(i32.load(job, JOB.bands));
+  const first = f.let(i32.load(job, JOB.primitives));
+  f.for(bands, f.let(i32.add(bands, i32.shl(i32.load(job, JOB.count), 1))), 64, (group) => {
+    const sixteen = (offset: number): I32 =>
+      i8x16.bitmask(i8x16.narrowS(touching(v128.load(group, offset), limits), touching(v128.load(group, offset + 16), limits)));
+    const matches = f.let(i32.or(sixteen(0), i32.shl(sixteen(32), 16)));
+    f.while(matches, () => {
+      f.do(i32.store(listEnd, 0, i32.add(first, i32.mul(i32.ctz(matches), PRIMITIVE.BYTES))));
+      f.increase(listEnd, 4);
+      f.set(matches, i32.and(matches, i32.sub(matches, 1)));
+    });
+    f.increase(first, 32 * PRIMITIVE.BYTES);
+  });
+}
+
+/** `band(batch, band, scratch)` */
+export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
+  const flush = defineFlush(kernels, module);
+  const rasterise = defineRasterise(module, flush);
+  const expandAndRasterise = defineExpandAndRasterise(module, flush, rasterise);
+
+  const drawJob = module.function('drawJob', ['i32', 'v128', 'i32'], [], (f, job, limits, scratch) => {
+    const start = f.let(i32.add(scratch, RASTER.matches));
+    const listEnd = f.let(start);
+    listMatches(f, job, limits, listEnd);
+    const tagAt = (entry: I32): I32 => i32.load(i32.load(entry), PRIMITIVE.tag);
+    f.while(i32.ltU(start, listEnd), () => {
+      const tag = f.let(tagAt(start));
+      const limit = f.let(i32.minU(i32.add(start, 4 * RASTER_PRIMITIVES), listEnd));
+      const end = f.let(i32.add(start, 4));
+      f.while(i32.ltU(end, limit), (done) => {
+        f.branchIf(done, i32.ne(tagAt(end), tag));
+        f.increase(end, 4);
+      });
+      const operands = [i32.and(tag, ~Tag.ALL), start, i32.shrU(i32.sub(end, start), 2), scratch];
+      f.if(
+        i32.and(tag, Tag.EXPAND),
+        () => f.call(expandAndRasterise, ...operands),
+        () => f.call(rasterise, ...operands),
+      );
+      f.set(start, end);
+    });
+  });
+
+  return module.function('band', ['i32', 'i32', 'i32'], [], (f, batch, band, scratch) => {
+    const firstRow = (number: I32): I32 => i32.shl(number, i32.load(batch, BATCH.bandShift));
+    f.do(
+      i32.store(scratch, RASTER.batch, batch),
+      i32.store(scratch, RASTER.minY, firstRow(band)),
+      i32.store(scratch, RASTER.maxY, i32.sub(firstRow(i32.add(band, 1)), 1)),
+    );
+    resetQueue(f, scratch);
+    rewind(f, scratch, RASTER.expansionEnd, RASTER.expansion);
+    const limits = f.let(i16x8.splat(i32.or(band, i32.shl(i32.xor(band, 255), 8))));
+    const jobs = f.let(i32.load(batch, BATCH.jobs));
+    f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job) => {
+      f.if(i32x4.extractLane(touching(v128.load16Splat(job, JOB.allBands), limits), 0), () => f.call(drawJob, job, limits, scratch));
+    });
+    f.call(flush, scratch);
+  });
+}

@@ -1,0 +1,183 @@
+/** What a fragment shader reads: varyings interpolated with perspective, and the built-in inputs. */
+import type { Interpolate, SystemInput } from '../../../glsl/ir/ir';
+import type { ProgramCode } from '../../../glsl/program-code';
+import { f32x4, type FunctionBuilder, i32, type I32, i32x4, i8x16, type V128, v128 } from '../../../wasm';
+import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
+import { varyingOffset } from '../geometry/vertex-layout';
+import { centreDisplacement, depthAt, type Displacement, pixelColumns, pixelRows, planeSlope, type SamplingKey } from './quad';
+
+export interface InputKey extends SamplingKey {
+  readonly points: boolean;
+  readonly pointOriginUpper: boolean;
+  readonly perSample: boolean;
+}
+
+export interface Fragment {
+  readonly batch: I32;
+  readonly state: I32;
+  readonly setup: I32;
+  readonly pixels: V128;
+  /** Four bits for each sample. */
+  readonly coverage: I32;
+  /** The one being shaded, when each is shaded apart. */
+  readonly sample: I32;
+  readonly live: V128;
+}
+
+interface Weights {
+  readonly at: Displacement;
+  readonly inverseW: V128;
+  readonly second: V128;
+  readonly third: V128;
+}
+
+export function coveredLanes(coverage: I32, sample: I32 | number): V128 {
+  const bits = i32x4.lanes(1, 2, 4, 8);
+  return i32x4.eq(v128.and(i32x4.splat(sample === 0 ? coverage : i32.shrU(coverage, i32.shl(sample, 2))), bits), bits);
+}
+
+/** The offsets from the pixel centre, in pixels, of each lane's sample. */
+export function offsetOfSample({ multisample }: SamplingKey, samples: V128): Displacement {
+  const along = (axis: number): V128 => {
+    if (!multisample) return v128.zero;
+    const bytes = i32x4.add(i32x4.mul(v128.and(samples, 3), 0x04040404), 0x03020100);
+    return i8x16.swizzle(f32x4.lanes(...SAMPLE_OFFSETS.map((offset) => offset[axis] / SUBPIXELS)), bytes);
+  };
+  return { x: along(0), y: along(1) };
+}
+
+export const moved = (from: Displacement, by: Displacement): Displacement => ({ x: f32x4.add(from.x, by.x), y: f32x4.add(from.y, by.y) });
+
+/** What the shader never asks for is computed here all the same, and dropped by V8. */
+export class FragmentInputs {
+  readonly centre: Displacement;
+  private readonly corners: I32[];
+  private readonly provoking: I32;
+  private readonly usual: Weights;
+  private readonly centroid: Weights;
+
+  constructor(
+    private readonly f: FunctionBuilder,
+    private readonly key: InputKey,
+    private readonly code: ProgramCode,
+    private readonly fragment: Fragment,
+  ) {
+    const { setup, state } = fragment;
+    const interpolates = code.varyings.some(({ interpolation }) => interpolation !== 'flat') && !key.points;
+    const hasFlat = code.varyings.at(-1)?.interpolation === 'flat' && !key.points;
+    this.corners = [0, 1, 2].slice(0, interpolates ? 3 : 1).map((corner) => f.let(i32.load(setup, SETUP.corners + 16 * corner)));
+    const provokingCorner = i32.add(setup, i32.select(i32.load(state, STATE.provokingOffset), 32, 0));
+    this.provoking = hasFlat ? f.let(i32.load(provokingCorner, SETUP.corners)) : this.corners[0];
+    this.centre = centreDisplacement(f, setup, fragment.pixels);
+    this.usual = this.weightsAt(key.perSample ? moved(this.centre, this.sampleOffset()) : this.centre);
+    const needsCentroid = key.multisample && !key.perSample && code.varyings.some(({ sampling }) => sampling === 'centroid');
+    this.centroid = needsCentroid ? this.weightsAt(this.centroidDisplacement()) : this.usual;
+  }
+
+  input(slot: number): V128 {
+    return this.varying(slot, this.code.varyings[slot].sampling === 'centroid' ? this.centroid : this.usual);
+  }
+
+  interpolate(slot: number, at: Interpolate['at'], [first, second]: readonly V128[]): V128 {
+    if (at === 'centroid') return this.varying(slot, this.weightsAt(this.centroidDisplacement()));
+    const offset = at === 'sample' ? offsetOfSample(this.key, first) : { x: first, y: second };
+    return this.varying(slot, this.weightsAt(moved(this.centre, offset)));
+  }
+
+  system(name: SystemInput, component: number): V128 {
+    const { batch, state, setup, sample, live } = this.fragment;
+    switch (name) {
+      case 'fragCoord':
+        return this.fragCoord(component);
+      case 'targetSize':
+        return f32x4.convertI32S(v128.load32Splat(batch, BATCH.width + 4 * component));
+      case 'depthRange':
+        return v128.load32Splat(state, STATE.near + 4 * component);
+      case 'frontFacing':
+        return v128.load32Splat(setup, SETUP.front);
+      case 'primitiveId':
+        return v128.load32Splat(setup, SETUP.id);
+      case 'pointCoord':
+        return this.pointCoord(component);
+      case 'helperInvocation':
+        return v128.not(live);
+      case 'sampleId':
+        return i32x4.splat(sample);
+      case 'samplePosition':
+        return this.samplePosition(component);
+      case 'sampleMask':
+        return this.sampleMask();
+      case 'sampleCount':
+        return i32x4.const(this.key.samples);
+      default:
+        throw new Error(`A fragment shader has no ${name}.`);
+    }
+  }
+
+  private varying(slot: number, weights: Weights): V128 {
+    const { interpolation } = this.code.varyings[slot];
+    if (interpolation === 'flat') return v128.load32Splat(this.provoking, varyingOffset(slot));
+    const [first, ...others] = this.corners.map((corner) => v128.load32Splat(corner, varyingOffset(slot)));
+    const base = this.f.let(first);
+    // Differences keep a varying that is the same at every corner exact.
+    const terms = others.map((value, index) => f32x4.mul(f32x4.sub(value, base), index === 0 ? weights.second : weights.third));
+    const value = terms.length === 0 ? base : f32x4.add(base, f32x4.add(terms[0], terms[1]));
+    return interpolation === 'noperspective' ? f32x4.mul(value, weights.inverseW) : value;
+  }
+
+  private weightsAt(displacement: Displacement): Weights {
+    const { f } = this;
+    const { setup } = this.fragment;
+    const at = { x: f.let(displacement.x), y: f.let(displacement.y) };
+    const atOrigin = v128.load32Splat(setup, SETUP.inverseW);
+    if (this.key.points) return { at, inverseW: atOrigin, second: v128.zero, third: v128.zero };
+    const inverseWAt = f32x4.add(atOrigin, planeSlope(setup, SETUP.inverseWX, at));
+    if (this.corners.length === 1) return { at, inverseW: inverseWAt, second: v128.zero, third: v128.zero };
+    const inverseW = f.let(inverseWAt);
+    const w = f.let(f32x4.div(1, inverseW));
+    const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) => f.let(f32x4.mul(planeSlope(setup, plane, at), w)));
+    return { at, inverseW, second, third };
+  }
+
+  /** The centre of a pixel that is fully covered, and otherwise its first covered sample. */
+  private centroidDisplacement(): Displacement {
+    if (!this.key.multisample) return this.centre;
+    const covered = SAMPLE_OFFSETS.map((_, sample) => this.f.let(coveredLanes(this.fragment.coverage, sample)));
+    const full = covered.reduce<V128>((a, b) => v128.and(a, b), v128.ones);
+    const along = (axis: number): V128 => {
+      const first = covered.reduceRight<V128>(
+        (later, lanes, sample) => v128.bitselect(f32x4.const(SAMPLE_OFFSETS[sample][axis] / SUBPIXELS), later, lanes),
+        v128.zero,
+      );
+      return v128.andnot(first, full);
+    };
+    return moved(this.centre, { x: along(0), y: along(1) });
+  }
+
+  private sampleOffset(): Displacement {
+    return offsetOfSample(this.key, i32x4.splat(this.fragment.sample));
+  }
+
+  private samplePosition(component: number): V128 {
+    return this.key.perSample ? f32x4.add(this.sampleOffset()[component === 0 ? 'x' : 'y'], 0.5) : f32x4.const(0.5);
+  }
+
+  private fragCoord(component: number): V128 {
+    const { pixels, setup } = this.fragment;
+    if (component < 2) return f32x4.add((component === 0 ? pixelColumns : pixelRows)(pixels), this.samplePosition(component));
+    return component === 2 ? depthAt(setup, this.usual.at) : this.usual.inverseW;
+  }
+
+  private pointCoord(component: number): V128 {
+    if (!this.key.points) return v128.zero;
+    const fraction = f32x4.mul(this.usual.at[component === 0 ? 'x' : 'y'], v128.load32Splat(this.fragment.setup, SETUP.weight1X));
+    return (component === 1 && this.key.pointOriginUpper ? f32x4.sub : f32x4.add)(0.5, fraction);
+  }
+
+  private sampleMask(): V128 {
+    const { coverage, sample, live } = this.fragment;
+    if (this.key.perSample) return v128.and(live, i32x4.splat(i32.shl(1, sample)));
+    const bits = Array.from({ length: this.key.samples }, (_, each) => v128.and(coveredLanes(coverage, each), 1 << each));
+    return bits.reduce((a, b) => v128.or(a, b));
+  }
+}

@@ -1,0 +1,56 @@
+/** What rasterising and shading must compute alike for a quad, so that early and late tests see the same depth. */
+import { atomic, f32x4, type FunctionBuilder, i32, type I32, i32x4, i64, type V128, v128 } from '../../../wasm';
+import { SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
+
+export interface SamplingKey {
+  readonly samples: number;
+  /** With multisampling off, every sample is taken at the pixel's centre. */
+  readonly multisample: boolean;
+}
+
+/** Pixels from a primitive's first corner. */
+export interface Displacement {
+  readonly x: V128;
+  readonly y: V128;
+}
+
+export function sampleOffsets({ samples, multisample }: SamplingKey): readonly (readonly [number, number])[] {
+  return multisample ? SAMPLE_OFFSETS : Array.from({ length: samples }, () => [0, 0]);
+}
+
+/** Each lane's x + y·2¹⁶. */
+export const pixelsOfQuad = (position: I32): V128 => i32x4.add(i32x4.splat(position), i32x4.lanes(0, 1, 0x10000, 0x10001));
+export const columnOf = (position: I32): I32 => i32.and(position, 0xffff);
+export const rowOf = (position: I32): I32 => i32.shrU(position, 16);
+export const pixelColumns = (pixels: V128): V128 => f32x4.convertI32S(v128.and(pixels, 0xffff));
+export const pixelRows = (pixels: V128): V128 => f32x4.convertI32S(i32x4.shrU(pixels, 16));
+
+export function centreDisplacement(f: FunctionBuilder, setup: I32, pixels: V128): Displacement {
+  return {
+    x: f.let(f32x4.sub(pixelColumns(pixels), v128.load32Splat(setup, SETUP.originX))),
+    y: f.let(f32x4.sub(pixelRows(pixels), v128.load32Splat(setup, SETUP.originY))),
+  };
+}
+
+export function atSample(centre: Displacement, [x, y]: readonly [number, number]): Displacement {
+  if (x === 0 && y === 0) return centre;
+  return { x: f32x4.add(centre.x, x / SUBPIXELS), y: f32x4.add(centre.y, y / SUBPIXELS) };
+}
+
+/** The part of a plane that varies; its y slope follows its x slope in the setup. */
+export function planeSlope(setup: I32, xSlope: number, { x, y }: Displacement): V128 {
+  return f32x4.add(f32x4.mul(v128.load32Splat(setup, xSlope), x), f32x4.mul(v128.load32Splat(setup, xSlope + 16), y));
+}
+
+export function depthAt(setup: I32, at: Displacement): V128 {
+  return f32x4.add(v128.load32Splat(setup, SETUP.z), planeSlope(setup, SETUP.zX, at));
+}
+
+export function clampToDepthRange(state: I32, depth: V128): V128 {
+  const [near, far] = [STATE.near, STATE.far].map((field) => v128.load32Splat(state, field));
+  return f32x4.pmin(f32x4.pmax(near, far), f32x4.pmax(f32x4.pmin(near, far), depth));
+}
+
+export function addToQuery(f: FunctionBuilder, state: I32, samples: I32): void {
+  f.if(samples, () => f.do(atomic.add64(i32.load(state, STATE.counter), 0, i64.extendI32U(samples))));
+}
