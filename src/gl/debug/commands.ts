@@ -1,0 +1,9 @@
+export * from './labels';
+export {
+  debugMessageCallback,
+  debugMessageControl,
+  debugMessageInsert,
+  getDebugMessageLog,
+  popDebugGroup,
+  pushDebugGroup,
+} from './output';

@@ -1,0 +1,16 @@
+/** anygl's own messages. An error's id is its code. */
+import * as GL from '../../constants.generated';
+import type { Context } from '../context';
+
+export const MessageId = { WAIT: 1, MISSING_VERTICES: 2 } as const;
+
+/** For a call during which `gl.device.waits` rose. `what` is such as "Reading buffer 3". */
+export function reportWait(gl: Context, what: string, advice: string): void {
+  const text = `${what} had to wait for pending work. ${advice}`;
+  gl.debug.report(GL.DEBUG_TYPE_PERFORMANCE, MessageId.WAIT, GL.DEBUG_SEVERITY_MEDIUM, text);
+}
+
+/** For a mistake that OpenGL leaves undefined, and that is harmless here. */
+export function reportUndefined(gl: Context, id: number, text: string): void {
+  gl.debug.report(GL.DEBUG_TYPE_UNDEFINED_BEHAVIOR, id, GL.DEBUG_SEVERITY_HIGH, text);
+}
