@@ -21,6 +21,8 @@ export interface Scene {
   describe(size: number): string;
   /** How many times as fast as llvmpipe anygl should be at the large size. */
   target?: number;
+  /** Also run by `--cold`, at its small size. */
+  cold?: boolean;
   /** Counts towards the geometric mean. */
   headline?: boolean;
   /** The side of the square default framebuffer; 1024 unless given. */
@@ -30,9 +32,10 @@ export interface Scene {
   tolerance?: number;
   /**
    * The scene also runs on WebGL 2. Its calls are then those that both interfaces have, plus `gen…(n)`; it unbinds
-   * with null; and its shaders have no `#version` line and are valid GLSL ES 3.00.
+   * with null; and its shaders have no `#version` line and are valid GLSL ES 3.00. With 'only', it is given a
+   * plain WebGL 2 context, as a library needs.
    */
-  webgl?: boolean;
+  webgl?: boolean | 'only';
   /** Not timed. `gl` is anygl or raw Mesa, with `errors: 'record'`; an error left after the first frame fails the run. */
   prepare(gl, size: number, side: number): Workload;
 }

@@ -1,8 +1,7 @@
 // OpenGL's C signatures and constants, read from Khronos's gl.xml.
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { dirname, join } from 'node:path';
 
 export interface Parameter {
   name: string;
@@ -29,7 +28,9 @@ export interface Registry {
 }
 
 const SOURCE = process.env.ANYGL_GL_XML ?? '/usr/share/khronos-api/gl.xml';
-const CACHE = fileURLToPath(new URL('../../../node_modules/.cache/anygl/gl-registry.json', import.meta.url));
+const require = createRequire(import.meta.url);
+/** Raise the number when the shape of `Registry` changes. */
+const CACHE = join(require.resolve('koffi'), '../../.cache/anygl/gl-registry-1.json');
 
 function parameterOf(node): Parameter {
   const text: string = node['#text'] ?? '';
@@ -43,7 +44,7 @@ function parameterOf(node): Parameter {
 }
 
 function parse(): Registry {
-  const { XMLParser } = createRequire(import.meta.url)('fast-xml-parser');
+  const { XMLParser } = require('fast-xml-parser');
   const { registry } = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '',
@@ -70,7 +71,7 @@ function load(): Registry {
   if (!existsSync(SOURCE)) {
     throw new Error(`The Mesa binding needs ${SOURCE}: install Debian's khronos-api, or set ANYGL_GL_XML`);
   }
-  const key = `${statSync(SOURCE).size} ${statSync(new URL(import.meta.url)).size}`;
+  const key = statSync(SOURCE).size;
   const cached = existsSync(CACHE) ? JSON.parse(readFileSync(CACHE, 'utf8')) : null;
   if (cached?.key === key) return cached;
   const registry = parse();

@@ -1,5 +1,5 @@
 /** Prints one stage's IR as GLSL 4.50. No text of the user's reaches the driver's compiler. */
-import type { Body, LocalArray, Node, Region, Shader, Value, Variable } from '../../../glsl/ir/ir';
+import type { Body, If, LocalArray, Node, Region, Shader, Value, Variable } from '../../../glsl/ir/ir';
 import { shaderTraits } from '../../../glsl/ir/traits';
 import { walk } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
@@ -84,23 +84,19 @@ class ShaderPrinter {
   }
 
   private body(body: Body): void {
-    for (const node of body) {
-      if (node.kind === 'block' || node.kind === 'loop') {
-        this.region(node);
-      } else if (node.kind === 'if') {
-        this.lines.push(`if (${print(node.condition)}) {`);
-        this.body(node.whenTrue);
-        if (node.whenFalse.length > 0) this.lines.push('} else {');
-        this.body(node.whenFalse);
-        this.lines.push('}');
-      } else {
-        this.lines.push(this.statement(node));
-      }
-    }
+    for (const node of body) this.lines.push(this.statement(node));
+  }
+
+  private branch({ condition, whenTrue, whenFalse }: If): string {
+    this.lines.push(`if (${print(condition)}) {`);
+    this.body(whenTrue);
+    if (whenFalse.length > 0) this.lines.push('} else {');
+    this.body(whenFalse);
+    return '}';
   }
 
   /** `break` leaves one region, so an exit that goes further sets a flag and breaks from each in turn. */
-  private region({ kind, id, body }: Region): void {
+  private region({ kind, id, body }: Region): string {
     const start = this.lines.push('') - 1;
     const open: OpenRegion = { id, escapes: new Set() };
     this.regions.push(open);
@@ -109,10 +105,10 @@ class ShaderPrinter {
     this.lines[start] = `bool leave${id} = false; ${kind === 'loop' ? 'while (true) {' : 'do {'}`;
     // Without fuel, each loop ends at its next back edge, and the shader goes on to raise the alarm.
     this.lines.push(kind === 'loop' ? 'if (--fuel < 0) break; }' : '} while (false);');
-    if (open.escapes.size === 0) return;
-    this.lines.push(`if (${[...open.escapes].map((target) => `leave${target}`).join(' || ')}) break;`);
+    if (open.escapes.size === 0) return '';
     const outer = this.regions.at(-1)!;
     for (const target of open.escapes) if (target !== outer.id) outer.escapes.add(target);
+    return `if (${[...open.escapes].map((target) => `leave${target}`).join(' || ')}) break;`;
   }
 
   private exit(target: number): string {
@@ -122,7 +118,8 @@ class ShaderPrinter {
     return `leave${target} = true; break;`;
   }
 
-  private statement(node: Exclude<Node, Region | { kind: 'if' }>): string {
+  /** A node that holds bodies adds its own lines, and gives only the last. */
+  private statement(node: Node): string {
     const define = (expression: string): string => `${(node as Value).type} ${print(node as Value)} = ${expression};`;
     switch (node.kind) {
       case 'operation':
@@ -156,6 +153,11 @@ class ShaderPrinter {
         const [numberClass] = resultShape(this.code, node.source);
         return define(reinterpret(`${resultName(node.source)}.${COMPONENTS[node.component]}`, numberClass, node.type));
       }
+      case 'if':
+        return this.branch(node);
+      case 'block':
+      case 'loop':
+        return this.region(node);
       case 'exit':
         return this.exit(node.region);
       case 'discard':
