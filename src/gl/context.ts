@@ -59,8 +59,8 @@ export class Context {
       this.debug = new DebugState(this);
       this.buffers = new BufferState(this);
       this.vertexArrays = new VertexArrayState(this);
-      this.programs = new ProgramBindings(this);
-      this.pixels = new PixelStoreState(this);
+      this.programs = new ProgramBindings();
+      this.pixels = new PixelStoreState();
       this.textures = new TextureState(this);
       this.framebuffers = new FramebufferState(this);
       this.state = new FixedState(this);

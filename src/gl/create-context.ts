@@ -1,4 +1,5 @@
 import * as GL from '../constants.generated';
+import type { ViewClass } from './buffers/views';
 import * as commands from './commands';
 import { Context } from './context';
 import { checkNotLost, type Command, Facade, type Methods } from './dispatch';
@@ -42,8 +43,24 @@ interface Extras {
 
 type Constants = { readonly [Name in keyof typeof GL]: number };
 
+type Mapper<Args extends unknown[]> = <View extends ArrayBufferView = Uint8Array>(
+  ...args: [...Args, View?: ViewClass<View>]
+) => View;
+
+/** `Methods` would lose the type parameter of these. */
+interface Mappers {
+  /** Maps the whole bound buffer. The view, a Uint8Array unless `View` is given, is emptied at unmap. */
+  readonly mapBuffer: Mapper<[target: number, access: number]>;
+  /** Maps a whole buffer. The view, a Uint8Array unless `View` is given, is emptied at unmap. */
+  readonly mapNamedBuffer: Mapper<[buffer: number, access: number]>;
+  /** Maps part of the bound buffer as a `View`. A persistent mapping is the storage itself; any other is a copy. */
+  readonly mapBufferRange: Mapper<[target: number, offset: number, length: number, access: number]>;
+  /** Maps part of a buffer as a `View`. A persistent mapping is the storage itself; any other is a copy. */
+  readonly mapNamedBufferRange: Mapper<[buffer: number, offset: number, length: number, access: number]>;
+}
+
 /** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
-export interface GLContext extends Constants, Methods<typeof commands>, Extras {}
+export interface GLContext extends Constants, Omit<Methods<typeof commands>, keyof Mappers>, Mappers, Extras {}
 
 const OPTION_NAMES = ['width', 'height', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
 

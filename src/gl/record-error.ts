@@ -18,7 +18,7 @@ export function recordError(gl: Context, call: string, thrown: unknown): Rejecti
   // Browsers keep a flag for each code; desktop drivers keep the first error alone.
   const keepsEach = gl.api.es || code === GL.CONTEXT_LOST;
   if (keepsEach ? !gl.errors.includes(code) : gl.errors.length === 0) gl.errors.push(code);
-  gl.debug.reportError(code, `${call}: ${enumName(code)}: ${rule}`);
+  gl.debug.report(GL.DEBUG_TYPE_ERROR, code, GL.DEBUG_SEVERITY_HIGH, `${call}: ${enumName(code)}: ${rule}`);
   return rejection;
 }
 

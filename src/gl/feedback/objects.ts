@@ -1,7 +1,8 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
-import { checkIndex, checkList, makeNames } from '../arguments';
-import { bindRange } from '../buffers/indexed-binding';
+import { checkIndex, checkList, checkSize, makeNames } from '../arguments';
+import { checkBindingRange } from '../buffers/binding';
+import { findBuffer } from '../buffers/use';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { describeValue, enumName, invalidEnum, invalidOperation } from '../errors';
@@ -69,7 +70,10 @@ function attach(gl: Context, xfb: number, index: number, buffer: number, offset:
   const object = findFeedback(gl, xfb);
   if (object.active) invalidOperation(`${describeFeedback(object)} is active`);
   checkIndex(index, LIMITS.feedbackBuffers, 'the index');
-  bindRange(gl, GL.TRANSFORM_FEEDBACK_BUFFER, object.bindings[index], buffer, offset, size);
+  if (buffer === 0) return object.bindings[index].clear();
+  const found = findBuffer(gl, buffer);
+  if (size !== null) checkBindingRange(GL.TRANSFORM_FEEDBACK_BUFFER, offset, size);
+  object.bindings[index].set(found, offset, size ?? 0);
 }
 
 /** Attaches a whole buffer to a transform feedback object. */
@@ -86,6 +90,7 @@ export function transformFeedbackBufferRange(
   offset: number,
   size: number,
 ): void {
+  checkSize(size, 'the size');
   attach(gl, xfb, index, buffer, offset, size);
 }
 
