@@ -1,0 +1,49 @@
+import type { Results } from './run';
+import { folderOf } from './suite';
+
+class Tally {
+  passed = 0;
+  failed = 0;
+  skipped = 0;
+  readonly reasons = new Map<string, number>();
+
+  add({ status, detail }: Results[string]): void {
+    this[status]++;
+    if (status === 'skipped') this.reasons.set(detail, (this.reasons.get(detail) ?? 0) + 1);
+  }
+
+  row(name: string, reasons: string[]): string {
+    const run = this.passed + this.failed;
+    // Rounded down, so that no failure hides behind 100%.
+    const rate = run === 0 ? '' : `${(Math.floor((1000 * this.passed) / run) / 10).toFixed(1)}%`;
+    const why = reasons.flatMap((reason, i) =>
+      this.reasons.has(reason) ? `${letter(i)} ${this.reasons.get(reason)}` : [],
+    );
+    return `| ${name} | ${this.passed} | ${this.failed} | ${rate} | ${this.skipped} | ${why.join(', ')} |`;
+  }
+}
+
+const letter = (index: number) => String.fromCharCode(65 + index);
+
+/** A Markdown table by folder. Folders in which every test is skipped share one row. */
+export function report(results: Results): string {
+  const folders = new Map<string, Tally>();
+  const [total, unrun] = [new Tally(), new Tally()];
+  const entries = Object.entries(results);
+  const run = new Set(entries.filter(([, { status }]) => status !== 'skipped').map(([test]) => folderOf(test)));
+  for (const folder of [...run].sort()) folders.set(folder, new Tally());
+  for (const [test, outcome] of entries) {
+    (folders.get(folderOf(test)) ?? unrun).add(outcome);
+    total.add(outcome);
+  }
+  const reasons = [...total.reasons.keys()].sort();
+  return [
+    '| Folder | Passed | Failed | Rate | Skipped | By reason |',
+    '|---|--:|--:|--:|--:|---|',
+    ...[...folders].map(([folder, tally]) => tally.row(folder, reasons)),
+    unrun.row('folders with nothing to run', reasons),
+    total.row('**all**', reasons),
+    '',
+    ...reasons.map((reason, i) => `- ${letter(i)}: ${reason}`),
+  ].join('\n');
+}
