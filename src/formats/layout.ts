@@ -2,7 +2,7 @@
 import * as GL from '../constants.generated';
 import type { Channel, ChannelKind, Format } from './format';
 
-/** Channels in memory order. `l` feeds red, green and blue, `i` alpha too; `d` is depth, `s` stencil and `x` unused. */
+/** Channels in memory order. `l` feeds red, green and blue; `d` is depth, `s` stencil and `x` unused. */
 export type Order = string;
 
 export interface Layout {
@@ -15,7 +15,7 @@ export interface Layout {
   readonly srgb?: boolean;
 }
 
-const LETTERS_BY_COMPONENT = ['rli', 'gli', 'bli', 'ai'];
+const LETTERS_BY_COMPONENT = ['rl', 'gl', 'bl', 'a'];
 
 let nextId = 1;
 

@@ -10,10 +10,6 @@ const BASE_FORMATS: Record<Order, number> = {
   bgr: GL.RGB,
   rgba: GL.RGBA,
   abgr: GL.RGBA,
-  a: GL.ALPHA,
-  l: GL.LUMINANCE,
-  la: GL.LUMINANCE_ALPHA,
-  i: GL.INTENSITY,
   d: GL.DEPTH_COMPONENT,
   ds: GL.DEPTH_STENCIL,
   s: GL.STENCIL_INDEX,
@@ -21,15 +17,11 @@ const BASE_FORMATS: Record<Order, number> = {
 
 function listLayouts(): Map<number, Layout> {
   const layouts = new Map<number, Layout>();
-  const family = (orders: Order[], kind: ChannelKind, bits: number, formats: number[]): void => {
-    for (const [index, order] of orders.entries()) {
+  const rgba = (kind: ChannelKind, bits: number, ...formats: number[]): void => {
+    for (const [index, order] of ['r', 'rg', 'rgb', 'rgba'].entries()) {
       layouts.set(formats[index], { order, kind, bits, bytes: ((order === 'rgb' ? 4 : order.length) * bits) / 8 });
     }
   };
-  const rgba = (kind: ChannelKind, bits: number, ...formats: number[]): void =>
-    family(['r', 'rg', 'rgb', 'rgba'], kind, bits, formats);
-  const grey = (kind: ChannelKind, bits: number, ...formats: number[]): void =>
-    family(['a', 'l', 'la', 'i'], kind, bits, formats);
 
   rgba('unorm', 8, GL.R8, GL.RG8, GL.RGB8, GL.RGBA8);
   rgba('unorm', 16, GL.R16, GL.RG16, GL.RGB16, GL.RGBA16);
@@ -43,13 +35,9 @@ function listLayouts(): Map<number, Layout> {
   rgba('sint', 8, GL.R8I, GL.RG8I, GL.RGB8I, GL.RGBA8I);
   rgba('sint', 16, GL.R16I, GL.RG16I, GL.RGB16I, GL.RGBA16I);
   rgba('sint', 32, GL.R32I, GL.RG32I, GL.RGB32I, GL.RGBA32I);
-  grey('unorm', 8, GL.ALPHA8, GL.LUMINANCE8, GL.LUMINANCE8_ALPHA8, GL.INTENSITY8);
-  grey('unorm', 16, GL.ALPHA16, GL.LUMINANCE16, GL.LUMINANCE16_ALPHA16, GL.INTENSITY16);
 
   layouts.set(GL.SRGB8, { order: 'rgb', kind: 'unorm', bits: 8, bytes: 4, srgb: true });
   layouts.set(GL.SRGB8_ALPHA8, { order: 'rgba', kind: 'unorm', bits: 8, srgb: true });
-  layouts.set(GL.SLUMINANCE8, { order: 'l', kind: 'unorm', bits: 8, srgb: true });
-  layouts.set(GL.SLUMINANCE8_ALPHA8, { order: 'la', kind: 'unorm', bits: 8, srgb: true });
   layouts.set(GL.RGB565, { order: 'bgr', kind: 'unorm', bits: [5, 6, 5] });
   layouts.set(GL.RGBA4, { order: 'abgr', kind: 'unorm', bits: 4 });
   layouts.set(GL.RGB5_A1, { order: 'abgr', kind: 'unorm', bits: [1, 5, 5, 5] });
@@ -74,14 +62,6 @@ function nearestStored(internalFormat: number): number {
     [GL.RGB16, GL.RGB12],
     [GL.RGBA4, GL.RGBA2],
     [GL.RGBA16, GL.RGBA12],
-    [GL.ALPHA8, GL.ALPHA4],
-    [GL.ALPHA16, GL.ALPHA12],
-    [GL.LUMINANCE8, GL.LUMINANCE4],
-    [GL.LUMINANCE16, GL.LUMINANCE12],
-    [GL.LUMINANCE8_ALPHA8, GL.LUMINANCE4_ALPHA4, GL.LUMINANCE6_ALPHA2],
-    [GL.LUMINANCE16_ALPHA16, GL.LUMINANCE12_ALPHA4, GL.LUMINANCE12_ALPHA12],
-    [GL.INTENSITY8, GL.INTENSITY4],
-    [GL.INTENSITY16, GL.INTENSITY12],
     [GL.DEPTH_COMPONENT24, GL.DEPTH_COMPONENT32],
     [GL.STENCIL_INDEX8, GL.STENCIL_INDEX1, GL.STENCIL_INDEX4, GL.STENCIL_INDEX16],
   ];

@@ -121,14 +121,12 @@ function findNatural(storage: StorageFormat): TransferFormat | undefined {
     const type = storage.depth.kind === 'float' ? GL.FLOAT_32_UNSIGNED_INT_24_8_REV : GL.UNSIGNED_INT_24_8;
     return transferFormat(GL.DEPTH_STENCIL, type);
   }
-  const base = storage.baseFormat === GL.INTENSITY ? GL.LUMINANCE : storage.baseFormat;
+  const base = storage.baseFormat;
   const integerName = Object.keys(INTEGER_ORDERS).find((name) => INTEGER_ORDERS[Number(name)] === ORDERS[base]);
   const format = storage.numberClass === 'float' || storage.stencil ? base : Number(integerName);
-  const wanted = describeChannels(storage.baseFormat === GL.INTENSITY ? withoutAlpha(storage) : storage);
+  const wanted = describeChannels(storage);
   const exact = [...TYPES, ...OTHER_TYPES, ...Object.keys(PACKED).map(Number)]
     .map((type) => transferFormat(format, type))
     .find((candidate) => candidate && describeChannels(candidate) === wanted);
   return exact ?? transferFormat(format, GL.UNSIGNED_INT);
 }
-
-const withoutAlpha = (format: Format): Format => ({ ...format, colour: format.colour.with(3, null) });

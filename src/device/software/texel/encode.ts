@@ -66,7 +66,7 @@ export function joinChannels(f: FunctionBuilder, format: Format, parts: Readonly
   });
 }
 
-/** The words of four elements, from values in the format's number class. Luminance and intensity take red. */
+/** The words of four elements, from values in the format's number class. Luminance takes red. */
 export function encodeColour(f: FunctionBuilder, format: Format, rgba: readonly V128[]): V128[] {
   if (format.colour[0]?.kind === 'shared-exponent') return [f.let(floatsToSharedExponent(f, rgba.slice(0, 3)))];
   const parts = new Map<Channel, V128>();
