@@ -37,7 +37,7 @@ export interface Scene {
    */
   webgl?: boolean | 'only';
   /** Not timed. `gl` is anygl or raw Mesa, with `errors: 'record'`; an error left after the first frame fails the run. */
-  prepare(gl, size: number, side: number): Workload;
+  prepare(gl, size: number, side: number): Workload | Promise<Workload>;
 }
 
 export const count = (value: number): string => value.toLocaleString('en-US');

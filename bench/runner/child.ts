@@ -21,7 +21,7 @@ async function open({ api, options }: ContextChoice, scene: Scene, side: number)
 export async function serve(scenes: Scene[]): Promise<void> {
   const job: Job & ContextChoice = JSON.parse(process.argv[2]);
   const scene = scenes.find(({ name }) => name === job.scene)!;
-  const session = startSession(await open(job, scene, sideOf(scene, job.size)), scene, job.size);
+  const session = await startSession(await open(job, scene, sideOf(scene, job.size)), scene, job.size);
   const methods = { ...session, peakBytes: () => process.resourceUsage().maxRSS * 1024 };
   process.on('message', ([method, argument]: [string, number]) => process.send!(methods[method](argument)));
   process.send!('drawn');

@@ -39,9 +39,9 @@ export function withDesktopCalls(gl) {
 }
 
 /** Prepares the scene and draws its first frame. `complete` returns when all the work given has ended. */
-export function startSession(gl, scene: Scene, size: number, complete: () => void = () => gl.finish()) {
+export async function startSession(gl, scene: Scene, size: number, complete: () => void = () => gl.finish()) {
   const side = sideOf(scene, size);
-  const workload = scene.prepare(gl, size, side);
+  const workload = await scene.prepare(gl, size, side);
   workload.frame();
   complete();
   return {

@@ -48,6 +48,25 @@ class MesaContext {
     return STRINGS.includes(pname) ? this.getString(pname) : this.getDoublev(pname);
   }
 
+  getUniform(program: number, location: number) {
+    const { type } = Array.from({ length: this.getProgramParameter(program, GL.ACTIVE_UNIFORMS) }, (_, index) =>
+      this.getActiveUniform(program, index),
+    ).find(({ name, size }) => {
+      const first = this.getUniformLocation(program, name);
+      return first !== -1 && location >= first && location < first + size;
+    }) ?? { type: GL.FLOAT };
+    const value = this.getUniformdv(program, location);
+    if (![GL.BOOL, GL.BOOL_VEC2, GL.BOOL_VEC3, GL.BOOL_VEC4].includes(type)) return value;
+    return Array.isArray(value) ? value.map(Boolean) : Boolean(value);
+  }
+
+  getShaderPrecisionFormat(shaderType: number, precisionType: number) {
+    this.egl.enter();
+    const [range, precision] = [new Int32Array(2), new Int32Array(1)];
+    raw('GetShaderPrecisionFormat')(shaderType, precisionType, range, precision);
+    return { rangeMin: range[0], rangeMax: range[1], precision: precision[0] };
+  }
+
   debugMessageCallback(listener: ((...message: unknown[]) => void) | null) {
     this.enable(GL.DEBUG_OUTPUT_SYNCHRONOUS);
     const previous = this.callback;
