@@ -19,7 +19,13 @@ function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
     );
     const draw = f.let(i32.load(job, JOB.firstDraw));
     f.while(draw, () => {
-      f.call(module.tableEntry(i32.load(draw, DRAW.geometryKernel), GEOMETRY_PARAMETERS, []), draw, job, batch, scratch);
+      f.call(
+        module.tableEntry(i32.load(draw, DRAW.geometryKernel), GEOMETRY_PARAMETERS, []),
+        draw,
+        job,
+        batch,
+        scratch,
+      );
       f.set(draw, i32.load(draw, DRAW.next));
     });
 

@@ -118,7 +118,9 @@ function buildClipper(module: ModuleBuilder): DefinedFunction {
       });
       f.set(listBytes, i32.sub(kept, spare));
       drop(i32.ltU(listBytes, i32.shl(corners, 2)));
-      f.for(0, listBytes, 4, (offset) => f.do(i32.store(i32.add(polygon, offset), 0, i32.load(i32.add(spare, offset)))));
+      f.for(0, listBytes, 4, (offset) =>
+        f.do(i32.store(i32.add(polygon, offset), 0, i32.load(i32.add(spare, offset)))),
+      );
     });
 
     const provoking = f.let(i32.load(i32.add(unclipped, i32.load(state, STATE.provokingOffset)), UNCLIPPED.corners));

@@ -51,7 +51,8 @@ export const halfPointSize = (size: V128): V128 => roundToInt(f32x4.mul(size, SU
 
 /** Rounded products keep their order, so only a triangle that is surely culled is dropped; the rasteriser is exact. */
 function mayFaceTheViewer(f: FunctionBuilder, state: I32, xs: readonly V128[], ys: readonly V128[]): V128 {
-  const side = (values: readonly V128[], corner: number): V128 => f32x4.convertI32S(i32x4.sub(values[corner], values[0]));
+  const side = (values: readonly V128[], corner: number): V128 =>
+    f32x4.convertI32S(i32x4.sub(values[corner], values[0]));
   const left = f.let(f32x4.mul(side(xs, 1), side(ys, 2)));
   const right = f.let(f32x4.mul(side(xs, 2), side(ys, 1)));
   return v128.or(
@@ -128,7 +129,8 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
   const group = f.let(scratch);
 
   f.for(0, primitives, 4, (first) => {
-    const cornerOffset = (lane: number, corner: number): number => GEOMETRY.cornerAddresses + 4 * (lane * corners + corner);
+    const cornerOffset = (lane: number, corner: number): number =>
+      GEOMETRY.cornerAddresses + 4 * (lane * corners + corner);
     const addresses = Array.from({ length: corners }, (_, corner) =>
       LANES.map((lane) => f.let(i32.load(group, cornerOffset(lane, corner)))),
     );
@@ -153,7 +155,14 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
       f.if(v128.anyTrue(outside), () => {
         const sharedPlanes = xs.reduce((a, b) => v128.and(a, b), i32x4.const(OUTSIDE - 1));
         const beyondOnePlane = v128.andnot(i32x4.gtS(box.minX, OUTSIDE - 1), i32x4.eq(sharedPlanes, 0));
-        clipLanes(f, key, site, group, f.let(i32.and(i32x4.bitmask(v128.andnot(outside, beyondOnePlane)), present)), kept);
+        clipLanes(
+          f,
+          key,
+          site,
+          group,
+          f.let(i32.and(i32x4.bitmask(v128.andnot(outside, beyondOnePlane)), present)),
+          kept,
+        );
       });
     }
 

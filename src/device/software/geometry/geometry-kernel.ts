@@ -27,7 +27,9 @@ const CACHE_LINE = 64;
 
 /** The most that one piece takes from its batch's arena, its share of the job's lists included. */
 export function arenaBytesFor(primitives: number, corners: number, vertexBytes: number): number {
-  return (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 2 + UNCLIPPED.BYTES) + 4 * CACHE_LINE;
+  return (
+    (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 2 + UNCLIPPED.BYTES) + 4 * CACHE_LINE
+  );
 }
 
 /** Whole cache lines, so that threads do not share one. */
@@ -35,7 +37,13 @@ export function takeFromArena(f: FunctionBuilder, batch: I32, bytes: I32): I32 {
   return f.let(atomic.add(batch, BATCH.arena, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
 }
 
-function shadeAndCull(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, key: GeometryKey, operands: I32[]): void {
+function shadeAndCull(
+  kernels: Kernels,
+  module: ModuleBuilder,
+  f: FunctionBuilder,
+  key: GeometryKey,
+  operands: I32[],
+): void {
   const [draw, job, batch, scratch] = operands;
   const corners = cornersOf(key.mode);
   const shares = corners > 1 && !key.captures;
@@ -64,7 +72,9 @@ function shadeAndCull(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilde
 
 export function geometryKernel(kernels: Kernels, key: GeometryKey): Kernel {
   return kernels.shared(`geometry ${JSON.stringify(key)}`, (module) =>
-    module.function('geometry', GEOMETRY_PARAMETERS, [], (f, ...operands) => shadeAndCull(kernels, module, f, key, operands)),
+    module.function('geometry', GEOMETRY_PARAMETERS, [], (f, ...operands) =>
+      shadeAndCull(kernels, module, f, key, operands),
+    ),
   );
 }
 

@@ -8,7 +8,8 @@ export function project(f: FunctionBuilder, state: I32, [x, y, z, w]: readonly V
     const scaled = f32x4.mul(f32x4.mul(value, inverseW), v128.load32Splat(state, STATE.scale + 4 * axis));
     return f32x4.add(scaled, v128.load32Splat(state, STATE.translation + 4 * axis));
   };
-  const snap = (value: V128): V128 => roundToInt(clampFloat(value, GUARD_BAND.low * SUBPIXELS, GUARD_BAND.high * SUBPIXELS));
+  const snap = (value: V128): V128 =>
+    roundToInt(clampFloat(value, GUARD_BAND.low * SUBPIXELS, GUARD_BAND.high * SUBPIXELS));
   return [snap(toWindow(x, 0)), snap(toWindow(y, 1)), toWindow(z, 2), inverseW].map((word) => f.let(word));
 }
 

@@ -15,7 +15,16 @@ import {
   type V128,
   v128,
 } from '../../../wasm';
-import { ATTRIBUTE, CAPTURE, CLIPPING_PLANES, DRAW, FRUSTUM_PLANES, OUTSIDE, STATE, UNUSABLE_W_BIT } from '../draw/records';
+import {
+  ATTRIBUTE,
+  CAPTURE,
+  CLIPPING_PLANES,
+  DRAW,
+  FRUSTUM_PLANES,
+  OUTSIDE,
+  STATE,
+  UNUSABLE_W_BIT,
+} from '../draw/records';
 import { GEOMETRY } from '../draw/scratch';
 import { ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shader';
 import { countingFrom } from './assembly';
@@ -40,7 +49,13 @@ const distanceIndices = (mask: number): number[] =>
   Array.from({ length: LIMITS.clipDistances }, (_, index) => index).filter((index) => mask & (1 << index));
 
 /** For each outcode bit, the lanes that are on the inner side. NaN is outside. */
-function insideTests(f: FunctionBuilder, key: VertexKey, state: I32, position: V128[], output: Outputs): [number, V128][] {
+function insideTests(
+  f: FunctionBuilder,
+  key: VertexKey,
+  state: I32,
+  position: V128[],
+  output: Outputs,
+): [number, V128][] {
   const w = position[3];
   const tests = PLANE_AXES.map((axis, plane): [number, V128] => {
     const bound = f32x4.mul(v128.load32Splat(state, STATE.planes + 4 * plane), w);
@@ -149,7 +164,10 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
       const position = LANES.map((axis) => f.let(output('position', axis) ?? v128.zero));
       const clipPositions = f.let(i32.add(scratch, i32.shl(offset, 2)));
       f.do(...position.map((value, axis) => v128.store(clipPositions, GEOMETRY.clipPositions + 16 * axis, value)));
-      const words = [...vertexHeader(f, key, state, position, output), ...vertexBody(program, key, state, position[3], output)];
+      const words = [
+        ...vertexHeader(f, key, state, position, output),
+        ...vertexBody(program, key, state, position[3], output),
+      ];
       for (let word = 0; word < words.length; word += 4) {
         const rows = transpose(
           f,

@@ -28,7 +28,9 @@ function searchForRepeats(f: FunctionBuilder, scratch: I32, corners: I32, count:
     const index = f.let(i32.load(corner, GEOMETRY.corners));
     const entry = f.let(i32.add(scratch, i32.shl(i32.and(index, VERTEX_CACHE_ENTRIES - 1), 1)));
     const guess = f.let(i32.load16U(entry, GEOMETRY.vertexCache));
-    const hit = f.let(i32.and(i32.ltU(guess, count), i32.eq(i32.load(element(scratch, guess), GEOMETRY.vertexIds), index)));
+    const hit = f.let(
+      i32.and(i32.ltU(guess, count), i32.eq(i32.load(element(scratch, guess), GEOMETRY.vertexIds), index)),
+    );
     const place = f.let(i32.select(hit, guess, count));
     f.do(
       i32.store(element(scratch, count), GEOMETRY.vertexIds, index),
@@ -63,7 +65,8 @@ export function shareVertices(
   });
   const lowest = reduceLanes(f, low, i32x4.minU);
   const span = f.let(i32.sub(reduceLanes(f, high, i32x4.maxU), lowest));
-  const worthShading = indices === 'gapless' ? corners : i32.maxU(i32.shrU(corners, 1), i32.minU(corners, FEW_VERTICES));
+  const worthShading =
+    indices === 'gapless' ? corners : i32.maxU(i32.shrU(corners, 1), i32.minU(corners, FEW_VERTICES));
   f.if(
     i32.ltU(span, worthShading),
     () => {
@@ -110,7 +113,9 @@ export interface CornerSource {
 export function addressCorners(f: FunctionBuilder, scratch: I32, source: CornerSource): void {
   const { corners, vertexBytes, shared } = source;
   const stride = f.let(i32x4.splat(vertexBytes));
-  const base = f.let(i32x4.splat(shared ? i32.sub(source.vertices, i32.mul(shared.bias, vertexBytes)) : source.vertices));
+  const base = f.let(
+    i32x4.splat(shared ? i32.sub(source.vertices, i32.mul(shared.bias, vertexBytes)) : source.vertices),
+  );
   const instanceBytes = f.let(i32x4.splat(i32.mul(shared?.count ?? corners, vertexBytes)));
   const total = f.let(i32.mul(corners, source.instances));
   f.for(0, total, corners, (start) => {

@@ -49,7 +49,10 @@ export function blend(f: FunctionBuilder, state: ColourState, inputs: BlendInput
     const [source, destination] = [inputs.source[component], inputs.destination[component]];
     if (equation === GL.MIN) return f.let(f32x4.pmin(source, destination));
     if (equation === GL.MAX) return f.let(f32x4.pmax(source, destination));
-    const terms = [weighted(source, sourceFactor, component, inputs), weighted(destination, destinationFactor, component, inputs)];
+    const terms = [
+      weighted(source, sourceFactor, component, inputs),
+      weighted(destination, destinationFactor, component, inputs),
+    ];
     if (equation === GL.FUNC_REVERSE_SUBTRACT) terms.reverse();
     return f.let((equation === GL.FUNC_ADD ? f32x4.add : f32x4.sub)(terms[0], terms[1]));
   });

@@ -24,9 +24,12 @@ interface Fill {
 
 function fillFor(f: FunctionBuilder, cleared: ClearedSurface, clear: I32): Fill {
   const { format } = cleared;
-  const constants = (masks: number[]): V128[] | null => (masks.every((bits) => bits === -1) ? null : masks.map(i32x4.const));
+  const constants = (masks: number[]): V128[] | null =>
+    masks.every((bits) => bits === -1) ? null : masks.map(i32x4.const);
   if ('drawBuffer' in cleared) {
-    const colour = LANES.map((component) => v128.load32Splat(clear, CLEAR.colours + 16 * cleared.drawBuffer + 4 * component));
+    const colour = LANES.map((component) =>
+      v128.load32Splat(clear, CLEAR.colours + 16 * cleared.drawBuffer + 4 * component),
+    );
     return {
       surface: BATCH.colours + cleared.drawBuffer * SURFACE.BYTES,
       words: encodeColour(f, format, cleared.srgb ? mapRgb(f, colour, linearToSrgb) : colour),
@@ -34,7 +37,10 @@ function fillFor(f: FunctionBuilder, cleared: ClearedSurface, clear: I32): Fill 
     };
   }
   const words = Array.from({ length: wordCount(format) }, () => v128.zero);
-  const wholeChannels = channelMasks(format, [cleared.depth ? format.depth : null, cleared.stencil === 'all-bits' ? format.stencil : null]);
+  const wholeChannels = channelMasks(format, [
+    cleared.depth ? format.depth : null,
+    cleared.stencil === 'all-bits' ? format.stencil : null,
+  ]);
   const masks = constants(wholeChannels);
   if (cleared.depth) words[0] = encodeDepth(f, format.depth!, v128.load32Splat(clear, CLEAR.depth));
   if (cleared.stencil !== 'none') {
@@ -54,7 +60,14 @@ function repeated(bytes: number, words: readonly V128[]): V128 {
   return bytes === 8 ? pair(0) : i64x2.shuffle(pair(0), pair(2), [0, 2]);
 }
 
-function fillRow(f: FunctionBuilder, start: I32, rowBytes: I32, pixelBytes: number, pattern: V128, mask: V128 | null): void {
+function fillRow(
+  f: FunctionBuilder,
+  start: I32,
+  rowBytes: I32,
+  pixelBytes: number,
+  pattern: V128,
+  mask: V128 | null,
+): void {
   const cursor = f.let(start);
   const end = f.let(i32.add(cursor, rowBytes));
   for (const step of new Set([64, 16, pixelBytes])) {
@@ -85,7 +98,9 @@ export function clearKernel(surfaces: readonly ClearedSurface[], samples: number
         const { address, rowBytes, sampleBytes } = loadSurface(f, batch, surface, bytes);
         f.for(0, samples, 1, (sample) => {
           const left = f.let(i32.add(i32.add(address, i32.mul(sample, sampleBytes)), i32.mul(minX, bytes)));
-          f.for(minY, endY, 1, (y) => fillRow(f, i32.add(left, i32.mul(y, rowBytes)), i32.mul(width, bytes), bytes, pattern, mask));
+          f.for(minY, endY, 1, (y) =>
+            fillRow(f, i32.add(left, i32.mul(y, rowBytes)), i32.mul(width, bytes), bytes, pattern, mask),
+          );
         });
       }
     });

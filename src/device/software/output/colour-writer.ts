@@ -47,11 +47,17 @@ export class ColourWriter {
     return (memory) => memory.words().map((old, word) => this.f.let(logicOperation(logicOp, words[word], old)));
   }
 
-  private blender(state: ColourState, colour: readonly V128[], secondColour: readonly V128[]): (memory: QuadMemory) => V128[] {
+  private blender(
+    state: ColourState,
+    colour: readonly V128[],
+    secondColour: readonly V128[],
+  ): (memory: QuadMemory) => V128[] {
     const { f, key } = this;
     const blendColour = LANES.map((component) => v128.load32Splat(this.state, STATE.blendColour + 4 * component));
     const source = colour.map((value) => f.let(this.inRange(value)));
-    const [secondSource, constant] = [secondColour, blendColour].map((values) => values.map((value) => this.inRange(value)));
+    const [secondSource, constant] = [secondColour, blendColour].map((values) =>
+      values.map((value) => this.inRange(value)),
+    );
     return (memory) => {
       const stored = decodeColour(f, key.format, memory.words());
       const destination = key.srgb ? mapRgb(f, stored, srgbToLinear) : stored;

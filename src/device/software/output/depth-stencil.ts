@@ -25,7 +25,8 @@ export interface DepthStencilKey {
 export const NO_TESTS: DepthStencilKey = { depth: null, stencil: null, packed: false };
 
 export function writesStencil({ stencil }: DepthStencilKey): boolean {
-  const changes = ({ fail, depthFail, pass }: StencilRule): boolean => [fail, depthFail, pass].some((op) => op !== GL.KEEP);
+  const changes = ({ fail, depthFail, pass }: StencilRule): boolean =>
+    [fail, depthFail, pass].some((op) => op !== GL.KEEP);
   return stencil !== null && (changes(stencil.front) || changes(stencil.back));
 }
 
@@ -91,7 +92,8 @@ export class DepthStencilTests {
     private readonly state: I32,
   ) {
     this.depthSurface = key.depth && loadSurface(f, batch, BATCH.depth, key.depth.format.bytes);
-    this.stencilSurface = key.stencil && !key.packed ? loadSurface(f, batch, BATCH.stencil, key.stencil.format.bytes) : null;
+    this.stencilSurface =
+      key.stencil && !key.packed ? loadSurface(f, batch, BATCH.stencil, key.stencil.format.bytes) : null;
   }
 
   /** Gives the lanes that pass both. */
@@ -106,12 +108,16 @@ export class DepthStencilTests {
     const words = [...stencilMemory.words()];
     const stored = f.let(unsignedBits(channel, words));
     const face = f.let(i32.add(this.state, i32.select(sample.front, STATE.front, STATE.back)));
-    const [reference, readMask, writeMask] = [STENCIL_FACE.reference, STENCIL_FACE.readMask, STENCIL_FACE.writeMask].map(
-      (field) => f.let(v128.load32Splat(face, field)),
-    );
+    const [reference, readMask, writeMask] = [
+      STENCIL_FACE.reference,
+      STENCIL_FACE.readMask,
+      STENCIL_FACE.writeMask,
+    ].map((field) => f.let(v128.load32Splat(face, field)));
     const byFace = (choice: keyof StencilRule, emit: (value: number) => V128): V128 =>
       f.let(
-        front[choice] === back[choice] ? emit(front[choice]) : v128.select(sample.front, emit(front[choice]), emit(back[choice])),
+        front[choice] === back[choice]
+          ? emit(front[choice])
+          : v128.select(sample.front, emit(front[choice]), emit(back[choice])),
       );
 
     const [incoming, masked] = [reference, stored].map((value) => f.let(v128.and(value, readMask)));
@@ -119,8 +125,13 @@ export class DepthStencilTests {
     const passed = this.testDepth(depthMemory, sample, stencilPassed, key.packed && writesStencil(key) ? words : []);
     if (!writesStencil(key)) return passed;
 
-    const outcome = (choice: keyof StencilRule): V128 => byFace(choice, (op) => stencilOperation(op, stored, reference));
-    const updated = v128.bitselect(outcome('pass'), v128.bitselect(outcome('depthFail'), outcome('fail'), stencilPassed), passed);
+    const outcome = (choice: keyof StencilRule): V128 =>
+      byFace(choice, (op) => stencilOperation(op, stored, reference));
+    const updated = v128.bitselect(
+      outcome('pass'),
+      v128.bitselect(outcome('depthFail'), outcome('fail'), stencilPassed),
+      passed,
+    );
     const [word, shift] = [channel.offset >> 5, channel.offset & 31];
     words[word] = f.let(v128.bitselect(shiftLeft(updated, shift), words[word], shiftLeft(writeMask, shift)));
     stencilMemory.write(words, sample.mask, []);

@@ -69,8 +69,12 @@ export class QuadMemory {
 
   /** Replaces the bits of `bitMasks`, one mask for each word, in the pixels of `lanes`. */
   write(words: readonly V128[], lanes: V128, bitMasks: readonly (V128 | null)[]): void {
-    const masks = this.inMemoryOrder(words.map((_, word) => (bitMasks[word] ? v128.and(lanes, bitMasks[word]) : lanes)));
-    const merged = this.inMemoryOrder(words).map((vector, index) => v128.bitselect(vector, this.old[index], masks[index]));
+    const masks = this.inMemoryOrder(
+      words.map((_, word) => (bitMasks[word] ? v128.and(lanes, bitMasks[word]) : lanes)),
+    );
+    const merged = this.inMemoryOrder(words).map((vector, index) =>
+      v128.bitselect(vector, this.old[index], masks[index]),
+    );
     this.store(merged.map((vector) => this.f.let(vector)));
   }
 
@@ -99,7 +103,9 @@ export class QuadMemory {
     const { f, rows, bytes } = this;
     if (bytes > 4) {
       const perRow = bytes / 8;
-      f.do(...vectors.map((vector, index) => v128.store(rows[Math.floor(index / perRow)], 16 * (index % perRow), vector)));
+      f.do(
+        ...vectors.map((vector, index) => v128.store(rows[Math.floor(index / perRow)], 16 * (index % perRow), vector)),
+      );
       return;
     }
     const wanted = Array.from({ length: 16 }, (_, index) => (4 * Math.floor(index / bytes) + (index % bytes)) & 15);

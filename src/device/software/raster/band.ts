@@ -33,7 +33,8 @@ function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number):
   f.do(i32.store(scratch, cursor, i32.add(scratch, area)));
 }
 
-const isPast = (scratch: I32, cursor: number, limit: number): I32 => i32.gtU(i32.load(scratch, cursor), i32.add(scratch, limit));
+const isPast = (scratch: I32, cursor: number, limit: number): I32 =>
+  i32.gtU(i32.load(scratch, cursor), i32.add(scratch, limit));
 
 function resetQueue(f: FunctionBuilder, scratch: I32): void {
   rewind(f, scratch, RASTER.queueEnd, RASTER.queue);
@@ -71,7 +72,11 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
       i32.store(run, RUN.start, i32.load(scratch, RASTER.queueEnd)),
       i32.store(scratch, RASTER.runEnd, i32.add(run, RUN.BYTES)),
       i32.store(scratch, RASTER.queuedFlags, i32.or(i32.load(scratch, RASTER.queuedFlags), flags)),
-      i32.store(scratch, RASTER.lateKernel, i32.select(i32.and(flags, Flags.LATE_TESTS), kernel, i32.load(scratch, RASTER.lateKernel))),
+      i32.store(
+        scratch,
+        RASTER.lateKernel,
+        i32.select(i32.and(flags, Flags.LATE_TESTS), kernel, i32.load(scratch, RASTER.lateKernel)),
+      ),
     );
     // The kernel reads whole groups of four, and what follows in the list may be another draw's, or a clear.
     const listEnd = f.let(i32.add(list, i32.shl(count, 2)));
@@ -88,10 +93,22 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
 /** For lines, outlines and clipped triangles, which become plain triangles first. */
 function defineExpandAndRasterise(module: ModuleBuilder, flush: Callee, rasterise: Callee): DefinedFunction {
   return module.function('expandAndRasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
-    const expand = module.tableEntry(i32.load(i32.load(draw, DRAW.state), STATE.expansionKernel), EXPANSION_PARAMETERS, []);
+    const expand = module.tableEntry(
+      i32.load(i32.load(draw, DRAW.state), STATE.expansionKernel),
+      EXPANSION_PARAMETERS,
+      [],
+    );
     const expanded = f.let(i32.add(scratch, RASTER.expanded));
-    const memoryIsLow = isPast(scratch, RASTER.expansionEnd, RASTER.expansion + EXPANSION_BYTES - EXPANSION_BYTES_PER_PRIMITIVE);
-    const listIsFull = isPast(scratch, RASTER.expandedEnd, RASTER.expanded + 4 * (RASTER_PRIMITIVES - 2 * CLIP_VERTICES));
+    const memoryIsLow = isPast(
+      scratch,
+      RASTER.expansionEnd,
+      RASTER.expansion + EXPANSION_BYTES - EXPANSION_BYTES_PER_PRIMITIVE,
+    );
+    const listIsFull = isPast(
+      scratch,
+      RASTER.expandedEnd,
+      RASTER.expanded + 4 * (RASTER_PRIMITIVES - 2 * CLIP_VERTICES),
+    );
     const end = f.let(i32.add(list, i32.shl(count, 2)));
     f.while(i32.ltU(list, end), () => {
       f.if(memoryIsLow, () => {
@@ -117,7 +134,9 @@ function listMatches(f: FunctionBuilder, job: I32, limits: V128, listEnd: Local<
   const first = f.let(i32.load(job, JOB.primitives));
   f.for(bands, f.let(i32.add(bands, i32.shl(i32.load(job, JOB.count), 1))), 64, (group) => {
     const sixteen = (offset: number): I32 =>
-      i8x16.bitmask(i8x16.narrowS(touching(v128.load(group, offset), limits), touching(v128.load(group, offset + 16), limits)));
+      i8x16.bitmask(
+        i8x16.narrowS(touching(v128.load(group, offset), limits), touching(v128.load(group, offset + 16), limits)),
+      );
     const matches = f.let(i32.or(sixteen(0), i32.shl(sixteen(32), 16)));
     f.while(matches, () => {
       f.do(i32.store(listEnd, 0, i32.add(first, i32.mul(i32.ctz(matches), PRIMITIVE.BYTES))));
@@ -169,7 +188,9 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
     const limits = f.let(i16x8.splat(i32.or(band, i32.shl(i32.xor(band, 255), 8))));
     const jobs = f.let(i32.load(batch, BATCH.jobs));
     f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job) => {
-      f.if(i32x4.extractLane(touching(v128.load16Splat(job, JOB.allBands), limits), 0), () => f.call(drawJob, job, limits, scratch));
+      f.if(i32x4.extractLane(touching(v128.load16Splat(job, JOB.allBands), limits), 0), () =>
+        f.call(drawJob, job, limits, scratch),
+      );
     });
     f.call(flush, scratch);
   });

@@ -1,7 +1,17 @@
 /** Turns lines, clipped triangles and outlined triangles into plain triangles, in each band that they touch. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
-import { f32, type F32, f32x4, type FunctionBuilder, i32, type I32, type Local, type ModuleBuilder, v128 } from '../../../wasm';
+import {
+  f32,
+  type F32,
+  f32x4,
+  type FunctionBuilder,
+  i32,
+  type I32,
+  type Local,
+  type ModuleBuilder,
+  v128,
+} from '../../../wasm';
 import { DRAW, PRIMITIVE, STATE, Tag, VERTEX } from '../draw/records';
 import { CLIP_VERTICES, RASTER } from '../draw/scratch';
 import { clipper } from '../geometry/clipper';
@@ -28,7 +38,8 @@ interface Polygon extends Expansion {
   readonly count: I32;
 }
 
-const cornerAt = ({ scratch }: Expansion, index: I32 | number): I32 => i32.load(i32.add(scratch, i32.shl(index, 2)), RASTER.polygon);
+const cornerAt = ({ scratch }: Expansion, index: I32 | number): I32 =>
+  i32.load(i32.add(scratch, i32.shl(index, 2)), RASTER.polygon);
 const lineStroke = (key: ExpansionKey): Stroke => (key.multisample ? 'multisampled-line' : 'aliased-line');
 
 function fill(f: FunctionBuilder, polygon: Polygon): void {
@@ -50,7 +61,9 @@ function normalOf(f: FunctionBuilder, polygon: Polygon): F32[] {
   };
   const origin = pointAt(i32.const(0));
   f.for(2, polygon.count, 1, (last) => {
-    const [a, b] = [i32.sub(last, 1), last].map((index) => pointAt(index).map((value, axis) => f32.sub(value, origin[axis])));
+    const [a, b] = [i32.sub(last, 1), last].map((index) =>
+      pointAt(index).map((value, axis) => f32.sub(value, origin[axis])),
+    );
     for (const [axis, sum] of normal.entries()) {
       const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
       f.set(sum, f32.add(sum, f32.sub(f32.mul(a[u], b[v]), f32.mul(a[v], b[u]))));
@@ -59,7 +72,15 @@ function normalOf(f: FunctionBuilder, polygon: Polygon): F32[] {
   return normal;
 }
 
-function drawFace(f: FunctionBuilder, module: ModuleBuilder, key: ExpansionKey, face: FaceKey, polygon: Polygon, normal: F32[], tag: number): void {
+function drawFace(
+  f: FunctionBuilder,
+  module: ModuleBuilder,
+  key: ExpansionKey,
+  face: FaceKey,
+  polygon: Polygon,
+  normal: F32[],
+  tag: number,
+): void {
   if (face.mode === GL.FILL) return fill(f, polygon);
   let depthOffset = f32.const(0);
   if (face.offset) {
@@ -74,11 +95,19 @@ function drawFace(f: FunctionBuilder, module: ModuleBuilder, key: ExpansionKey, 
   });
 }
 
-function outline(f: FunctionBuilder, module: ModuleBuilder, key: ExpansionKey, [front, back]: readonly FaceKey[], polygon: Polygon): void {
+function outline(
+  f: FunctionBuilder,
+  module: ModuleBuilder,
+  key: ExpansionKey,
+  [front, back]: readonly FaceKey[],
+  polygon: Polygon,
+): void {
   const { state } = polygon;
   const normal = normalOf(f, polygon);
   const positive = f.let(f32.gt(normal[2], 0));
-  f.if(i32.eqz(i32.select(positive, i32.load(state, STATE.keepPositive), i32.load(state, STATE.keepNegative))), () => f.return());
+  f.if(i32.eqz(i32.select(positive, i32.load(state, STATE.keepPositive), i32.load(state, STATE.keepNegative))), () =>
+    f.return(),
+  );
   f.if(
     i32.eq(positive, i32.and(i32.load(state, STATE.frontPositive), 1)),
     () => drawFace(f, module, key, front, polygon, normal, Tag.FRONT),

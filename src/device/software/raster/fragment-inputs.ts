@@ -4,7 +4,15 @@ import type { ProgramCode } from '../../../glsl/program-code';
 import { f32x4, type FunctionBuilder, i32, type I32, i32x4, i8x16, type V128, v128 } from '../../../wasm';
 import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
 import { varyingOffset } from '../geometry/vertex-layout';
-import { centreDisplacement, depthAt, type Displacement, pixelColumns, pixelRows, planeSlope, type SamplingKey } from './quad';
+import {
+  centreDisplacement,
+  depthAt,
+  type Displacement,
+  pixelColumns,
+  pixelRows,
+  planeSlope,
+  type SamplingKey,
+} from './quad';
 
 export interface InputKey extends SamplingKey {
   readonly points: boolean;
@@ -46,7 +54,10 @@ export function offsetOfSample({ multisample }: SamplingKey, samples: V128): Dis
   return { x: along(0), y: along(1) };
 }
 
-export const moved = (from: Displacement, by: Displacement): Displacement => ({ x: f32x4.add(from.x, by.x), y: f32x4.add(from.y, by.y) });
+export const moved = (from: Displacement, by: Displacement): Displacement => ({
+  x: f32x4.add(from.x, by.x),
+  y: f32x4.add(from.y, by.y),
+});
 
 /** What the shader never asks for is computed here all the same, and dropped by V8. */
 export class FragmentInputs {
@@ -65,12 +76,15 @@ export class FragmentInputs {
     const { setup, state } = fragment;
     const interpolates = code.varyings.some(({ interpolation }) => interpolation !== 'flat') && !key.points;
     const hasFlat = code.varyings.at(-1)?.interpolation === 'flat' && !key.points;
-    this.corners = [0, 1, 2].slice(0, interpolates ? 3 : 1).map((corner) => f.let(i32.load(setup, SETUP.corners + 16 * corner)));
+    this.corners = [0, 1, 2]
+      .slice(0, interpolates ? 3 : 1)
+      .map((corner) => f.let(i32.load(setup, SETUP.corners + 16 * corner)));
     const provokingCorner = i32.add(setup, i32.select(i32.load(state, STATE.provokingOffset), 32, 0));
     this.provoking = hasFlat ? f.let(i32.load(provokingCorner, SETUP.corners)) : this.corners[0];
     this.centre = centreDisplacement(f, setup, fragment.pixels);
     this.usual = this.weightsAt(key.perSample ? moved(this.centre, this.sampleOffset()) : this.centre);
-    const needsCentroid = key.multisample && !key.perSample && code.varyings.some(({ sampling }) => sampling === 'centroid');
+    const needsCentroid =
+      key.multisample && !key.perSample && code.varyings.some(({ sampling }) => sampling === 'centroid');
     this.centroid = needsCentroid ? this.weightsAt(this.centroidDisplacement()) : this.usual;
   }
 
@@ -120,7 +134,9 @@ export class FragmentInputs {
     const [first, ...others] = this.corners.map((corner) => v128.load32Splat(corner, varyingOffset(slot)));
     const base = this.f.let(first);
     // Differences keep a varying that is the same at every corner exact.
-    const terms = others.map((value, index) => f32x4.mul(f32x4.sub(value, base), index === 0 ? weights.second : weights.third));
+    const terms = others.map((value, index) =>
+      f32x4.mul(f32x4.sub(value, base), index === 0 ? weights.second : weights.third),
+    );
     const value = terms.length === 0 ? base : f32x4.add(base, f32x4.add(terms[0], terms[1]));
     return interpolation === 'noperspective' ? f32x4.mul(value, weights.inverseW) : value;
   }
@@ -135,7 +151,9 @@ export class FragmentInputs {
     if (this.corners.length === 1) return { at, inverseW: inverseWAt, second: v128.zero, third: v128.zero };
     const inverseW = f.let(inverseWAt);
     const w = f.let(f32x4.div(1, inverseW));
-    const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) => f.let(f32x4.mul(planeSlope(setup, plane, at), w)));
+    const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) =>
+      f.let(f32x4.mul(planeSlope(setup, plane, at), w)),
+    );
     return { at, inverseW, second, third };
   }
 
@@ -164,20 +182,26 @@ export class FragmentInputs {
 
   private fragCoord(component: number): V128 {
     const { pixels, setup } = this.fragment;
-    if (component < 2) return f32x4.add((component === 0 ? pixelColumns : pixelRows)(pixels), this.samplePosition(component));
+    if (component < 2)
+      return f32x4.add((component === 0 ? pixelColumns : pixelRows)(pixels), this.samplePosition(component));
     return component === 2 ? depthAt(setup, this.usual.at) : this.usual.inverseW;
   }
 
   private pointCoord(component: number): V128 {
     if (!this.key.points) return v128.zero;
-    const fraction = f32x4.mul(this.usual.at[component === 0 ? 'x' : 'y'], v128.load32Splat(this.fragment.setup, SETUP.weight1X));
+    const fraction = f32x4.mul(
+      this.usual.at[component === 0 ? 'x' : 'y'],
+      v128.load32Splat(this.fragment.setup, SETUP.weight1X),
+    );
     return (component === 1 && this.key.pointOriginUpper ? f32x4.sub : f32x4.add)(0.5, fraction);
   }
 
   private sampleMask(): V128 {
     const { coverage, sample, live } = this.fragment;
     if (this.key.perSample) return v128.and(live, i32x4.splat(i32.shl(1, sample)));
-    const bits = Array.from({ length: this.key.samples }, (_, each) => v128.and(coveredLanes(coverage, each), 1 << each));
+    const bits = Array.from({ length: this.key.samples }, (_, each) =>
+      v128.and(coveredLanes(coverage, each), 1 << each),
+    );
     return bits.reduce((a, b) => v128.or(a, b));
   }
 }

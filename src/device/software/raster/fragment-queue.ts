@@ -1,5 +1,13 @@
 /** Shades the quads that a band has queued, in order, leaving out those that later opaque ones hide. */
-import { type Callee, type DefinedFunction, type FunctionBuilder, i32, type I32, memory, type ModuleBuilder } from '../../../wasm';
+import {
+  type Callee,
+  type DefinedFunction,
+  type FunctionBuilder,
+  i32,
+  type I32,
+  memory,
+  type ModuleBuilder,
+} from '../../../wasm';
 import { BATCH, DRAW, Flags, QUAD, RUN, STATE } from '../draw/records';
 import { RASTER } from '../draw/scratch';
 import type { Kernels } from '../runtime';
@@ -33,8 +41,12 @@ function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd
       const [quad, kept] = [f.let(i32.load(run, RUN.end)), f.let(i32.load(run, RUN.end))];
       f.while(i32.gtU(quad, start), () => {
         f.increase(quad, -QUAD.BYTES);
-        const [position, setup, coverage] = [QUAD.position, QUAD.setup, QUAD.coverage].map((field) => f.let(i32.load(quad, field)));
-        const cell = f.let(i32.add(i32.add(covered, i32.and(position, 0xffff)), i32.mul(i32.shrU(position, 17), rowBytes)));
+        const [position, setup, coverage] = [QUAD.position, QUAD.setup, QUAD.coverage].map((field) =>
+          f.let(i32.load(quad, field)),
+        );
+        const cell = f.let(
+          i32.add(i32.add(covered, i32.and(position, 0xffff)), i32.mul(i32.shrU(position, 17), rowBytes)),
+        );
         const hidden = f.let(i32.load16U(cell));
         const visible = f.let(i32.and(coverage, i32.xor(hidden, -1)));
         const slot = f.let(i32.sub(kept, QUAD.BYTES));
@@ -62,7 +74,9 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
 
     const promising = Flags.OPAQUE | Flags.COSTLY;
     const mayHide = i32.eq(i32.and(i32.load(scratch, RASTER.queuedFlags), promising), promising);
-    f.if(i32.and(mayHide, i32.geU(i32.sub(queueEnd, queue), WORTH_FILTERING_BYTES)), () => dropHiddenQuads(f, scratch, firstRun, runEnd));
+    f.if(i32.and(mayHide, i32.geU(i32.sub(queueEnd, queue), WORTH_FILTERING_BYTES)), () =>
+      dropHiddenQuads(f, scratch, firstRun, runEnd),
+    );
 
     f.for(firstRun, runEnd, RUN.BYTES, (run) => {
       const end = f.let(i32.load(run, RUN.end));

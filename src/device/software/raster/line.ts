@@ -1,5 +1,13 @@
 /** Turns a line into the two triangles that cover the pixels which OpenGL gives it. */
-import { type DefinedFunction, f32, type F32, type FunctionBuilder, i32, type I32, type ModuleBuilder } from '../../../wasm';
+import {
+  type DefinedFunction,
+  f32,
+  type F32,
+  type FunctionBuilder,
+  i32,
+  type I32,
+  type ModuleBuilder,
+} from '../../../wasm';
 import { PRIMITIVE, STATE, SUBPIXELS, VERTEX } from '../draw/records';
 import { RASTER } from '../draw/scratch';
 import { copyFlatVaryings, copyVertex, defineMix } from '../geometry/clipper';
@@ -45,10 +53,19 @@ interface Strip {
   readonly across: Point;
 }
 
-function appendStrip(f: FunctionBuilder, mix: DefinedFunction, expansion: Expansion, a: I32, b: I32, depthOffset: F32, strip: Strip): void {
+function appendStrip(
+  f: FunctionBuilder,
+  mix: DefinedFunction,
+  expansion: Expansion,
+  a: I32,
+  b: I32,
+  depthOffset: F32,
+  strip: Strip,
+): void {
   const { state, scratch, provoking } = expansion;
   const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
-  const between = (field: number, t: F32): F32 => f32.add(f32.load(a, field), f32.mul(t, f32.sub(f32.load(b, field), f32.load(a, field))));
+  const between = (field: number, t: F32): F32 =>
+    f32.add(f32.load(a, field), f32.mul(t, f32.sub(f32.load(b, field), f32.load(a, field))));
   const toSubpixels = (value: F32): I32 => i32.truncSatF32S(f32.nearest(f32.mul(value, SUBPIXELS)));
   const corners = strip.ends.flatMap((end, index) => {
     const t = strip.t[index];
@@ -57,7 +74,10 @@ function appendStrip(f: FunctionBuilder, mix: DefinedFunction, expansion: Expans
     const least = f32.mul(f32.min(f32.load(a, VERTEX.inverseW), f32.load(b, VERTEX.inverseW)), 0.5);
     const inverseW = f.let(f32.max(between(VERTEX.inverseW, t), least));
     f.call(mix, state, left, a, b, f32.div(f32.mul(t, f32.load(b, VERTEX.inverseW)), inverseW));
-    f.do(f32.store(left, VERTEX.z, f32.add(between(VERTEX.z, t), depthOffset)), f32.store(left, VERTEX.inverseW, inverseW));
+    f.do(
+      f32.store(left, VERTEX.z, f32.add(between(VERTEX.z, t), depthOffset)),
+      f32.store(left, VERTEX.inverseW, inverseW),
+    );
     copyFlatVaryings(f, state, left, provoking);
     copyVertex(f, state, right, left);
     for (const [axis, field] of [VERTEX.x, VERTEX.y].entries()) {
@@ -73,7 +93,11 @@ function appendStrip(f: FunctionBuilder, mix: DefinedFunction, expansion: Expans
 function rectangle(f: FunctionBuilder, from: Point, to: Point, width: F32): Strip {
   const [dx, dy] = [0, 1].map((axis) => f.let(f32.sub(to[axis], from[axis])));
   const scale = f.let(f32.div(f32.mul(width, 0.5), f32.sqrt(f32.add(f32.mul(dx, dx), f32.mul(dy, dy)))));
-  return { ends: [from, to], t: [f32.const(0), f32.const(1)], across: [f32.mul(f32.neg(dy), scale), f32.mul(dx, scale)] };
+  return {
+    ends: [from, to],
+    t: [f32.const(0), f32.const(1)],
+    across: [f32.mul(f32.neg(dy), scale), f32.mul(dx, scale)],
+  };
 }
 
 /** The diamond-exit rule: one pixel in each column (or row) from the first diamond that the line leaves to the last. */
@@ -113,18 +137,36 @@ export type Stroke = 'aliased-line' | 'multisampled-line' | 'point';
 const STROKE_PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'f32'] as const;
 
 /** Draws from vertex `a` to vertex `b`; a point stands at `a`. */
-export function appendStroke(f: FunctionBuilder, module: ModuleBuilder, stroke: Stroke, expansion: Expansion, a: I32, b: I32, depthOffset: F32): void {
+export function appendStroke(
+  f: FunctionBuilder,
+  module: ModuleBuilder,
+  stroke: Stroke,
+  expansion: Expansion,
+  a: I32,
+  b: I32,
+  depthOffset: F32,
+): void {
   const mix = defineMix(module);
-  const defined = module.function(stroke, STROKE_PARAMETERS, [], (g, state, scratch, provoking, id, tag, from, to, offset) => {
-    const [start, end] = [from, to].map((vertex) => windowPoint(g, vertex));
-    let strip: Strip;
-    if (stroke === 'point') strip = square(g, start, f32.load(i32.add(from, i32.load(state, STATE.pointSizeOffset))));
-    else {
-      g.if(i32.and(f32.eq(start[0], end[0]), f32.eq(start[1], end[1])), () => g.return());
-      strip = (stroke === 'aliased-line' ? parallelogram : rectangle)(g, start, end, f32.load(state, STATE.lineWidth));
-    }
-    appendStrip(g, mix, { state, scratch, provoking, id, tag }, from, to, offset, strip);
-  });
+  const defined = module.function(
+    stroke,
+    STROKE_PARAMETERS,
+    [],
+    (g, state, scratch, provoking, id, tag, from, to, offset) => {
+      const [start, end] = [from, to].map((vertex) => windowPoint(g, vertex));
+      let strip: Strip;
+      if (stroke === 'point') strip = square(g, start, f32.load(i32.add(from, i32.load(state, STATE.pointSizeOffset))));
+      else {
+        g.if(i32.and(f32.eq(start[0], end[0]), f32.eq(start[1], end[1])), () => g.return());
+        strip = (stroke === 'aliased-line' ? parallelogram : rectangle)(
+          g,
+          start,
+          end,
+          f32.load(state, STATE.lineWidth),
+        );
+      }
+      appendStrip(g, mix, { state, scratch, provoking, id, tag }, from, to, offset, strip);
+    },
+  );
   const { state, scratch, provoking, id, tag } = expansion;
   f.call(defined, state, scratch, provoking, id, tag, a, b, depthOffset);
 }

@@ -19,7 +19,8 @@ export function sampleOffsets({ samples, multisample }: SamplingKey): readonly (
 }
 
 /** Each lane's x + y·2¹⁶. */
-export const pixelsOfQuad = (position: I32): V128 => i32x4.add(i32x4.splat(position), i32x4.lanes(0, 1, 0x10000, 0x10001));
+export const pixelsOfQuad = (position: I32): V128 =>
+  i32x4.add(i32x4.splat(position), i32x4.lanes(0, 1, 0x10000, 0x10001));
 export const columnOf = (position: I32): I32 => i32.and(position, 0xffff);
 export const rowOf = (position: I32): I32 => i32.shrU(position, 16);
 export const pixelColumns = (pixels: V128): V128 => f32x4.convertI32S(v128.and(pixels, 0xffff));

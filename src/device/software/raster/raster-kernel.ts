@@ -1,11 +1,30 @@
 /** Finds the quads that primitives cover within a band, tests them early, and queues the survivors for shading. */
-import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, type ModuleBuilder, type V128 } from '../../../wasm';
+import {
+  type FunctionBuilder,
+  i32,
+  type I32,
+  i32x4,
+  LANES,
+  type Local,
+  type ModuleBuilder,
+  type V128,
+} from '../../../wasm';
 import { DRAW, QUAD, SETUP } from '../draw/records';
 import { QUEUE_BYTES, RASTER } from '../draw/scratch';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
 import type { KernelBuilder, Kernels } from '../runtime';
 import { queueShader } from './fragment-queue';
-import { addToQuery, atSample, centreDisplacement, clampToDepthRange, columnOf, depthAt, rowOf, sampleOffsets, type SamplingKey } from './quad';
+import {
+  addToQuery,
+  atSample,
+  centreDisplacement,
+  clampToDepthRange,
+  columnOf,
+  depthAt,
+  rowOf,
+  sampleOffsets,
+  type SamplingKey,
+} from './quad';
 import { type SetupKey, setUpPoints, setUpTriangles } from './setup';
 import { type Walk, walkLargeTriangle, walkPoint, walkSmallTriangle } from './walkers';
 
@@ -29,7 +48,12 @@ interface Site {
   readonly passed: Local<'i32'>;
 }
 
-function quadVisitor(f: FunctionBuilder, key: RasterKey, { state, tests, queueEnd, passed }: Site, setup: I32): Walk['visit'] {
+function quadVisitor(
+  f: FunctionBuilder,
+  key: RasterKey,
+  { state, tests, queueEnd, passed }: Site,
+  setup: I32,
+): Walk['visit'] {
   return (position: I32, pixels: V128, coverageOf: (sample: number) => V128) => {
     const centre = centreDisplacement(f, setup, pixels);
     const [x, y] = [f.let(columnOf(position)), f.let(rowOf(position))];
@@ -43,7 +67,11 @@ function quadVisitor(f: FunctionBuilder, key: RasterKey, { state, tests, queueEn
     }
     if (key.counts) f.increase(passed, i32.popcnt(bits));
     if (!key.shades) return;
-    f.do(i32.store(queueEnd, QUAD.position, position), i32.store(queueEnd, QUAD.setup, setup), i32.store(queueEnd, QUAD.coverage, bits));
+    f.do(
+      i32.store(queueEnd, QUAD.position, position),
+      i32.store(queueEnd, QUAD.setup, setup),
+      i32.store(queueEnd, QUAD.coverage, bits),
+    );
     f.increase(queueEnd, i32.select(bits, QUAD.BYTES, 0));
   };
 }
@@ -67,7 +95,12 @@ function rasterise(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, 
   f.for(0, count, 4, (first) => {
     const group = f.let(i32.add(list, i32.shl(first, 2)));
     const primitives = LANES.map((lane) => f.let(i32.load(group, 4 * lane)));
-    const prepared = (key.points ? setUpPoints : setUpTriangles)(f, key, { state, scratch, setup: setupEnd, primitives });
+    const prepared = (key.points ? setUpPoints : setUpTriangles)(f, key, {
+      state,
+      scratch,
+      setup: setupEnd,
+      primitives,
+    });
     const present = i32.sub(i32.shl(1, i32.minU(i32.sub(count, first), 4)), 1);
     const visible = f.let(i32.and(i32x4.bitmask(prepared.visible), present));
     const small = f.let(i32x4.bitmask(prepared.small));
@@ -94,5 +127,6 @@ function rasterise(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, 
 }
 
 export function rasterKernel(kernels: Kernels, key: RasterKey): KernelBuilder {
-  return (module) => module.function('raster', RASTER_PARAMETERS, [], (f, ...operands) => rasterise(kernels, module, f, key, operands));
+  return (module) =>
+    module.function('raster', RASTER_PARAMETERS, [], (f, ...operands) => rasterise(kernels, module, f, key, operands));
 }

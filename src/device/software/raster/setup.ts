@@ -61,7 +61,12 @@ interface Corner {
 const pair = (x: V128, y: V128): V128 => i16x8.shuffle(x, i32x4.shl(y, 16), [0, 9, 2, 11, 4, 13, 6, 15]);
 const toPixels = (subpixels: V128): V128 => f32x4.mul(f32x4.convertI32S(subpixels), 1 / SUBPIXELS);
 
-function loadCorners(f: FunctionBuilder, key: SetupKey, { primitives, setup }: SetupSite, count: number): [Corner[], V128] {
+function loadCorners(
+  f: FunctionBuilder,
+  key: SetupKey,
+  { primitives, setup }: SetupSite,
+  count: number,
+): [Corner[], V128] {
   const words = gatherElements(f, 16, primitives);
   f.do(...words.slice(0, count).map((word, corner) => v128.store(setup, SETUP.corners + 16 * corner, word)));
   if (key.primitiveIds) f.do(v128.store(setup, SETUP.id, gather(primitives, PRIMITIVE.id)));
@@ -95,7 +100,9 @@ export function setUpPoints(f: FunctionBuilder, key: SetupKey, site: SetupSite):
   const { state, scratch, setup, primitives } = site;
   const [[{ x, y, z }]] = loadCorners(f, key, site, 1);
   const sizeOffset = f.let(i32.load(state, STATE.pointSizeOffset));
-  const size = f.let(gather(primitives.map((primitive) => i32.add(i32.load(primitive, PRIMITIVE.corners), sizeOffset))));
+  const size = f.let(
+    gather(primitives.map((primitive) => i32.add(i32.load(primitive, PRIMITIVE.corners), sizeOffset))),
+  );
   const half = f.let(halfPointSize(size));
   const [minX, minY] = [x, y].map((centre) => f.let(i32x4.sub(centre, half)));
   const [maxX, maxY] = [x, y].map((centre) => f.let(i32x4.add(centre, i32x4.sub(half, 1))));
@@ -128,14 +135,26 @@ export function polygonOffset(f: FunctionBuilder, channel: Channel, state: I32, 
   const field = (offset: number): V128 => v128.load32Splat(state, offset);
   // Depths pass through floats, whose steps near 1 are as large as those of 24 bits.
   const unit: Operand<'v128'> =
-    channel.kind === 'float' ? f32x4.mul(v128.and(deepest, 0x7f800000), 2 ** -23) : 2 ** -Math.min(channel.bits - 1, 23);
-  const offset = f.let(f32x4.add(f32x4.mul(slope, field(STATE.offsetFactor)), f32x4.mul(unit, field(STATE.offsetUnits))));
+    channel.kind === 'float'
+      ? f32x4.mul(v128.and(deepest, 0x7f800000), 2 ** -23)
+      : 2 ** -Math.min(channel.bits - 1, 23);
+  const offset = f.let(
+    f32x4.add(f32x4.mul(slope, field(STATE.offsetFactor)), f32x4.mul(unit, field(STATE.offsetUnits))),
+  );
   const clamp = f.let(field(STATE.offsetClamp));
   const belowClamp = v128.bitselect(f32x4.pmin(offset, clamp), offset, f32x4.gt(clamp, 0));
   return v128.bitselect(f32x4.pmax(offset, clamp), belowClamp, f32x4.lt(clamp, 0));
 }
 
-function storePlanes(f: FunctionBuilder, key: SetupKey, site: SetupSite, corners: Corner[], sides: V128[], area: V128, polygon: V128): void {
+function storePlanes(
+  f: FunctionBuilder,
+  key: SetupKey,
+  site: SetupSite,
+  corners: Corner[],
+  sides: V128[],
+  area: V128,
+  polygon: V128,
+): void {
   const [x1, y1, x2, y2] = sides.map((side) => f32x4.convertI32S(side));
   const scale = f.let(f32x4.div(SUBPIXELS, area));
   const negated = f.let(f32x4.neg(scale));
@@ -158,7 +177,8 @@ function storePlanes(f: FunctionBuilder, key: SetupKey, site: SetupSite, corners
   store(SETUP.z, [z, ...depthSlopes]);
   if (!key.shades) return;
   store(SETUP.inverseWX, slopesOf('inverseW'));
-  const overW = (weight: V128[], corner: number): V128[] => weight.map((slope) => f32x4.mul(slope, corners[corner].inverseW));
+  const overW = (weight: V128[], corner: number): V128[] =>
+    weight.map((slope) => f32x4.mul(slope, corners[corner].inverseW));
   store(SETUP.weight1X, [...overW(weight1, 1), ...overW(weight2, 2)]);
 }
 
@@ -178,7 +198,10 @@ function storeEdges(f: FunctionBuilder, scratch: I32, corners: Corner[], clockwi
     const ownsEdge = i32x4.gtS(i32x4.add(i32x4.shl(steps, 16), i32x4.shrS(steps, 16)), 0);
     const bias = v128.not(ownsEdge);
     const value = edge === 1 ? i32x4.add(bias, i32x4.dot(steps, i16x8.sub(points[0], from))) : bias;
-    f.do(v128.store(scratch, WALK.edgeSteps + 16 * edge, steps), v128.store(scratch, WALK.edgeValues + 16 * edge, value));
+    f.do(
+      v128.store(scratch, WALK.edgeSteps + 16 * edge, steps),
+      v128.store(scratch, WALK.edgeValues + 16 * edge, value),
+    );
   }
 }
 
@@ -198,7 +221,13 @@ export function setUpTriangles(f: FunctionBuilder, key: SetupKey, site: SetupSit
   const polygon = f.let(i32x4.eq(v128.and(tags, Tag.FRONT | Tag.BACK), 0));
   const culled = v128.andnot(polygon, v128.bitselect(field(STATE.keepNegative), field(STATE.keepPositive), clockwise));
   const taggedFront = i32x4.eq(v128.and(tags, Tag.BACK), 0);
-  f.do(v128.store(setup, SETUP.front, v128.bitselect(v128.xor(field(STATE.frontPositive), clockwise), taggedFront, polygon)));
+  f.do(
+    v128.store(
+      setup,
+      SETUP.front,
+      v128.bitselect(v128.xor(field(STATE.frontPositive), clockwise), taggedFront, polygon),
+    ),
+  );
 
   storePlanes(f, key, site, corners, sides, area, polygon);
   storeEdges(f, scratch, corners, clockwise);

@@ -81,11 +81,18 @@ function writeResults(
   };
   if (key.samples === 1) writeSample(0, result.live);
   else if (key.perSample) writeSample(fragment.sample, result.live);
-  else for (let sample = 0; sample < key.samples; sample++) writeSample(sample, v128.and(coveredLanes(coverage, sample), result.live));
+  else
+    for (let sample = 0; sample < key.samples; sample++)
+      writeSample(sample, v128.and(coveredLanes(coverage, sample), result.live));
 }
 
 /** Calls `shade` once for a quad, or once for each of its samples, with the lanes that have something covered. */
-function forEachInvocation(f: FunctionBuilder, key: ShadeKey, coverage: I32, shade: (sample: I32, live: V128) => void): void {
+function forEachInvocation(
+  f: FunctionBuilder,
+  key: ShadeKey,
+  coverage: I32,
+  shade: (sample: I32, live: V128) => void,
+): void {
   if (key.perSample) {
     f.for(0, key.samples, 1, (sample, next) => {
       const live = f.let(coveredLanes(coverage, sample));
@@ -95,14 +102,17 @@ function forEachInvocation(f: FunctionBuilder, key: ShadeKey, coverage: I32, sha
     return;
   }
   let anySample = coverage;
-  for (let samples = key.samples; samples > 1; samples /= 2) anySample = f.let(i32.or(anySample, i32.shrU(anySample, 2 * samples)));
+  for (let samples = key.samples; samples > 1; samples /= 2)
+    anySample = f.let(i32.or(anySample, i32.shrU(anySample, 2 * samples)));
   shade(i32.const(0), f.let(coveredLanes(anySample, 0)));
 }
 
 export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram, key: ShadeKey): DefinedFunction {
   const { code } = program;
   return module.function('shade', SHADE_PARAMETERS, [], (f, draw, start, end, scratch) => {
-    const [state, uniforms, resources] = [DRAW.state, DRAW.uniforms, DRAW.resources].map((field) => f.let(i32.load(draw, field)));
+    const [state, uniforms, resources] = [DRAW.state, DRAW.uniforms, DRAW.resources].map((field) =>
+      f.let(i32.load(draw, field)),
+    );
     const batch = f.let(i32.load(scratch, RASTER.batch));
     const outputs = {
       tests: new DepthStencilTests(f, key.tests, batch, state),
@@ -122,7 +132,9 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
     emitter.hoist();
 
     f.for(start, end, QUAD.BYTES, (quad) => {
-      const [position, setup, coverage] = [QUAD.position, QUAD.setup, QUAD.coverage].map((field) => f.let(i32.load(quad, field)));
+      const [position, setup, coverage] = [QUAD.position, QUAD.setup, QUAD.coverage].map((field) =>
+        f.let(i32.load(quad, field)),
+      );
       const pixels = f.let(pixelsOfQuad(position));
       forEachInvocation(f, key, coverage, (sample, live) => {
         const fragment = { batch, state, setup, pixels, coverage, sample, live };

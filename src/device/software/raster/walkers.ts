@@ -53,7 +53,9 @@ export function walkSmallTriangle(f: FunctionBuilder, { lane, offsets, visit, ma
     visit(position, pixels, (sample) => {
       const [x, y] = offsets[sample];
       const points = x === 0 && y === 0 ? centres : f.let(i16x8.add(centres, i32x4.const((x & 0xffff) | (y << 16))));
-      const edges = [0, 16, 32].map((edge) => i32x4.add(i32x4.dot(field(WALK.edgeSteps + edge), points), field(WALK.edgeValues + edge)));
+      const edges = [0, 16, 32].map((edge) =>
+        i32x4.add(i32x4.dot(field(WALK.edgeSteps + edge), points), field(WALK.edgeValues + edge)),
+      );
       return notNegative(edges.reduce((a, b) => v128.or(a, b), outside));
     });
     f.increase(position, i32.select(i32.eq(columnOf(position), lastColumn), rowStep, 2));
@@ -86,7 +88,10 @@ function walkRows(f: FunctionBuilder, walk: Walk, spansAt: (y: I32) => Span[]): 
 export function walkPoint(f: FunctionBuilder, walk: Walk): void {
   const { lane, offsets } = walk;
   const side = (index: number, offset: number): I32 =>
-    i32.shrS(i32.add(i32.load(lane, WALK.edgeSteps + 16 * index), (index < 2 ? SUBPIXELS - 1 : 0) - offset), SUBPIXEL_BITS);
+    i32.shrS(
+      i32.add(i32.load(lane, WALK.edgeSteps + 16 * index), (index < 2 ? SUBPIXELS - 1 : 0) - offset),
+      SUBPIXEL_BITS,
+    );
   const corner = (index: number, [x, y]: readonly [number, number]): V128 =>
     i32x4.splat(i32.or(columnOf(side(index, x)), i32.shl(side(index + 1, y), 16)));
   const spans = offsets.map((offset): Span => [
@@ -141,8 +146,12 @@ export function walkLargeTriangle(f: FunctionBuilder, walk: Walk): void {
         const atRow = f64x2.add(f64x2.mul(stepY, sampleY === 0 ? rows : f64x2.add(rows, sampleY)), atOrigin);
         return f.let(f64x2.mul(sampleX === 0 ? atRow : f64x2.add(atRow, f64x2.mul(stepX, sampleX)), toColumn));
       });
-      const left = crossings.map((column, edge) => f64x2.add(column, edges[edge].notLeft)).reduce((a, b) => f64x2.pmax(a, b));
-      const right = crossings.map((column, edge) => f64x2.add(column, edges[edge].notRight)).reduce((a, b) => f64x2.pmin(a, b));
+      const left = crossings
+        .map((column, edge) => f64x2.add(column, edges[edge].notLeft))
+        .reduce((a, b) => f64x2.pmax(a, b));
+      const right = crossings
+        .map((column, edge) => f64x2.add(column, edges[edge].notRight))
+        .reduce((a, b) => f64x2.pmin(a, b));
       return [f.let(i16x8.add(toPairs(left, minPixel), i32x4.const(1))), f.let(toPairs(right, maxPixel))];
     });
   });

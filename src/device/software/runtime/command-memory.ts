@@ -28,9 +28,13 @@ export class CommandMemory {
     return address;
   }
 
-  /** To be called between commands. */
+  get overBudget(): boolean {
+    return this.filled.bytes > BUDGET_BYTES;
+  }
+
+  /** To be called between tasks. */
   keepWithinBudget(): void {
-    if (this.filled.bytes > BUDGET_BYTES) this.filled.shrinkTo(BUDGET_BYTES / 2);
+    if (this.overBudget) this.filled.shrinkTo(BUDGET_BYTES / 2);
   }
 
   private nextChunk(bytes: number): void {

@@ -12,6 +12,8 @@ export class ShareGroup {
   readonly status: number;
   readonly owned = new Set<Owned>();
   waits = 0;
+  /** The last task that the group has submitted or is recording. */
+  lastSerial = 0;
   private devices = 0;
 
   constructor() {
@@ -32,11 +34,11 @@ export class ShareGroup {
     this.devices++;
   }
 
-  leave(lastSerial: number): void {
+  leave(): void {
     const { heap, queue } = this.runtime;
     // Nobody can see what the last device's pending jobs would draw, so they are skipped.
     if (this.devices === 1) heap.i32[this.status >>> 2] ||= Failure.ABANDONED;
-    queue.waitFor(lastSerial, Infinity);
+    queue.waitFor(this.lastSerial, Infinity);
     if (--this.devices > 0) return;
     for (const resource of this.owned) resource.destroy();
     this.runtime.collect();

@@ -20,8 +20,6 @@ export class Stream {
   readonly heap: Heap;
   readonly kernels: Kernels;
   readonly queue: Queue;
-  /** The last task that this stream submitted or is recording. */
-  lastSerial = 0;
 
   constructor(
     readonly group: ShareGroup,
@@ -97,11 +95,11 @@ export class Stream {
     if (jobs === 0) return;
     const immediate = nanoseconds < IMMEDIATE_NANOSECONDS && this.queue.hasEnded(this.serial - 1);
     this.submitInTwoPhases(kernel, args, jobs, jobs, nanoseconds);
-    if (immediate) this.queue.waitFor(this.lastSerial, Infinity);
+    if (immediate) this.queue.waitFor(this.group.lastSerial, Infinity);
   }
 
   submitInTwoPhases(kernel: Kernel, args: number, gate: number, jobs: number, nanoseconds: number): void {
-    this.lastSerial = this.serial;
+    this.group.lastSerial = this.serial;
     this.queue.submit({ kernel, args, gate, jobs, nanoseconds, status: this.group.status, threads: this.threads });
   }
 

@@ -1,0 +1,150 @@
+/** The kernels that one combination of program and state runs, each keyed by only what its own code depends on. */
+import * as GL from '../../../constants.generated';
+import type { Channel } from '../../../formats';
+import { shaderTraits } from '../../../glsl/ir/traits';
+import type { DrawState, RasterState } from '../../state';
+import { geometryKernel } from '../geometry/geometry-kernel';
+import { buildVertexKernel, type VertexKey } from '../geometry/vertex-kernel';
+import { type VertexLayout, vertexLayout } from '../geometry/vertex-layout';
+import { type ExpansionKey, expansionKernel, type FaceKey } from '../raster/expansion';
+import { type RasterKey, rasterKernel } from '../raster/raster-kernel';
+import { buildShadeKernel, type ShadeKey } from '../raster/shade-kernel';
+import type { Kernels } from '../runtime';
+import type { SoftwareProgram } from '../shader';
+import type { AttributeTable } from './attribute-table';
+import { formatOf, isMultisampled, planFragments } from './fragment-plan';
+import type { CornerCount } from './topology';
+
+export interface PipelineRequest {
+  readonly state: DrawState;
+  readonly attributes: AttributeTable;
+  readonly corners: CornerCount;
+  /** An occlusion query is active. */
+  readonly counts: boolean;
+}
+
+export function keyText(stage: string, key: object): string {
+  return stage + JSON.stringify(key, (field, value) => (field === 'format' ? value.id : value));
+}
+
+function offsetChannel({ target, raster }: DrawState, mode: number): Channel | null {
+  const enabled = mode === GL.FILL ? raster.offsetFill : mode === GL.LINE ? raster.offsetLine : raster.offsetPoint;
+  return enabled && target.depth ? formatOf(target.depth).depth : null;
+}
+
+function expansionKey(state: DrawState, corners: CornerCount): ExpansionKey {
+  const face = (mode: number): FaceKey => ({ mode, offset: mode === GL.FILL ? null : offsetChannel(state, mode) });
+  const faces = corners === 3 ? ([face(state.raster.frontMode), face(state.raster.backMode)] as const) : null;
+  return { multisample: isMultisampled(state), faces };
+}
+
+const usesMode = ({ frontMode, backMode }: RasterState, mode: number): boolean =>
+  frontMode === mode || backMode === mode;
+
+export class Pipeline {
+  readonly corners: CornerCount;
+  readonly rasterises: boolean;
+  readonly outlined: boolean;
+  readonly sizesPoints: boolean;
+  /** It writes memory that another draw of its batch could be reading. */
+  readonly writesMemory: boolean;
+  readonly layout: VertexLayout;
+  readonly vertexKernel: number;
+  rasterKernel = 0;
+  expansionKernel = 0;
+  shadeKernel = 0;
+  flags = 0;
+  private readonly captures: boolean;
+  private readonly provokingFirst: boolean;
+  private readonly primitiveIds: boolean;
+  private readonly program: SoftwareProgram;
+  private readonly geometryKernels: number[] = [];
+
+  constructor(
+    private readonly kernels: Kernels,
+    request: PipelineRequest,
+  ) {
+    const { state, corners } = request;
+    const { raster, target } = state;
+    const program = (this.program = state.program as SoftwareProgram);
+    const { code } = program;
+    this.corners = corners;
+    this.rasterises = !raster.discard && target.width > 0 && target.height > 0;
+    this.captures = state.feedback !== null && code.feedback !== null;
+    this.provokingFirst = raster.provokingFirst;
+    this.outlined = corners === 3 && (usesMode(raster, GL.LINE) || usesMode(raster, GL.POINT));
+    this.sizesPoints = corners === 1 || (corners === 3 && usesMode(raster, GL.POINT));
+    this.primitiveIds = code.fragment !== null && shaderTraits(code.fragment).systemInputs.has('primitiveId');
+    this.writesMemory =
+      this.captures || [code.vertex, code.fragment].some((shader) => shader && shaderTraits(shader).sideEffects);
+
+    const key: VertexKey = {
+      attributes: request.attributes.keys,
+      rasterises: this.rasterises,
+      captures: this.captures,
+      pointSize: !this.sizesPoints ? 'none' : raster.programPointSize ? 'shader' : 'fixed',
+      clipDistances: raster.clipDistances,
+    };
+    this.layout = vertexLayout(code, this.sizesPoints, raster.clipDistances);
+    this.vertexKernel = program.variant(keyText('vertex', key), (module) =>
+      buildVertexKernel(module, program, key),
+    ).slot;
+    if (this.rasterises) this.compileFragmentKernels(request);
+  }
+
+  geometryKernel(mode: number, indexBytes: number, restart: boolean): number {
+    const variant = (mode * 5 + indexBytes) * 2 + (restart ? 1 : 0);
+    return (this.geometryKernels[variant] ??= geometryKernel(this.kernels, {
+      mode,
+      indexBytes,
+      restart,
+      provokingFirst: this.provokingFirst && (mode === GL.TRIANGLE_STRIP || mode === GL.TRIANGLE_FAN),
+      rasterises: this.rasterises,
+      captures: this.captures,
+      sideEffects: shaderTraits(this.program.code.vertex!).sideEffects,
+      outlined: this.outlined,
+      primitiveIds: this.primitiveIds,
+    }).slot);
+  }
+
+  private compileFragmentKernels({ state, corners, counts }: PipelineRequest): void {
+    const { kernels, program } = this;
+    const { raster, target } = state;
+    const plan = planFragments(state, program.code, counts);
+    const multisample = isMultisampled(state);
+    const common = { samples: target.samples, multisample, points: corners === 1, depthClamp: raster.depthClamp };
+    const everySample = 2 ** target.samples - 1;
+    this.flags = plan.flags;
+
+    const rasterKey: RasterKey = {
+      ...common,
+      tests: plan.earlyTests,
+      counts: counts && !plan.late,
+      late: plan.late,
+      shades: plan.shades,
+      primitiveIds: this.primitiveIds,
+      offset: corners === 3 ? offsetChannel(state, GL.FILL) : null,
+      sampleMask: multisample ? raster.sampleMask & everySample : everySample,
+    };
+    this.rasterKernel = kernels.shared(keyText('raster', rasterKey), rasterKernel(kernels, rasterKey)).slot;
+    if (corners > 1) {
+      const key = expansionKey(state, corners);
+      this.expansionKernel = kernels.shared(keyText('expansion', key), expansionKernel(kernels, key)).slot;
+    }
+    if (!plan.shades) return;
+
+    const shadeKey: ShadeKey = {
+      ...common,
+      tests: plan.lateTests,
+      counts: counts && plan.late,
+      colours: plan.colours,
+      alphaToCoverage: plan.alphaToCoverage,
+      alphaToOne: multisample && raster.alphaToOne,
+      perSample: multisample && (program.code.perSample || raster.sampleShading),
+      pointOriginUpper: corners === 1 && raster.pointOriginUpper,
+    };
+    this.shadeKernel = program.variant(keyText('shade', shadeKey), (module) =>
+      buildShadeKernel(module, program, shadeKey),
+    ).slot;
+  }
+}

@@ -1,0 +1,130 @@
+import type { ProgramCode } from '../../glsl/program-code';
+import type { Device, DeviceOptions, WorkGroups } from '../device';
+import type {
+  DeviceBuffer,
+  DeviceFeedback,
+  DeviceFence,
+  DeviceProgram,
+  DeviceQuery,
+  DeviceTexture,
+  QueryKind,
+  TextureDescription,
+} from '../resources';
+import type { Blit, Clear, DrawCall, DrawState, IndirectDraws, ProgramState, RenderTarget } from '../state';
+import { dispatch } from './compute';
+import { Batch } from './draw/batch';
+import { recordClear } from './draw/clear-recorder';
+import { DrawRecorder } from './draw/draw-recorder';
+import { recordIndirectDraws } from './draw/indirect';
+import { SoftwareFeedback } from './feedback';
+import { createFence } from './fence';
+import { SoftwareBuffer } from './memory/buffer';
+import { createQuery, Statistics } from './query';
+import { Failure, Stream } from './runtime';
+import { ShareGroup } from './runtime/share-group';
+import { SoftwareProgram } from './shader';
+import { blit, SoftwareTexture } from './texture';
+
+class SoftwareDevice implements Device {
+  readonly description: string;
+  private readonly stream: Stream;
+  private readonly batch: Batch;
+  private readonly recorder: DrawRecorder;
+  private readonly statistics = new Statistics();
+
+  constructor({ threads, fuel, share }: DeviceOptions) {
+    const group = (share as SoftwareDevice | null)?.stream.group ?? new ShareGroup();
+    group.join();
+    this.stream = new Stream(group, threads, fuel);
+    this.batch = new Batch(this.stream);
+    this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
+    this.description = `anygl software (WebAssembly SIMD, ${threads} ${threads === 1 ? 'thread' : 'threads'})`;
+  }
+
+  get waits(): number {
+    return this.stream.group.waits;
+  }
+
+  get lostReason(): string | null {
+    const { failure } = this.stream.group;
+    return failure === Failure.NONE ? null : this.describeFailure(failure);
+  }
+
+  createBuffer(): DeviceBuffer {
+    return new SoftwareBuffer(this.stream);
+  }
+
+  createTexture(description: TextureDescription): DeviceTexture {
+    return new SoftwareTexture(this.stream, description);
+  }
+
+  createProgram(code: ProgramCode): DeviceProgram {
+    return new SoftwareProgram(this.stream, code);
+  }
+
+  createQuery(kind: QueryKind): DeviceQuery {
+    return createQuery(this.stream, this.statistics, kind);
+  }
+
+  createFeedback(): DeviceFeedback {
+    return new SoftwareFeedback(this.stream, this.statistics);
+  }
+
+  createFence(): DeviceFence {
+    return createFence(this.stream);
+  }
+
+  draw(state: DrawState, call: DrawCall): void {
+    this.recorder.draw(state, call);
+  }
+
+  drawIndirect(state: DrawState, call: DrawCall, draws: IndirectDraws): void {
+    recordIndirectDraws(this.stream, this.recorder, state, call, draws);
+  }
+
+  dispatch(state: ProgramState, groups: WorkGroups): void {
+    dispatch(this.stream, state, groups);
+  }
+
+  clear(target: RenderTarget, clear: Clear): void {
+    recordClear(this.stream, this.batch, target, clear);
+  }
+
+  blit(description: Blit): void {
+    blit(this.stream, description);
+  }
+
+  /** Whatever writes from a shader is a task of its own, and a task ends before the next begins. */
+  memoryBarrier(): void {}
+
+  flush(): void {
+    this.stream.queue.closeBatch();
+  }
+
+  finish(): void {
+    this.stream.queue.waitFor(this.stream.group.lastSerial, Infinity);
+    this.stream.collect();
+  }
+
+  finishAsync(): Promise<void> {
+    this.flush();
+    return this.stream.queue.waitAsync(this.stream.group.lastSerial);
+  }
+
+  destroy(): void {
+    this.stream.group.leave();
+  }
+
+  private describeFailure(failure: number): string {
+    if (failure === Failure.OUT_OF_FUEL) {
+      const budget = `a shader invocation ran more than ${this.stream.fuel} loop iterations`;
+      return `${budget}; if it is meant to, raise the \`fuel\` option of createContext`;
+    }
+    if (failure === Failure.WORKER_DIED) return 'a worker thread died while it was drawing';
+    return `generated code failed, which is a fault in anygl (${String(this.stream.queue.runner.lastError ?? 'on a worker')})`;
+  }
+}
+
+export function createSoftwareDevice(options: DeviceOptions): Device {
+  return new SoftwareDevice(options);
+}
