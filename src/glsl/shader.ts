@@ -1,7 +1,7 @@
 /** What the front end tells the linker about a shader. */
 import type { Stage } from './ir/ir';
 import type { Qualifiers } from './qualifiers';
-import type { UnitCode } from './tree';
+import type { StageCode, UnitCode } from './tree';
 import type { Type } from './types';
 
 export interface CompileOptions {
@@ -79,10 +79,6 @@ export interface CombinedStage extends ShaderInterface {
   readonly reachable: ReadonlySet<Global>;
   /** For lowering only. */
   readonly code: StageCode;
-}
-
-export interface StageCode {
-  readonly units: readonly CompiledShader[];
 }
 
 /** Thrown by `combineUnits` and `lowerStage`; the message belongs in the program's log. */

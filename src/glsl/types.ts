@@ -121,6 +121,21 @@ export function innermostElement(type: Type): Exclude<Type, ArrayType> {
   return type;
 }
 
+/** The parts of a type are its members, elements, columns or components. */
+export function partCount(type: Type): number {
+  if (type.kind === 'array') return type.length;
+  if (type.kind === 'struct') return type.members.length;
+  return type.kind !== 'numeric' ? 1 : type.columns > 1 ? type.columns : type.rows;
+}
+
+export function partType(type: Type, index: number): Type {
+  if (type.kind === 'array') return type.element;
+  if (type.kind === 'struct') return type.members[Math.min(index, type.members.length - 1)].type;
+  return type.kind === 'numeric' ? numericType(type.scalar, type.columns > 1 ? type.rows : 1) : type;
+}
+
+export const isScalar = (type: Type): type is NumericType => type.kind === 'numeric' && type.components === 1;
+
 /** The product of all array dimensions; 1 for any other type. */
 export function elementCount(type: Type): number {
   return type.kind === 'array' ? type.length * elementCount(type.element) : 1;
