@@ -7,6 +7,8 @@ import { desktopFormat } from '../textures/internal-formats';
 import { Attachment, Framebuffer, Slot } from './framebuffer';
 import { Renderbuffer } from './renderbuffer';
 
+export { OutOfMemory } from '../../device/resources';
+
 export interface DrawingBufferShape {
   readonly width: number;
   readonly height: number;

@@ -1,0 +1,100 @@
+/** Turns implementations into the methods of contexts and extension objects. */
+import * as GL from '../constants.generated';
+import { checkInternal } from './idl';
+import type { Session } from './session';
+
+/** Its parameters that have no default are the ones that a caller must give. */
+export type Implementation = (session: Session, ...args: never[]) => unknown;
+
+/** Some of a DOM interface's methods, as implementations. */
+export type Implementations<Interface> = {
+  readonly [Name in keyof Interface]?: Interface[Name] extends (...args: infer Args) => infer Result
+    ? (session: Session, ...args: Args) => Result
+    : never;
+};
+
+/** What a call gives when it is rejected, or the context is lost. */
+const EMPTY_RESULTS: readonly [RegExp, unknown, unknown?][] = [
+  [/^is/, false],
+  [/^get(Attrib|FragData)Location$/, -1],
+  [/^getUniformBlockIndex$/, GL.INVALID_INDEX],
+  [/^getVertexAttribOffset$/, 0],
+  [/^checkFramebufferStatus$/, 0, GL.FRAMEBUFFER_UNSUPPORTED],
+  [/^clientWaitSync$/, GL.WAIT_FAILED],
+  [/^(get(?!BufferSubData)|create|fenceSync)/, null],
+];
+
+function emptyResult(name: string, lost: boolean): unknown {
+  const row = EMPTY_RESULTS.find(([pattern]) => pattern.test(name));
+  return (lost ? row?.[2] : undefined) ?? row?.[1];
+}
+
+/** Calls that do something of their own while the context is lost. */
+const whileLost = new WeakMap<Implementation, Implementation>();
+
+export function alsoWhenLost<Call extends Implementation>(call: Call, lost: Implementation = call): Call {
+  whileLost.set(call, lost);
+  return call;
+}
+
+function rejected(session: Session, name: string, thrown: unknown): unknown {
+  session.reject(name, thrown);
+  return emptyResult(name, false);
+}
+
+function takeDetour(session: Session, name: string, call: Implementation, ...args: never[]): unknown {
+  if (session.isLost) return whileLost.has(call) ? whileLost.get(call)!(session, ...args) : emptyResult(name, true);
+  const run = (): unknown => {
+    try {
+      return call(session, ...args);
+    } catch (thrown) {
+      return rejected(session, name, thrown);
+    }
+  };
+  return session.gl.observer ? session.gl.observer(name, args, run) : run();
+}
+
+export let sessionOf: (facade: unknown) => Session;
+let methodFor: (name: string, call: Implementation) => (this: Facade, ...args: never[]) => unknown;
+
+/** The base of contexts and extension objects. */
+export class Facade {
+  readonly #session: Session;
+
+  constructor(proof: unknown, session: Session) {
+    checkInternal(proof);
+    this.#session = session;
+  }
+
+  static {
+    sessionOf = (facade) => (facade as Facade).#session;
+    // V8 inlines the method into its caller, and then knows `call` and `required` as constants and drops `args`.
+    methodFor = (name, call) => {
+      const required = call.length - 1;
+      return function (...args) {
+        const session = this.#session;
+        if (args.length < required) throw new TypeError(`${name} needs ${required} arguments, and got ${args.length}`);
+        const { gl } = session;
+        if (gl.detours !== 0 || gl.device.lostReason !== null) return takeDetour(session, name, call, ...args);
+        try {
+          const result = call(session, ...args);
+          if (!gl.destroyed && gl.device.lostReason !== null) session.loseToDevice();
+          return result;
+        } catch (thrown) {
+          return rejected(session, name, thrown);
+        }
+      };
+    };
+  }
+}
+
+export function defineMethods(prototype: object, calls: Readonly<Record<string, Implementation>>): void {
+  for (const [name, call] of Object.entries(calls)) {
+    Object.defineProperty(prototype, name, {
+      value: methodFor(name, call),
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
+  }
+}

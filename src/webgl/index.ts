@@ -1,0 +1,47 @@
+/** WebGL contexts, as a canvas sees them. */
+import { readPicture, readPictureAsync } from '../gl/pixels/png';
+import { Picture } from '../gl/pixels/webgl-unpack';
+import { classOfContext } from './contexts';
+import { INTERNAL } from './idl';
+import { OBJECT_CLASSES } from './objects';
+import { Session, type Host } from './session';
+
+export type { ContextAttributes } from './attributes';
+export type { Host };
+
+export interface Handle {
+  readonly context: WebGLRenderingContext | WebGL2RenderingContext;
+  /** Clears the drawing buffer, even if the size is the same. */
+  resize(width: number, height: number): void;
+  /** What the drawing buffer holds; transparent while the context is lost. */
+  picture(): Picture;
+  pictureAsync(): Promise<Picture>;
+  /** Frees the context at once. It is then lost for good, and sends no event. */
+  destroy(): void;
+}
+
+/** Takes the size now, which may change while the bytes are awaited. */
+function framing(session: Session): (bytes: Uint8Array | null) => Picture {
+  const { width, height } = session.size;
+  const { premultipliedAlpha, alpha } = session.attributes;
+  return (bytes) =>
+    new Picture(width, height, bytes ?? new Uint8Array(4 * width * height), premultipliedAlpha && alpha, false);
+}
+
+/** Throws an error that names the cause if the context cannot be made. */
+export function openWebGL(kind: 'webgl' | 'webgl2', host: Host, attributes: unknown): Handle {
+  const session = new Session(kind === 'webgl' ? 'webgl1' : 'webgl2', host, attributes);
+  return {
+    context: new (classOfContext(session.api))(INTERNAL, session) as unknown as Handle['context'],
+    resize: (width, height) => session.resize(width, height),
+    picture: () => framing(session)(session.isLost ? null : readPicture(session.gl)),
+    pictureAsync: async () => framing(session)(session.isLost ? null : await readPictureAsync(session.gl)),
+    destroy: () => session.destroy(),
+  };
+}
+
+/** What a browser defines on its window, by name. */
+export function webglClasses(): Record<string, Function> {
+  const classes = [classOfContext('webgl1'), classOfContext('webgl2'), ...OBJECT_CLASSES];
+  return Object.fromEntries(classes.map((each) => [each.name, each]));
+}

@@ -1,0 +1,75 @@
+import * as GL from '../../constants.generated';
+import { checkCount } from '../../gl/arguments';
+import { multiDrawArraysInstanced, multiDrawElementsInstanced } from '../../gl/draw/multi';
+import { invalidOperation } from '../../gl/errors';
+import { alsoWhenLost, type Implementations } from '../facade';
+import { toList, toLong } from '../idl';
+import type { Session } from '../session';
+
+function refuseWhileLost({ errorsWhileLost }: Session): void {
+  if (!errorsWhileLost.includes(GL.INVALID_OPERATION)) errorsWhileLost.push(GL.INVALID_OPERATION);
+}
+
+export const loseContext = {
+  loseContext: alsoWhenLost((session: Session) => session.lose('loseContext was called'), refuseWhileLost),
+  restoreContext: alsoWhenLost(
+    (_session: Session) => invalidOperation('the context is not lost'),
+    (session) => void (session.restore() || refuseWhileLost(session)),
+  ),
+};
+
+/** One entry for each draw. */
+function entries(value: unknown, offset: number, drawcount: number): Int32Array {
+  const list = toList(value);
+  const start = toLong(offset);
+  const count = drawcount | 0;
+  checkCount(count, 'the number of draws');
+  if (start < 0 || start + count > list.length) {
+    invalidOperation(`${count} draws from offset ${start} run past a list of ${list.length}`);
+  }
+  return list instanceof Int32Array
+    ? list.subarray(start, start + count)
+    : Int32Array.from({ length: count }, (_, index) => list[start + index]);
+}
+
+export const multiDraw = {
+  multiDrawArraysWEBGL: ({ gl }, mode, firsts, firstsAt, counts, countsAt, draws) =>
+    multiDrawArraysInstanced(gl, mode >>> 0, entries(firsts, firstsAt, draws), entries(counts, countsAt, draws), null),
+  multiDrawArraysInstancedWEBGL: ({ gl }, mode, firsts, firstsAt, counts, countsAt, instances, instancesAt, draws) =>
+    multiDrawArraysInstanced(
+      gl,
+      mode >>> 0,
+      entries(firsts, firstsAt, draws),
+      entries(counts, countsAt, draws),
+      entries(instances, instancesAt, draws),
+    ),
+  multiDrawElementsWEBGL: ({ gl }, mode, counts, countsAt, type, offsets, offsetsAt, draws) =>
+    multiDrawElementsInstanced(
+      gl,
+      mode >>> 0,
+      entries(counts, countsAt, draws),
+      type >>> 0,
+      entries(offsets, offsetsAt, draws),
+      null,
+    ),
+  multiDrawElementsInstancedWEBGL: (
+    { gl },
+    mode,
+    counts,
+    countsAt,
+    type,
+    offsets,
+    offsetsAt,
+    instances,
+    instancesAt,
+    draws,
+  ) =>
+    multiDrawElementsInstanced(
+      gl,
+      mode >>> 0,
+      entries(counts, countsAt, draws),
+      type >>> 0,
+      entries(offsets, offsetsAt, draws),
+      entries(instances, instancesAt, draws),
+    ),
+} satisfies Implementations<WEBGL_multi_draw>;

@@ -1,0 +1,155 @@
+/** The calls that move pixels, whose overloads differ in their number of arguments. */
+import * as run from '../../gl/commands';
+import { describeValue, enumName, invalidEnum, invalidValue } from '../../gl/errors';
+import type { Pixels } from '../../gl/pixels/transfer';
+import { uploadImage, uploadRegion, type Source } from '../../gl/textures/upload';
+import * as GL from '../../constants.generated';
+import { WEBGL1_CONSTANTS as WEBGL } from '../constants.generated';
+import { partOfView, toLong, toViewOrNull } from '../idl';
+import type { Session } from '../session';
+
+/** The last one or two arguments: a view and an offset in it, null, or in WebGL 2 an offset into a buffer. */
+function toPixels({ api }: Session, [pixels, ...offset]: unknown[]): Pixels {
+  if (api === 'webgl1') return toViewOrNull(pixels);
+  if (pixels == null) return null;
+  if (offset[0] !== undefined) return partOfView(pixels, offset[0] as number, 0);
+  return typeof pixels === 'object' ? toViewOrNull(pixels) : toLong(pixels);
+}
+
+/** In WebGL 2, an image may stand where pixels do. */
+function toSource(session: Session, last: unknown[]): Source {
+  const [value] = last;
+  const isImage = session.api === 'webgl2' && typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
+  return isImage ? session.host.pictureOf(value) : toPixels(session, last);
+}
+
+function checkCount(call: string, count: number, short: number): void {
+  if (count !== short && count < 9) throw new TypeError(`${call} takes ${short} or 9 arguments, and got ${count}`);
+}
+
+function texImage2D(session: Session, ...args: number[]): void {
+  checkCount('texImage2D', args.length, 6);
+  const [target, level, internalformat] = args;
+  const picture = args.length === 6 ? session.host.pictureOf(args[5]) : null;
+  const [width, height, border, format, type] = picture
+    ? [picture.width, picture.height, 0, args[3], args[4]]
+    : args.slice(3);
+  const source = picture ?? toSource(session, args.slice(8));
+  const extent = { width: width | 0, height: height | 0, depth: 1, dimensions: 2 } as const;
+  uploadImage(
+    session.gl,
+    target >>> 0,
+    level | 0,
+    internalformat | 0,
+    extent,
+    border | 0,
+    format >>> 0,
+    type >>> 0,
+    source,
+  );
+}
+
+function texSubImage2D(session: Session, ...args: number[]): void {
+  checkCount('texSubImage2D', args.length, 7);
+  const [target, level, x, y] = args;
+  const picture = args.length === 7 ? session.host.pictureOf(args[6]) : null;
+  const [width, height, format, type] = picture ? [picture.width, picture.height, args[4], args[5]] : args.slice(4);
+  const source = picture ?? toSource(session, args.slice(8));
+  const box = { x: x | 0, y: y | 0, z: 0, width: width | 0, height: height | 0, depth: 1 };
+  uploadRegion(session.gl, target >>> 0, level | 0, box, 2, format >>> 0, type >>> 0, source);
+}
+
+function texImage3D(
+  session: Session,
+  target: number,
+  level: number,
+  internalformat: number,
+  width: number,
+  height: number,
+  depth: number,
+  border: number,
+  format: number,
+  type: number,
+  pixels: unknown,
+  ...offset: unknown[]
+): void {
+  const source = toSource(session, [pixels, ...offset]);
+  const extent = { width: width | 0, height: height | 0, depth: depth | 0, dimensions: 3 } as const;
+  uploadImage(
+    session.gl,
+    target >>> 0,
+    level | 0,
+    internalformat | 0,
+    extent,
+    border | 0,
+    format >>> 0,
+    type >>> 0,
+    source,
+  );
+}
+
+function texSubImage3D(
+  session: Session,
+  target: number,
+  level: number,
+  x: number,
+  y: number,
+  z: number,
+  width: number,
+  height: number,
+  depth: number,
+  format: number,
+  type: number,
+  pixels: unknown,
+  ...offset: unknown[]
+): void {
+  const source = toSource(session, [pixels, ...offset]);
+  const box = { x: x | 0, y: y | 0, z: z | 0, width: width | 0, height: height | 0, depth: depth | 0 };
+  uploadRegion(session.gl, target >>> 0, level | 0, box, 3, format >>> 0, type >>> 0, source);
+}
+
+function readPixels(
+  session: Session,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  format: number,
+  type: number,
+  pixels: unknown,
+  ...offset: unknown[]
+): void {
+  const into = toPixels(session, [pixels, ...offset]);
+  run.readPixels(session.gl, x | 0, y | 0, width | 0, height | 0, format >>> 0, type >>> 0, into);
+}
+
+function pixelStorei(session: Session, pname: number, param: number | boolean): void {
+  const { gl } = session;
+  const value = (param as number) | 0;
+  if (pname >>> 0 === WEBGL.UNPACK_FLIP_Y_WEBGL) gl.pixels.flipY = value !== 0;
+  else if (pname >>> 0 === WEBGL.UNPACK_PREMULTIPLY_ALPHA_WEBGL) gl.pixels.premultiplyAlpha = value !== 0;
+  else if (pname >>> 0 !== WEBGL.UNPACK_COLORSPACE_CONVERSION_WEBGL) run.pixelStorei(gl, pname >>> 0, value);
+  else if (value === GL.NONE || value === WEBGL.BROWSER_DEFAULT_WEBGL) session.colourSpaceConversion = value;
+  else invalidValue(`the conversion must be NONE or BROWSER_DEFAULT_WEBGL, and is ${describeValue(value)}`);
+}
+
+/** No extension offers a compressed format, so none is legal. */
+function compressed(formatAt: number): (session: Session, ...args: unknown[]) => void {
+  return (_session, ...args) => invalidEnum(`anygl has no compressed formats, such as ${enumName(args[formatAt])}`);
+}
+
+export const webgl1 = {
+  pixelStorei,
+  readPixels,
+  texImage2D,
+  texSubImage2D,
+  compressedTexImage2D: compressed(2),
+  compressedTexSubImage2D: compressed(6),
+};
+
+export const webgl2 = {
+  texImage3D,
+  texSubImage3D,
+  compressedTexImage3D: compressed(2),
+  compressedTexSubImage3D: compressed(8),
+};

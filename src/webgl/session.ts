@@ -1,0 +1,173 @@
+import * as GL from '../constants.generated';
+
+import { Context } from '../gl/context';
+import { Dirty } from '../gl/dirty';
+import { enumName } from '../gl/errors';
+import { OutOfMemory } from '../gl/framebuffers/drawing-buffer';
+import type { Settings } from '../gl/options';
+import type { Picture } from '../gl/pixels/webgl-unpack';
+import { recordError } from '../gl/record-error';
+import { scissor, viewport } from '../gl/state/view';
+import { LIMITS } from '../limits';
+import { readAttributes, type Attributes } from './attributes';
+import { WEBGL1_CONSTANTS } from './constants.generated';
+import { narrowEnums } from './legal-enums';
+
+/** What a context needs of its canvas. */
+export interface Host {
+  readonly canvas: object;
+  /** At creation; later sizes come through `resize`. */
+  readonly width: number;
+  readonly height: number;
+  /** Returns whether a listener called `preventDefault`. */
+  dispatch(type: 'webglcontextlost' | 'webglcontextrestored', statusMessage: string): boolean;
+  /** Throws a TypeError for what is no image source. */
+  pictureOf(source: unknown): Picture;
+  /** Offered beside the standard ones, by name. */
+  readonly extensions?: Readonly<Record<string, object>>;
+}
+
+const MOST_LOGGED = 10;
+
+const fitted = (size: number): number => Math.min(Math.max(size, 1), LIMITS.textureSize);
+
+/** The state behind a WebGL context: its OpenGL context, and what outlives the loss of that. */
+export class Session {
+  /** Destroyed while the context is lost, and replaced when it is restored. */
+  gl!: Context;
+  readonly attributes: Attributes;
+  /** Those that have been enabled, by name. */
+  readonly extensions = new Map<string, object>();
+  /** What `getError` returns while the context is lost. */
+  readonly errorsWhileLost: number[] = [];
+  colourSpaceConversion = 0;
+  /** The drawing buffer's sized format. */
+  format: number;
+
+  private readonly settings: Settings;
+  private width: number;
+  private height: number;
+  private logged = 0;
+  private restoration: 'refused' | 'allowed' | 'begun' | 'never' = 'refused';
+
+  constructor(
+    readonly api: 'webgl1' | 'webgl2',
+    readonly host: Host,
+    attributes: unknown,
+  ) {
+    ({ attributes: this.attributes, settings: this.settings } = readAttributes(attributes));
+    this.format = this.attributes.alpha ? GL.RGBA8 : GL.RGB8;
+    this.width = fitted(host.width);
+    this.height = fitted(host.height);
+    this.open();
+  }
+
+  get isLost(): boolean {
+    if (!this.gl.destroyed && this.gl.lostReason !== null) this.loseToDevice();
+    return this.gl.destroyed;
+  }
+
+  /** The drawing buffer's, or the one that it will have when restored. */
+  get size(): { width: number; height: number } {
+    return this.isLost ? { width: this.width, height: this.height } : this.gl.framebuffers.drawingBuffer;
+  }
+
+  resize(width: number, height: number, format = this.format): void {
+    this.width = fitted(width);
+    this.height = fitted(height);
+    this.format = format;
+    if (!this.isLost) this.reshape(this.gl);
+  }
+
+  /** Records what a command threw, unless it is a TypeError or a fault of ours. */
+  reject(call: string, thrown: unknown): void {
+    const { code, rule } = recordError(this.gl, call, thrown);
+    this.log(`${enumName(code)}: ${call}: ${rule}`);
+  }
+
+  log(text: string): void {
+    if (this.logged >= MOST_LOGGED) return;
+    console.warn(`WebGL: ${text}`);
+    if (++this.logged < MOST_LOGGED) return;
+    console.warn('WebGL: no more messages will be logged for this context');
+    this.gl.state.on.debugOutput = false;
+  }
+
+  /** A context that the device has lost comes back by itself if a listener asks, as in a browser. */
+  loseToDevice(): void {
+    const reason = this.gl.lostReason!;
+    console.warn(`WebGL: CONTEXT_LOST_WEBGL: ${reason}`);
+    this.lose(reason, () => this.restore());
+  }
+
+  lose(reason: string, afterEvent?: () => void): void {
+    this.gl.destroy();
+    this.errorsWhileLost.splice(0, Infinity, WEBGL1_CONSTANTS.CONTEXT_LOST_WEBGL);
+    for (const name of this.extensions.keys()) if (name !== 'WEBGL_lose_context') this.extensions.delete(name);
+    this.restoration = 'refused';
+    setTimeout(() => {
+      if (this.restoration !== 'never' && this.host.dispatch('webglcontextlost', reason)) this.permitRestoring();
+      afterEvent?.();
+    });
+  }
+
+  /** Returns false if the context is not lost, or no listener has asked for it back. */
+  restore(): boolean {
+    if (this.restoration !== 'allowed') return this.restoration === 'begun';
+    this.restoration = 'begun';
+    setTimeout(() => {
+      if (this.restoration !== 'begun') return;
+      this.restoration = 'refused';
+      try {
+        this.open();
+      } catch (error) {
+        return console.warn(`WebGL: the context cannot be restored: ${(error as Error).message}`);
+      }
+      this.host.dispatch('webglcontextrestored', '');
+    });
+    return true;
+  }
+
+  destroy(): void {
+    this.restoration = 'never';
+    this.gl.destroy();
+  }
+
+  private permitRestoring(): void {
+    if (this.restoration === 'refused') this.restoration = 'allowed';
+  }
+
+  private open(): void {
+    const gl = new Context(this.api, this.settings);
+    narrowEnums(gl.api);
+    try {
+      this.reshape(gl);
+    } catch (error) {
+      gl.destroy();
+      throw error;
+    }
+    const { width, height } = gl.framebuffers.drawingBuffer;
+    viewport(gl, 0, 0, width, height);
+    scissor(gl, 0, 0, width, height);
+    gl.state.on.debugOutput = this.logged < MOST_LOGGED;
+    gl.debug.callback = (_source, type, _id, _severity, message) => {
+      if (type === GL.DEBUG_TYPE_UNDEFINED_BEHAVIOR || type === GL.DEBUG_TYPE_OTHER) this.log(message);
+    };
+    this.colourSpaceConversion = WEBGL1_CONSTANTS.BROWSER_DEFAULT_WEBGL;
+    this.gl = gl;
+  }
+
+  /** WebGL gives a smaller drawing buffer where the canvas's size cannot be had. */
+  private reshape(gl: Context, width = this.width, height = this.height): void {
+    const { depth, stencil, antialias } = this.attributes;
+    const { drawingBuffer } = gl.framebuffers;
+    try {
+      drawingBuffer.reshape(gl.device, { width, height, colour: this.format, depth, stencil, antialias });
+    } catch (error) {
+      if (!(error instanceof OutOfMemory) || width * height === 1) throw error;
+      console.warn(`WebGL: a drawing buffer of ${width}×${height} cannot be had, so it is halved: ${error.message}`);
+      return this.reshape(gl, fitted(width >> 1), fitted(height >> 1));
+    }
+    gl.dirty |= Dirty.TARGET;
+  }
+}
