@@ -1,0 +1,50 @@
+/** As much of an element as libraries use on a canvas or an image that is in no page. */
+export class Element extends EventTarget {
+  readonly style: Record<string, string> = {};
+  readonly dataset: Record<string, string> = {};
+  readonly parentNode = null;
+  readonly parentElement = null;
+  readonly isConnected = false;
+  private readonly attributes = new Map<string, string>();
+
+  constructor(
+    readonly tagName: string,
+    /** The attributes that are the properties of the same names. */
+    private readonly reflected: readonly string[],
+    /** The events that have `on…` properties. */
+    events: readonly string[],
+  ) {
+    super();
+    for (const type of events) {
+      Reflect.set(this, `on${type}`, null);
+      this.addEventListener(type, (event) =>
+        (Reflect.get(this, `on${type}`) as EventListener | null)?.call(this, event),
+      );
+    }
+  }
+
+  get nodeName(): string {
+    return this.tagName;
+  }
+
+  get ownerDocument(): object {
+    return globalThis.document ?? this;
+  }
+
+  getRootNode(): this {
+    return this;
+  }
+
+  getAttribute(name: string): string | null {
+    return this.reflected.includes(name) ? String(Reflect.get(this, name)) : (this.attributes.get(name) ?? null);
+  }
+
+  setAttribute(name: string, value: unknown): void {
+    if (this.reflected.includes(name)) Reflect.set(this, name, value);
+    else this.attributes.set(name, String(value));
+  }
+
+  removeAttribute(name: string): void {
+    this.attributes.delete(name);
+  }
+}

@@ -1,0 +1,62 @@
+/** Everything that `texImage2D` and `createImageBitmap` take pixels from. Sources are known by what they have. */
+import { Picture } from '../../gl/pixels/webgl-unpack';
+import { isRemote, readSourceNow } from '../../platform/image-files';
+import { bytesOf } from '../../platform/views';
+import { blankPicture, decodePicture, heldPictures } from './pictures';
+
+/** Set for our canvases, and for a DOM's that have no 2D context. */
+export const readers = new WeakMap<object, (canvas: never) => Picture | null>();
+
+interface Candidate {
+  readonly width: number;
+  readonly height: number;
+  readonly data?: unknown;
+  readonly src?: unknown;
+  readonly complete?: boolean;
+  readonly getContext?: (kind: '2d') => CanvasRenderingContext2D | null;
+}
+
+function fromImageData({ width, height, data }: Candidate): Picture {
+  const bytes = bytesOf(data as ArrayBufferView);
+  if (bytes.length !== width * height * 4) {
+    throw new TypeError(`Image data of ${width}×${height} needs ${width * height * 4} bytes, and has ${bytes.length}.`);
+  }
+  return new Picture(width, height, bytes, false, false);
+}
+
+function fromOtherCanvas(canvas: Candidate): Picture {
+  const { width, height } = canvas;
+  if (width * height === 0) return blankPicture(width, height);
+  const context = canvas.getContext!('2d');
+  if (!context) throw new TypeError('The canvas has neither a 2D context nor an anygl one, so it cannot be read.');
+  return fromImageData(context.getImageData(0, 0, width, height));
+}
+
+/** An image that something else loaded keeps its pixels to itself, so its file is decoded again. */
+function fromOtherImage({ src, complete }: Candidate): Picture {
+  if (ArrayBuffer.isView(src)) return decodePicture(bytesOf(src));
+  if (!src || complete === false) return blankPicture(0, 0);
+  if (isRemote(String(src))) throw new TypeError(`The pixels of ${String(src)} are out of reach: use loadImage.`);
+  return decodePicture(readSourceNow(String(src)));
+}
+
+function ownPicture(source: object): Picture | null {
+  if (heldPictures.has(source)) return heldPictures.get(source) ?? blankPicture(0, 0);
+  for (let prototype = source; prototype; prototype = Object.getPrototypeOf(prototype) as object) {
+    const read = readers.get(prototype);
+    if (read) return read(source as never);
+  }
+  return null;
+}
+
+export function pictureOf(source: unknown): Picture {
+  const candidate = source as Candidate | null;
+  if (typeof candidate === 'object' && typeof candidate?.width === 'number') {
+    const own = ownPicture(candidate);
+    if (own) return own;
+    if (ArrayBuffer.isView(candidate.data)) return fromImageData(candidate);
+    if (typeof candidate.getContext === 'function') return fromOtherCanvas(candidate);
+    if ('src' in candidate && 'complete' in candidate) return fromOtherImage(candidate);
+  }
+  throw new TypeError('The source is not an ImageData, an image, an ImageBitmap or a canvas.');
+}
