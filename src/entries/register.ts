@@ -1,0 +1,3 @@
+import { install } from '../webgl/dom/install';
+
+install();
