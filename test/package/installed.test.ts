@@ -1,0 +1,145 @@
+// The packed package, unpacked outside the checkout as `npm install --ignore-scripts` would leave it.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { buildSync } from 'esbuild';
+import { beforeAll, expect, test } from 'vitest';
+
+const checkout = path.resolve(import.meta.dirname, '../..');
+const tool = (name: string) => path.join(checkout, 'node_modules/.bin', name);
+const project = fs.mkdtempSync(path.join(os.tmpdir(), 'anygl-user-'));
+let tarball: string;
+let unpackedSize: number;
+
+/** A process that does not end by itself fails by the time-out. */
+function run(command: string, args: string[], cwd = project): string {
+  const env = { ...process.env, NODE_OPTIONS: '', NO_COLOR: '1' };
+  return execFileSync(command, args, { cwd, env, encoding: 'utf8', timeout: 100_000, stdio: 'pipe' });
+}
+
+function runScript(name: string, text: string): string {
+  fs.writeFileSync(path.join(project, name), text);
+  return run(process.execPath, [name]).trim();
+}
+
+/** Draws until a worker has started, then once more while this thread only waits, and never destroys the context. */
+const DRAW_ON_WORKERS = `
+async function draw(createContext, process) {
+  const online = new Promise((resolve) => process.once('worker', (worker) => worker.once('online', resolve)));
+  const gl = createContext({ width: 256, height: 256, threads: 2 });
+  const program = gl.createProgram();
+  const sources = [
+    [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }'],
+    [gl.FRAGMENT_SHADER, 'out vec4 c; void main() { c = vec4(0, 1, 0, 1); for (int i = 0; i < 2000; i++) c.b = c.b * 0.5 + gl_FragCoord.x; }'],
+  ];
+  for (const [type, source] of sources) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, '#version 450\\n' + source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  gl.bindVertexArray(gl.genVertexArrays(1)[0]);
+  let started = false;
+  online.then(() => (started = true));
+  for (let after = 0; after < 4; after += started ? 1 : 0) {
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    await gl.finishAsync();
+  }
+  const pixel = new Uint8Array(4);
+  gl.readPixels(200, 200, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+  return pixel.join() + ' ' + String.fromCharCode(...gl.toPNG().subarray(1, 4));
+}`;
+const DRAWN = '0,255,255,255 PNG';
+const REQUIRING = `${DRAW_ON_WORKERS}\ndraw(require('anygl').createContext, process).then(console.log);`;
+
+beforeAll(() => {
+  const [packed] = JSON.parse(
+    run('npm', ['pack', '--json', '--ignore-scripts', '--pack-destination', project], checkout),
+  );
+  tarball = path.join(project, packed.filename);
+  unpackedSize = packed.unpackedSize;
+  const modules = path.join(project, 'node_modules');
+  fs.mkdirSync(path.join(modules, 'anygl'), { recursive: true });
+  run('tar', ['-xzf', tarball, '--strip-components=1', '-C', path.join(modules, 'anygl')]);
+  const { dependencies } = JSON.parse(fs.readFileSync(path.join(modules, 'anygl/package.json'), 'utf8'));
+  for (const name of Object.keys(dependencies)) {
+    fs.cpSync(path.join(checkout, 'node_modules', name), path.join(modules, name), { recursive: true });
+  }
+  fs.writeFileSync(path.join(project, 'package.json'), '{}');
+  return () => fs.rmSync(project, { recursive: true });
+});
+
+test('is under 2 MB', () => {
+  expect(unpackedSize).toBeLessThan(2e6);
+});
+
+test('draws by require, and the process ends by itself', () => {
+  expect(runScript('required.cjs', REQUIRING)).toBe(DRAWN);
+});
+
+test('draws by import, from the same copy as require', () => {
+  const script = `import { createContext, GLError } from 'anygl';
+    import { createRequire } from 'node:module';
+    ${DRAW_ON_WORKERS}
+    console.log(await draw(createContext, process), createRequire(import.meta.url)('anygl').GLError === GLError);`;
+  expect(runScript('imported.mjs', script)).toBe(`${DRAWN} true`);
+});
+
+test('draws inside a Worker while the main thread draws too', () => {
+  const script = `const { Worker, isMainThread } = require('node:worker_threads');
+    if (isMainThread) new Worker(__filename).on('online', () => draw(require('anygl').createContext, process).then(console.log));
+    else draw(require('anygl').createContext, process).then(console.log);
+    ${DRAW_ON_WORKERS}`;
+  expect(runScript('threaded.cjs', script)).toBe(`${DRAWN}\n${DRAWN}`);
+});
+
+test('draws when bundled into one file', () => {
+  const elsewhere = fs.mkdtempSync(path.join(os.tmpdir(), 'anygl-bundle-'));
+  const outfile = path.join(elsewhere, 'app.cjs');
+  buildSync({
+    stdin: { contents: REQUIRING, resolveDir: project },
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    outfile,
+  });
+  const output = run(process.execPath, [outfile], elsewhere).trim();
+  fs.rmSync(elsewhere, { recursive: true });
+  expect(output).toBe(DRAWN);
+});
+
+test("draws on worker threads under Jest's defaults", () => {
+  // Jest gives tests a copy of `process`, which hears of no workers.
+  const script = `${DRAW_ON_WORKERS}
+    const realProcess = require('node:vm').runInThisContext('process');
+    test('draws', async () => expect(await draw(require('anygl').createContext, realProcess)).toBe('${DRAWN}'), 60000);`;
+  fs.writeFileSync(path.join(project, 'draw.test.js'), script);
+  expect(JSON.parse(run(tool('jest'), ['--json']))).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
+});
+
+test('has types that resolve by import and by require', () => {
+  const program = `import { createContext, GLError, type GLContext } from 'anygl';
+    import { createCanvas } from 'anygl/webgl';
+    import createGL from 'anygl/headless-gl';
+    const gl: GLContext = createContext({ width: 1, height: 1 });
+    const floats: Float32Array = gl.mapNamedBufferRange(1, 0, 4, gl.MAP_WRITE_BIT, Float32Array);
+    const webgl: WebGL2RenderingContext | null = createCanvas(1, 1).getContext('webgl2');
+    // @ts-expect-error
+    gl.bindBuffer('ARRAY_BUFFER', 1);
+    console.log(floats, webgl, createGL(1, 1), GLError);`;
+  const files = ['typed.mts', 'typed.cts'];
+  for (const file of files) fs.writeFileSync(path.join(project, file), program);
+  const types = ['--types', 'node', '--typeRoots', path.join(checkout, 'node_modules/@types')];
+  expect(
+    run(tool('tsc'), ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', ...types, ...files]),
+  ).toBe('');
+});
+
+test('satisfies publint and arethetypeswrong', () => {
+  expect(run(tool('publint'), ['run', '--strict', tarball])).toMatch(/All good/);
+  expect(run(tool('attw'), ['--no-definitely-typed', '--profile', 'node16', tarball])).toMatch(/No problems found/);
+});
