@@ -50,7 +50,7 @@ export class Session {
 
   /** The value of a name such as `GL_LINES` or `nearest`. */
   enumOf(name: string): number {
-    const bare = name.replace(/^GL_/, '');
+    const bare = name.replace(/^GL_/, '').replace('CLIP_PLANE', 'CLIP_DISTANCE');
     const value = this.gl[bare] ?? this.gl[bare.toUpperCase()];
     if (typeof value !== 'number') throw new Failure(`unknown enum ${name}`);
     return value;

@@ -48,8 +48,9 @@ function fillColour(
   if (compatibility) gl.enable(gl.TEXTURE_2D);
 }
 
-function quadrants(colours: number[][], splitX: number, splitY: number): Texel {
-  return (x, y) => colours[(x < splitX ? 0 : 1) + (y < splitY ? 0 : 2)];
+/** Four colours in a repeating pattern of cells: bottom left, bottom right, top left, top right. */
+function quadrants(colours: number[][], cellWidth: number, cellHeight: number): Texel {
+  return (x, y) => colours[(Math.floor(x / cellWidth) & 1) + 2 * (Math.floor(y / cellHeight) & 1)];
 }
 
 function coloursOf(values: number[]): number[][] {
@@ -125,24 +126,37 @@ export const TEXTURE_COMMANDS: Commands = {
       0,
       width,
       height,
-      quadrants(RED_GREEN_BLUE_WHITE, width >> 1, height >> 1),
+      quadrants(RED_GREEN_BLUE_WHITE, width / 2, height / 2),
       session.enumOf(words[3] ?? 'RGBA8'),
     );
+  },
+  'texture rgbw 3D'(session, [unit]) {
+    const { gl } = session;
+    addTexture(session, Number(unit), gl.TEXTURE_3D, 2, 2);
+    const data = new Float32Array(texels(2, 4, quadrants(RED_GREEN_BLUE_WHITE, 1, 1)));
+    gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA8, 2, 2, 2, 0, gl.RGBA, gl.FLOAT, data);
+  },
+  'texture rgbw 2DArray'(session, words) {
+    const { gl } = session;
+    const [unit, width, height, layers] = words.map(Number);
+    addTexture(session, unit, gl.TEXTURE_2D_ARRAY, width, height);
+    const data = new Float32Array(texels(width * height, layers, (_, layer) => RED_GREEN_BLUE_WHITE[layer % 4]));
+    gl.texImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, width, height, layers, 0, gl.RGBA, gl.FLOAT, data);
   },
   'texture checkerboard'(session, words) {
     const { gl } = session;
     const [unit, level, width, height, ...values] = words.map(floatOf);
     const [black, white] = coloursOf(values);
     addTexture(session, unit, gl.TEXTURE_2D, width, height);
-    fillColour(session, level, width, height, quadrants([black, white, white, black], width >> 1, height >> 1));
+    fillColour(session, level, width, height, quadrants([black, white, white, black], width / 2, height / 2));
     for (const wrap of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T])
       gl.texParameteri(gl.TEXTURE_2D, wrap, gl.CLAMP_TO_BORDER);
     gl.texParameterfv(gl.TEXTURE_2D, gl.TEXTURE_BORDER_COLOR, [1, 0, 0, 1]);
   },
   'texture quads'(session, words) {
-    const [unit, level, width, height, splitX, splitY, ...values] = words.map(floatOf);
+    const [unit, level, width, height, cellWidth, cellHeight, ...values] = words.map(floatOf);
     addTexture(session, unit, session.gl.TEXTURE_2D, width, height);
-    fillColour(session, level, width, height, quadrants(coloursOf(values), splitX, splitY));
+    fillColour(session, level, width, height, quadrants(coloursOf(values), cellWidth, cellHeight));
   },
   'texture miptree'(session, [unit]) {
     const { gl } = session;
@@ -152,9 +166,9 @@ export const TEXTURE_COMMANDS: Commands = {
   },
   'texture integer'(session, words) {
     const { gl } = session;
-    const [unit, width, height, blue, alpha] = words.map(Number);
+    const [unit, width, height, rowStep, first] = words.map(Number);
     addTexture(session, unit, gl.TEXTURE_2D, width, height);
-    const data = new Int32Array(texels(width, height, (x, y) => [x, y, blue, alpha]));
+    const data = new Int32Array(texels(width, height, (x, y) => [first + y * rowStep + x, 0, 0, 0]));
     gl.texImage2D(gl.TEXTURE_2D, 0, session.enumOf(words[5]), width, height, 0, gl.RGBA_INTEGER, gl.INT, data);
   },
   'texture junk 2DArray'(session, words) {
