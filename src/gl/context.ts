@@ -7,6 +7,7 @@ import { Dirty } from './dirty';
 import { DrawCache } from './draw/state';
 import { FeedbackState } from './feedback/state';
 import { FramebufferState } from './framebuffers/state';
+import type { LegacyState } from './legacy/state';
 import { openDevice } from './open-device';
 import type { Settings } from './options';
 import { PixelStoreState } from './pixels/state';
@@ -46,6 +47,8 @@ export class Context {
   readonly queries: QueryState;
   readonly feedback: FeedbackState;
   readonly draws: DrawCache;
+  /** Null outside the compatibility profile. */
+  legacy: LegacyState | null = null;
 
   constructor(
     api: ApiName,
@@ -101,6 +104,7 @@ export class Context {
     contexts.splice(contexts.indexOf(this), 1);
     const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;
     const parts: object[] = [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers];
+    this.legacy?.release();
     for (const part of parts) (part as { release?(): void }).release?.();
     this.device.destroy();
   }

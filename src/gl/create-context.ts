@@ -2,8 +2,10 @@ import * as GL from '../constants.generated';
 import type { ViewClass } from './buffers/views';
 import * as commands from './commands';
 import { Context } from './context';
-import { checkNotLost, type Command, Facade, type Methods } from './dispatch';
+import { checkNotLost, type Command, Facade, type LegacyRules, type Methods } from './dispatch';
 import { describeValue, GLError } from './errors';
+import type * as legacyCommands from './legacy/commands';
+import { addCompatibility, compatibilityCommands, refusedCommands } from './legacy/profile';
 import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
 import { recordError } from './record-error';
@@ -60,7 +62,7 @@ interface Mappers {
 }
 
 /** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
-export interface GLContext extends Constants, Omit<Methods<typeof commands>, keyof Mappers>, Mappers, Extras {}
+export interface GLContext extends Constants, Omit<Methods<typeof commands>, keyof Mappers>, Mappers, Methods<typeof legacyCommands>, Extras {}
 
 const OPTION_NAMES = ['width', 'height', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
 
@@ -77,6 +79,7 @@ function runExtra<Result>(facade: Facade, call: string, action: (gl: Context) =>
   const gl = Facade.contextOf(facade)!;
   try {
     checkNotLost(gl);
+    gl.legacy?.immediate.interrupt();
     const result = action(gl);
     checkNotLost(gl);
     return result;
@@ -93,6 +96,7 @@ async function awaitExtra<Result>(
   const gl = Facade.contextOf(facade)!;
   try {
     checkNotLost(gl);
+    gl.legacy?.immediate.interrupt();
     const result = await action(gl);
     // To destroy a context while its picture is being encoded loses nothing.
     if (!gl.destroyed) checkNotLost(gl);
@@ -133,14 +137,14 @@ function withProperties(parent: typeof Base, properties: [string, unknown][]): t
   return withProperties(GLContext, properties.slice(PROPERTIES_PER_PROTOTYPE));
 }
 
-let coreClass: typeof Base | undefined;
+let withConstants: typeof Base | undefined;
+const classes: Partial<Record<'core' | 'compatibility', typeof Base>> = {};
 
-function makeCoreClass(): typeof Base {
-  const methods = Object.entries<Command>(commands).map(([name, command]): [string, unknown] => [
-    name,
-    Facade.methodFor(name, command),
-  ]);
-  return withProperties(withProperties(Base, Object.entries(GL)), methods);
+function makeClass(profile: 'core' | 'compatibility'): typeof Base {
+  const entries: [string, Command, LegacyRules?][] =
+    profile === 'core' ? [...Object.entries<Command>(commands), ...refusedCommands()] : compatibilityCommands();
+  const methods = entries.map(([name, command, rules]): [string, unknown] => [name, Facade.methodFor(name, command, rules)]);
+  return withProperties((withConstants ??= withProperties(Base, Object.entries(GL))), methods);
 }
 
 /** A share group keeps its contexts alive, so one that is dropped while others live on is found by its facade. */
@@ -179,7 +183,8 @@ export function createContext(options: ContextOptions = {}): GLContext {
   const share = contextToShare(options);
   const gl = new Context(profile, settingsFrom({ ...options, device: options.device ?? share?.options.device }), share);
   gl.throwsErrors = errors === 'throw';
-  const facade = new (coreClass ??= makeCoreClass())(gl);
+  if (profile === 'compatibility') addCompatibility(gl);
+  const facade = new (classes[profile] ??= makeClass(profile))(gl);
   if (share !== null) droppedSharers.register(facade, gl);
   return facade as unknown as GLContext;
 }

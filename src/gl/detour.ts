@@ -8,6 +8,8 @@ export const Detour = {
   COMPILING: 4,
   /** Between `begin` and `end`. */
   IN_PRIMITIVE: 8,
+  /** Vertices from `begin` and `end` are waiting to be merged with more. */
+  HOLDING_VERTICES: 16,
 } as const;
 
 /** Stands round each public call. `run` makes the call, in the context's error mode, and gives its result. */

@@ -13,5 +13,7 @@ export const Dirty = {
   DEPTH_STENCIL: 64,
   OUTPUT: 128,
   FEEDBACK: 256,
-  ALL: 511,
+  /** The compatibility profile's `gl_` uniforms. */
+  BUILT_INS: 512,
+  ALL: 1023,
 } as const;

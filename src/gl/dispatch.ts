@@ -2,7 +2,7 @@
 import * as GL from '../constants.generated';
 import type { Context } from './context';
 import { Detour } from './detour';
-import { GLError, invalidOperation, Rejection } from './errors';
+import { GLError, Rejection } from './errors';
 import { noticeLoss, recordError } from './record-error';
 
 export type Command = (gl: Context, ...args: never[]) => unknown;
@@ -53,15 +53,13 @@ function reject(gl: Context, name: string, thrown: unknown, method: Function): u
 }
 
 function runChecked(gl: Context, { name, command, compile, allowedInPrimitive }: Entry, args: never[]): unknown {
-  const outlivesLoss = STATUS_CALLS.test(name) || (ENDING_CALLS.test(name) && !gl.destroyed);
-  if (outlivesLoss && gl.lostReason !== null) return command(gl, ...args);
-  checkNotLost(gl);
-  const compiles = compile !== null && (gl.detours & Detour.COMPILING) !== 0;
-  if (gl.detours & Detour.IN_PRIMITIVE && !allowedInPrimitive) {
-    invalidOperation('this call is not allowed between begin and end');
+  if (gl.lostReason !== null) {
+    if (STATUS_CALLS.test(name) || (ENDING_CALLS.test(name) && !gl.destroyed)) return command(gl, ...args);
+    checkNotLost(gl);
   }
-  const result = (compiles ? compile : command)(gl, ...args);
-  if (!outlivesLoss) checkNotLost(gl);
+  if (!allowedInPrimitive) gl.legacy?.immediate.interrupt();
+  const result = (compile !== null && gl.detours & Detour.COMPILING ? compile : command)(gl, ...args);
+  if (gl.device.lostReason !== null) afterLoss(gl, name);
   return result;
 }
 
@@ -111,7 +109,7 @@ export class Facade {
       Detour.LOST |
       Detour.OBSERVED |
       (rules.compile ? Detour.COMPILING : 0) |
-      (rules.allowedInPrimitive ? 0 : Detour.IN_PRIMITIVE);
+      (rules.allowedInPrimitive ? 0 : Detour.IN_PRIMITIVE | Detour.HOLDING_VERTICES);
     return function method(...args) {
       const gl = this.#gl;
       if ((gl.detours & detours) !== 0) return takeDetour(gl, entry, method, ...args);

@@ -1,6 +1,7 @@
 import type { BufferObject } from './buffers/state';
 import type { Context } from './context';
 import type { Renderbuffer } from './framebuffers/state';
+import type { SharedLegacy } from './legacy/state';
 import { Names } from './names';
 import type { ProgramObject, ShaderObject } from './programs/state';
 import type { SyncObject } from './sync/state';
@@ -16,4 +17,6 @@ export class ShareGroup {
   readonly textures = new Names<Texture>();
   readonly samplers = new Names<Sampler>();
   readonly renderbuffers = new Names<Renderbuffer>();
+  /** Made by the first compatibility context. */
+  legacy: SharedLegacy | null = null;
 }

@@ -9,6 +9,7 @@ import { checkFeedbackMode, feedbackForDraw } from '../feedback/for-draw';
 import { targetForDraw } from '../framebuffers/for-draw';
 import { resourcesForDraw } from '../programs/for-draw';
 import { DUAL_SOURCE_FACTORS } from '../state/blending';
+import { elementBufferForDraw } from '../vertex-arrays/for-draw';
 import { checkWebGLState } from './webgl-rules';
 
 function rejectMode(gl: Context, mode: number): never {
@@ -57,14 +58,16 @@ function checkDualSource({ target, output }: DrawState): void {
 
 /** The bits stay set if a rule is broken, so that the next draw looks again. */
 function revalidate(gl: Context): void {
-  const { draws, dirty } = gl;
+  const { draws } = gl;
   const { state, source } = draws;
+  source.beforeValidation?.(gl);
+  const { dirty } = gl;
   if (dirty & Dirty.TARGET) state.target = targetForDraw(gl);
   if (dirty & Dirty.PROGRAM) draws.executable = source.executable(gl);
   const { executable } = draws;
   if (dirty & (Dirty.VERTEX_INPUT | Dirty.PROGRAM)) {
-    state.vertexInput = source.vertexInput(gl, executable);
-    state.constantAttributes = source.constantAttributes(gl, executable);
+    state.vertexInput = source.vertexInput(gl);
+    state.constantAttributes = source.constantAttributes(gl);
     draws.elements = null;
   }
   if (executable !== null && dirty & (Dirty.RESOURCES | Dirty.PROGRAM)) {
@@ -80,6 +83,7 @@ function revalidate(gl: Context): void {
   if (dirty & (Dirty.OUTPUT | Dirty.TARGET)) checkDualSource(state);
   if (gl.api.es && executable !== null) checkWebGLState(gl, executable.code, dirty);
   draws.runs = executable !== null && executable.code.vertex !== null && !gl.queries.discards();
+  source.afterValidation?.(gl);
   gl.dirty = 0;
 }
 
@@ -95,7 +99,7 @@ export function elementsForDraw(gl: Context): BufferObject {
   if (draws.state.feedback !== null && gl.api.es) {
     invalidOperation('indexed draws are not allowed while transform feedback is active and not paused');
   }
-  return (draws.elements ??= draws.source.elements(gl));
+  return (draws.elements ??= elementBufferForDraw(gl));
 }
 
 /** Starts the reused call afresh, as one instance of no vertices. */

@@ -3,27 +3,28 @@ import type { BufferObject } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import type { Executable } from '../programs/executable';
 import { executableForDraw } from '../programs/for-draw';
-import { elementBufferForDraw, vertexInputForDraw } from '../vertex-arrays/for-draw';
+import { vertexInputForDraw } from '../vertex-arrays/for-draw';
 
 /** Where a draw's program and vertices come from. The compatibility profile puts its own in place. */
 export interface DrawSource {
+  /** May set more dirty bits. */
+  beforeValidation?(gl: Context): void;
   /** Null draws nothing. */
   executable(gl: Context): Executable | null;
-  vertexInput(gl: Context, executable: Executable | null): VertexInput;
-  constantAttributes(gl: Context, executable: Executable | null): Int32Array;
-  elements(gl: Context): BufferObject;
+  vertexInput(gl: Context): VertexInput;
+  constantAttributes(gl: Context): Int32Array;
+  afterValidation?(gl: Context): void;
 }
 
-export const BOUND_OBJECTS: DrawSource = {
+const BOUND_OBJECTS: DrawSource = {
   executable: (gl) => executableForDraw(gl, 'graphics'),
   vertexInput: (gl) => vertexInputForDraw(gl),
   constantAttributes: (gl) => gl.vertexArrays.constants,
-  elements: (gl) => elementBufferForDraw(gl),
 };
 
 /** What the last validation found. It holds while `Context.dirty` is 0. */
 export class DrawCache {
-  source = BOUND_OBJECTS;
+  source: DrawSource = BOUND_OBJECTS;
   executable: Executable | null = null;
   /** Null until an indexed draw asks. */
   elements: BufferObject | null = null;

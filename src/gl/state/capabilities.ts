@@ -25,18 +25,25 @@ function setBlend(gl: Context, first: number, end: number, enabled: boolean): vo
   }
 }
 
+function rejectCapability(gl: Context, cap: number): never {
+  const isLegacy = gl.api.name === 'core' && /^(LIGHT(ING|\d)|TEXTURE_([123]D|CUBE_MAP)|FOG|ALPHA_TEST|COLOR_MATERIAL|NORMALIZE)$/.test(enumName(cap));
+  invalidEnum(`${enumName(cap)} is not a capability${isLegacy ? " without createContext({ profile: 'compatibility' })" : ''}`);
+}
+
 export function setCapability(gl: Context, cap: number, enabled: boolean): void {
-  gl.api.check(CAPABILITIES, cap);
+  if (!gl.api.allows(CAPABILITIES, cap)) rejectCapability(gl, cap);
   const entry = SWITCHES.get(cap);
   if (entry === undefined) return setBlend(gl, 0, LIMITS.drawBuffers, enabled);
   const { state } = gl;
   if (state.on[entry.name] === enabled) return;
   state.on[entry.name] = enabled;
   state.touch(entry.dirty);
-  if (enabled && (cap === GL.LINE_SMOOTH || cap === GL.POLYGON_SMOOTH)) {
-    const advice = `${enumName(cap)} has no effect: draw to a multisampled framebuffer for smooth edges`;
-    gl.debug.report(GL.DEBUG_TYPE_PORTABILITY, cap, GL.DEBUG_SEVERITY_MEDIUM, advice);
-  }
+  if (enabled && (cap === GL.LINE_SMOOTH || cap === GL.POLYGON_SMOOTH)) reportNoSmoothing(gl, cap);
+}
+
+export function reportNoSmoothing(gl: Context, cap: number): void {
+  const advice = `${enumName(cap)} has no effect: draw to a multisampled framebuffer for smooth edges`;
+  gl.debug.report(GL.DEBUG_TYPE_PORTABILITY, cap, GL.DEBUG_SEVERITY_MEDIUM, advice);
 }
 
 function checkIndexed(gl: Context, target: number, index: number): void {

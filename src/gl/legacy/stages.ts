@@ -1,0 +1,123 @@
+/** Chooses the fixed-function stages that the state calls for, and compiles each once for the share group. */
+import * as GL from '../../constants.generated';
+import { compileShader } from '../../glsl/compile';
+import type { Context } from '../context';
+import { Linkage } from '../programs/linkage';
+import { textureForDraw } from '../textures/for-draw';
+import { KINDS } from '../textures/targets';
+import {
+  type FragmentShape,
+  fragmentSource,
+  type LightingShape,
+  type UnitShape,
+  type VertexShape,
+  vertexSource,
+} from './fixed-function';
+import { trackedProperties } from './lighting';
+import { TEXTURE_UNITS } from './slots';
+import type { LegacyState } from './state';
+
+/** Of the targets that are enabled on a unit, the first here wins. */
+const TARGETS = [
+  [GL.TEXTURE_CUBE_MAP, 'cube'],
+  [GL.TEXTURE_3D, '3d'],
+  [GL.TEXTURE_2D, '2d'],
+] as const;
+
+/** Null if the unit is off, as it is when its texture is incomplete. */
+function unitShape(gl: Context, legacy: LegacyState, unit: number): UnitShape | null {
+  const enabled = legacy.textureTargets[unit];
+  const chosen = enabled.size === 0 ? undefined : TARGETS.find(([target]) => enabled.has(target));
+  if (chosen === undefined) return null;
+  const [target, shape] = chosen;
+  const texture = gl.textures.bound(KINDS[shape], unit);
+  const format = texture.image(texture.firstLevel)?.format;
+  const isDepth = Boolean(format?.storage.depth);
+  const { sampling } = gl.textures.samplers[unit] ?? texture;
+  const shadow = isDepth && shape === '2d' && sampling.state(gl.state.on.seamlessCubeMaps).compare !== GL.NONE;
+  if (textureForDraw(gl, unit, { shape, numberClass: 'float', shadow }) === null) return null;
+  const [mode] = legacy.environments[unit][GL.TEXTURE_ENV_MODE];
+  return { unit, target, shadow, mode, baseFormat: isDepth ? texture.depthMode : format!.base };
+}
+
+export function unitShapes(gl: Context, legacy: LegacyState): UnitShape[] {
+  const shapes: UnitShape[] = [];
+  for (let unit = 0; unit < TEXTURE_UNITS; unit++) {
+    const shape = unitShape(gl, legacy, unit);
+    if (shape !== null) shapes.push(shape);
+  }
+  return shapes;
+}
+
+/** Leaves out the mode, whose changes are announced. */
+export function sameTextures(a: readonly UnitShape[], b: readonly UnitShape[]): boolean {
+  const same = ({ unit, target, shadow, baseFormat }: UnitShape, i: number): boolean =>
+    unit === b[i].unit && target === b[i].target && shadow === b[i].shadow && baseFormat === b[i].baseFormat;
+  return a.length === b.length && a.every(same);
+}
+
+export const lightsBothSides = ({ enabled, lightModel }: LegacyState): boolean =>
+  enabled.has(GL.LIGHTING) && lightModel[GL.LIGHT_MODEL_TWO_SIDE][0] !== 0;
+
+const separatesSpecular = ({ enabled, lightModel }: LegacyState): boolean =>
+  enabled.has(GL.LIGHTING) && lightModel[GL.LIGHT_MODEL_COLOR_CONTROL][0] === GL.SEPARATE_SPECULAR_COLOR;
+
+function lightingShape(legacy: LegacyState): LightingShape {
+  const { enabled } = legacy;
+  return {
+    lights: [...legacy.lights.keys()].filter((light) => enabled.has(GL.LIGHT0 + light)),
+    tracked: (lightsBothSides(legacy) ? [0, 1] : [0]).map((side) => trackedProperties(legacy, side)),
+    normalize: enabled.has(GL.NORMALIZE),
+    rescale: enabled.has(GL.RESCALE_NORMAL),
+    localViewer: legacy.lightModel[GL.LIGHT_MODEL_LOCAL_VIEWER][0] !== 0,
+    separateSpecular: separatesSpecular(legacy),
+  };
+}
+
+function link(gl: Context, stage: 'vertex' | 'fragment', source: string): Linkage {
+  const { shader, log } = compileShader(source, { stage, api: 'compatibility' });
+  if (shader === null) throw new Error(`anygl generated a faulty fixed-function shader: ${log}`);
+  const linkage = new Linkage(gl.device, {
+    units: [shader],
+    webgl: false,
+    separable: false,
+    attributeBindings: new Map(),
+    colourBindings: new Map(),
+    feedbackVaryings: [],
+    separateFeedback: false,
+  });
+  linkage.samplerUnits.set(linkage.linked.storage.samplers.map(({ name }) => Number(name.slice('unit'.length))));
+  return linkage;
+}
+
+function stageFor<Shape>(
+  gl: Context,
+  stage: 'vertex' | 'fragment',
+  shape: Shape,
+  sourceOf: (shape: Shape) => string,
+): Linkage {
+  const { stages } = gl.legacy!.shared;
+  const key = JSON.stringify(shape);
+  let linkage = stages.get(key);
+  if (linkage === undefined) stages.set(key, (linkage = link(gl, stage, sourceOf(shape))));
+  return linkage;
+}
+
+/** `units` is null for a user's fragment shader, which may read the coordinates of any. */
+export function fixedVertexStage(gl: Context, legacy: LegacyState, units: readonly UnitShape[] | null): Linkage {
+  const shape: VertexShape = {
+    lighting: legacy.enabled.has(GL.LIGHTING) ? lightingShape(legacy) : null,
+    units: units?.map(({ unit }) => unit) ?? [...legacy.environments.keys()],
+    fogSource: legacy.fog[GL.FOG_COORD_SRC][0],
+  };
+  return stageFor(gl, 'vertex', shape, vertexSource);
+}
+
+export function fixedFragmentStage(gl: Context, legacy: LegacyState, units: readonly UnitShape[]): Linkage {
+  const shape: FragmentShape = {
+    units,
+    addsSecondary: legacy.enabled.has(GL.COLOR_SUM) || separatesSpecular(legacy),
+    fogMode: legacy.enabled.has(GL.FOG) ? legacy.fog[GL.FOG_MODE][0] : GL.NONE,
+  };
+  return stageFor(gl, 'fragment', shape, fragmentSource);
+}

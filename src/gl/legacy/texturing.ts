@@ -1,0 +1,56 @@
+import * as GL from '../../constants.generated';
+import type { Context } from '../context';
+import { enumName, invalidEnum, invalidOperation } from '../errors';
+import { clamp } from '../state/values';
+import { answer, checkOneOf, floatsFrom, fromIntegers, settingOf, type Settings, single } from './settings';
+import { TEXTURE_UNITS } from './slots';
+import { legacyOf, Part } from './state';
+
+/** The active texture unit, which must be one that fixed function has. */
+export function activeUnit(gl: Context): number {
+  const unit = gl.textures.activeUnit;
+  if (unit >= TEXTURE_UNITS)
+    invalidOperation(`fixed function has ${TEXTURE_UNITS} texture units, and unit ${unit} is active`);
+  return unit;
+}
+
+/** The number of a unit from TEXTURE0 on. */
+export function coordinateUnit(texture: number): number {
+  if (!(Number.isInteger(texture) && texture >= GL.TEXTURE0 && texture < GL.TEXTURE0 + TEXTURE_UNITS)) {
+    invalidEnum(`${enumName(texture)} is not a unit from TEXTURE0 to TEXTURE${TEXTURE_UNITS - 1}`);
+  }
+  return texture - GL.TEXTURE0;
+}
+
+function environmentOf(gl: Context, target: number): Settings {
+  checkOneOf(target, [GL.TEXTURE_ENV], 'the target');
+  return legacyOf(gl).environments[activeUnit(gl)];
+}
+
+/** Sets how the active unit's texture is combined with the colour, or the colour that BLEND uses. */
+export function texEnvfv(gl: Context, target: number, pname: number, params: ArrayLike<number | boolean>): void {
+  const environment = environmentOf(gl, target);
+  const values = floatsFrom(params, settingOf(environment, pname, 'texture environment parameter').length);
+  if (pname === GL.TEXTURE_ENV_COLOR) {
+    environment[pname] = values.map((value) => clamp(value, 0, 1));
+    return legacyOf(gl).touch(Part.OTHER);
+  }
+  checkOneOf(values[0], [GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD], 'the mode');
+  environment[pname] = values;
+  legacyOf(gl).reshape();
+}
+
+/** Sets the active unit's TEXTURE_ENV_MODE. */
+export function texEnvf(gl: Context, target: number, pname: number, param: number): void {
+  texEnvfv(gl, target, pname, single(pname, param));
+}
+
+/** Sets a texture environment parameter from integers. */
+export function texEnviv(gl: Context, target: number, pname: number, params: ArrayLike<number>): void {
+  texEnvfv(gl, target, pname, fromIntegers(pname, params));
+}
+
+/** A parameter of the active unit's texture environment. */
+export function getTexEnv(gl: Context, target: number, pname: number): number | number[] {
+  return answer(settingOf(environmentOf(gl, target), pname, 'texture environment parameter'));
+}
