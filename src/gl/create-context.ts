@@ -62,7 +62,8 @@ interface Mappers {
 }
 
 /** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
-export interface GLContext extends Constants, Omit<Methods<typeof commands>, keyof Mappers>, Mappers, Methods<typeof legacyCommands>, Extras {}
+export interface GLContext
+  extends Constants, Omit<Methods<typeof commands>, keyof Mappers>, Mappers, Methods<typeof legacyCommands>, Extras {}
 
 const OPTION_NAMES = ['width', 'height', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
 
@@ -143,7 +144,10 @@ const classes: Partial<Record<'core' | 'compatibility', typeof Base>> = {};
 function makeClass(profile: 'core' | 'compatibility'): typeof Base {
   const entries: [string, Command, LegacyRules?][] =
     profile === 'core' ? [...Object.entries<Command>(commands), ...refusedCommands()] : compatibilityCommands();
-  const methods = entries.map(([name, command, rules]): [string, unknown] => [name, Facade.methodFor(name, command, rules)]);
+  const methods = entries.map(([name, command, rules]): [string, unknown] => [
+    name,
+    Facade.methodFor(name, command, rules),
+  ]);
   return withProperties((withConstants ??= withProperties(Base, Object.entries(GL))), methods);
 }
 

@@ -1,5 +1,4 @@
 import * as GL from '../../constants.generated';
-import { bytesOf } from '../../platform/views';
 import { checkCount, checkList, checkRange, checkUint } from '../arguments';
 import type { Context } from '../context';
 import { Detour } from '../detour';
@@ -98,21 +97,13 @@ export function callList(gl: Context, list: number): void {
   runLists(gl, [list]);
 }
 
-/** Names of several bytes each, most significant first. */
-function joinBytes(lists: ArrayLike<number>, size: number): number[] {
-  const bytes = ArrayBuffer.isView(lists) ? bytesOf(lists) : Uint8Array.from(lists);
-  return Array.from({ length: Math.floor(bytes.length / size) }, (_, i) =>
-    bytes.subarray(i * size, (i + 1) * size).reduce((name, byte) => name * 256 + byte, 0),
-  );
-}
-
 /** Runs the display lists whose names are the list base plus each number. */
 export function callLists(gl: Context, type: number, lists: ArrayLike<number>): void {
-  if (!(Number.isInteger(type) && type >= GL.BYTE && type <= GL._4_BYTES))
+  if (!(Number.isInteger(type) && type >= GL.BYTE && type <= GL.FLOAT))
     invalidEnum(`${enumName(type)} is not a type of list names`);
   checkList(lists, 'the lists');
   for (let i = 0; i < lists.length; i++) checkRange(lists[i], -(2 ** 31), LAST_NAME, 'each list');
-  const offsets = type > GL.FLOAT ? joinBytes(lists, type - GL.FLOAT + 1) : Array.from(lists);
+  const offsets = Array.from(lists);
   const { listBase: base } = legacyOf(gl);
   runLists(
     gl,

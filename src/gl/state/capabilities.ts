@@ -26,8 +26,12 @@ function setBlend(gl: Context, first: number, end: number, enabled: boolean): vo
 }
 
 function rejectCapability(gl: Context, cap: number): never {
-  const isLegacy = gl.api.name === 'core' && /^(LIGHT(ING|\d)|TEXTURE_([123]D|CUBE_MAP)|FOG|ALPHA_TEST|COLOR_MATERIAL|NORMALIZE)$/.test(enumName(cap));
-  invalidEnum(`${enumName(cap)} is not a capability${isLegacy ? " without createContext({ profile: 'compatibility' })" : ''}`);
+  const isLegacy =
+    gl.api.name === 'core' &&
+    /^(LIGHT(ING|\d)|TEXTURE_([123]D|CUBE_MAP)|FOG|ALPHA_TEST|COLOR_MATERIAL|NORMALIZE)$/.test(enumName(cap));
+  invalidEnum(
+    `${enumName(cap)} is not a capability${isLegacy ? " without createContext({ profile: 'compatibility' })" : ''}`,
+  );
 }
 
 export function setCapability(gl: Context, cap: number, enabled: boolean): void {
