@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { buildProgram, drawFullScreen, expectGLError, expectPixel, FULL_SCREEN_VERTEX, openContext } from '../support/context';
+import {
+  buildProgram,
+  drawFullScreen,
+  expectGLError,
+  expectPixel,
+  FULL_SCREEN_VERTEX,
+  openContext,
+} from '../support/context';
 import { linkSources } from '../support/linking';
 
 test.each([
@@ -21,7 +28,12 @@ test('using a program whose shader did not compile shows the compile error', () 
   gl.compileShader(shader);
   gl.attachShader(program, shader);
   gl.linkProgram(program);
-  expectGLError(gl, gl.INVALID_OPERATION, () => gl.useProgram(program), /vertex shader \d+ did not compile[^]*misspelt/);
+  expectGLError(
+    gl,
+    gl.INVALID_OPERATION,
+    () => gl.useProgram(program),
+    /vertex shader \d+ did not compile[^]*misspelt/,
+  );
 });
 
 test.each([
@@ -29,8 +41,16 @@ test.each([
   ['', 'in vec3 a;', /reads 'a', but the vertex shader does not declare it/],
   ['uniform int a;', 'uniform vec3 a;', /uniform 'a' with different types: int and vec3/],
   ['', 'uniform B { vec4 big[4096]; vec3 a; };', /'B' has 65552 bytes; the limit is 65536/],
-  ['', 'struct S { vec3 v; }; uniform S s[50000];\n#define a s[1].v\n', /150000 uniform components; the limit is 16384/],
-  ['layout(location = 3) out vec3 a; layout(location = 2) out mat2 b;', 'in vec3 a;', /'a' and 'b' overlap at location 3/],
+  [
+    '',
+    'struct S { vec3 v; }; uniform S s[50000];\n#define a s[1].v\n',
+    /150000 uniform components; the limit is 16384/,
+  ],
+  [
+    'layout(location = 3) out vec3 a; layout(location = 2) out mat2 b;',
+    'in vec3 a;',
+    /'a' and 'b' overlap at location 3/,
+  ],
 ])('the link log names the cause: %s %s', (vertex, fragment, message) => {
   const gl = openContext();
   const program = linkSources(gl, {
@@ -42,22 +62,41 @@ test.each([
 
 test('values that are not numbers are refused, and change nothing', () => {
   const gl = openContext();
-  const program = buildProgram(gl, FULL_SCREEN_VERTEX, 'uniform vec2 v[2]; out vec4 colour; void main() { colour = vec4(v[0], v[1]); }');
+  const program = buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    'uniform vec2 v[2]; out vec4 colour; void main() { colour = vec4(v[0], v[1]); }',
+  );
   const location = gl.getUniformLocation(program, 'v');
   gl.uniform2fv(location, [1, 2, 3, 4]);
-  for (const value of [[9, 9, 9, '9'], [9, 9, 9], null, 'text', new BigInt64Array(2), new DataView(new ArrayBuffer(8))]) {
+  for (const value of [
+    [9, 9, 9, '9'],
+    [9, 9, 9],
+    null,
+    'text',
+    new BigInt64Array(2),
+    new DataView(new ArrayBuffer(8)),
+  ]) {
     expectGLError(gl, gl.INVALID_VALUE, () => gl.uniform2fv(location, value));
   }
   expectGLError(gl, gl.INVALID_VALUE, () => gl.uniform2f(location, 9), /undefined/);
-  for (const wrong of [null, '0', 'length', 0.5, NaN, -2]) expectGLError(gl, gl.INVALID_OPERATION, () => gl.uniform2f(wrong, 9, 9));
-  expect([0, 1].map((element) => gl.getUniform(program, location + element))).toEqual([[1, 2], [3, 4]]);
+  for (const wrong of [null, '0', 'length', 0.5, NaN, -2])
+    expectGLError(gl, gl.INVALID_OPERATION, () => gl.uniform2f(wrong, 9, 9));
+  expect([0, 1].map((element) => gl.getUniform(program, location + element))).toEqual([
+    [1, 2],
+    [3, 4],
+  ]);
 });
 
 test('a block with no buffer reads as zeros, and a debug message says so', () => {
   const gl = openContext();
   const messages: string[] = [];
   gl.debugMessageCallback((...parts) => messages.push(parts[4]));
-  buildProgram(gl, FULL_SCREEN_VERTEX, 'layout(binding = 2) uniform Tint { vec4 tint; }; out vec4 colour; void main() { colour = tint + 0.2; }');
+  buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    'layout(binding = 2) uniform Tint { vec4 tint; }; out vec4 colour; void main() { colour = tint + 0.2; }',
+  );
   drawFullScreen(gl);
   expectPixel(gl, 3, 3, [51, 51, 51, 51]);
   expect(messages.join()).toMatch(/'Tint' needs 16 bytes, and no buffer is bound at index 2/);

@@ -73,11 +73,18 @@ test('inputs, outputs and uniforms', () => {
 test('the older calls tell the same', () => {
   const gl = openContext();
   const program = buildExample(gl);
-  const infosOf = (count: number, get: string) => Array.from({ length: gl.getProgramParameter(program, count) }, (_, index) => gl[get](program, index));
+  const infosOf = (count: number, get: string) =>
+    Array.from({ length: gl.getProgramParameter(program, count) }, (_, index) => gl[get](program, index));
   const uniforms = infosOf(gl.ACTIVE_UNIFORMS, 'getActiveUniform');
-  expect(Object.fromEntries(uniforms.map(({ name, type, size }) => [name, [type, size]]))).toEqual(describeAll(gl, program, 'UNIFORM', 'TYPE', 'ARRAY_SIZE'));
+  expect(Object.fromEntries(uniforms.map(({ name, type, size }) => [name, [type, size]]))).toEqual(
+    describeAll(gl, program, 'UNIFORM', 'TYPE', 'ARRAY_SIZE'),
+  );
   expect(gl.getProgramParameter(program, gl.ACTIVE_UNIFORM_MAX_LENGTH)).toBe('lights[0].colour'.length + 1);
-  expect(infosOf(gl.ACTIVE_ATTRIBUTES, 'getActiveAttrib')).toContainEqual({ name: 'frame', type: gl.FLOAT_MAT2x3, size: 1 });
+  expect(infosOf(gl.ACTIVE_ATTRIBUTES, 'getActiveAttrib')).toContainEqual({
+    name: 'frame',
+    type: gl.FLOAT_MAT2x3,
+    size: 1,
+  });
   const block = gl.getUniformBlockIndex(program, 'Camera');
   const parameter = (name: string) => gl.getActiveUniformBlockParameter(program, block, gl[`UNIFORM_BLOCK_${name}`]);
   expect(['BINDING', 'DATA_SIZE', 'ACTIVE_UNIFORMS', 'REFERENCED_BY_VERTEX_SHADER'].map(parameter)).toEqual([
@@ -154,16 +161,13 @@ test('captured varyings, with skips and a second buffer', () => {
   expect(gl.getProgramResource(program, gl.TRANSFORM_FEEDBACK_VARYING, 2, [gl.OFFSET])).toEqual([12]);
 });
 
-test.each([[['missing']], [['a', 'a']], [['b[3]']], [['block.c']]])(
-  'capturing %j does not link',
-  (varyings) => {
-    const gl = openContext();
-    const program = linkSources(gl, { VERTEX_SHADER: CAPTURED }, (name) =>
-      gl.transformFeedbackVaryings(name, varyings, gl.INTERLEAVED_ATTRIBS),
-    );
-    expect(gl.getProgramParameter(program, gl.LINK_STATUS)).toBe(false);
-  },
-);
+test.each([[['missing']], [['a', 'a']], [['b[3]']], [['block.c']]])('capturing %j does not link', (varyings) => {
+  const gl = openContext();
+  const program = linkSources(gl, { VERTEX_SHADER: CAPTURED }, (name) =>
+    gl.transformFeedbackVaryings(name, varyings, gl.INTERLEAVED_ATTRIBS),
+  );
+  expect(gl.getProgramParameter(program, gl.LINK_STATUS)).toBe(false);
+});
 
 test('questions that make no sense', () => {
   const gl = openContext();

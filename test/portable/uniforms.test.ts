@@ -81,9 +81,7 @@ test('arrays, structures, booleans and initial values', () => {
   gl.uniform1i(40, -6);
   expect(read()).toEqual([0, 1, 0, 2, 3, 7, -6]);
   expect([gl.getUniform(program, at('s[1].list[2]')), gl.getUniform(program, 40)]).toEqual([3, -6]);
-  expect(['s', 's[1]', 's[2].flags', 's[1].list[3]', 's[1].list[01]', 'other'].map(at)).toEqual(
-    Array(6).fill(-1),
-  );
+  expect(['s', 's[1]', 's[2].flags', 's[1].list[3]', 's[1].list[01]', 'other'].map(at)).toEqual(Array(6).fill(-1));
 
   gl.linkProgram(program);
   expect(read()).toEqual([0, 0, 0, 0, 0, 7, 0]);

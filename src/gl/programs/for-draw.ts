@@ -2,6 +2,7 @@ import type { BufferRange } from '../../device/resources';
 import type { Resources } from '../../device/state';
 import { rangeForDraw } from '../buffers/for-draw';
 import type { Context } from '../context';
+import { MessageId, reportUndefined } from '../debug/messages';
 import { invalidOperation } from '../errors';
 import { imageForDraw, textureForDraw } from '../textures/for-draw';
 import type { Executable } from './executable';
@@ -51,9 +52,11 @@ function bufferOf(gl: Context, part: Linkage, slot: number, isUsed: boolean): Bu
   const { kind, name, minimumBytes } = part.linked.storage.buffers[slot];
   const binding = part.bufferBindings[slot];
   const { buffer, availableBytes } = gl.buffers.indexed[kind][binding];
-  if (gl.api.es && availableBytes < minimumBytes) {
+  if (availableBytes < minimumBytes) {
     const bound = buffer ? `${availableBytes} are` : 'no buffer is';
-    invalidOperation(`the ${kind} block '${name}' needs ${minimumBytes} bytes, and ${bound} bound at index ${binding}`);
+    const fault = `the ${kind} block '${name}' needs ${minimumBytes} bytes, and ${bound} bound at index ${binding}`;
+    if (gl.api.es) invalidOperation(fault);
+    gl.programs.shortBlock = fault;
   }
   return rangeForDraw(gl, kind, binding);
 }
@@ -71,6 +74,7 @@ export function resourcesForDraw(gl: Context, executable: Executable): Resources
   const conflict = samplerConflict(parts, used.samplers);
   if (conflict) invalidOperation(conflict);
 
+  gl.programs.shortBlock = null;
   let { buffers, textures, images } = last;
   let buffer = 0;
   let sampler = 0;
@@ -91,4 +95,16 @@ export function resourcesForDraw(gl: Context, executable: Executable): Resources
   }
   if (buffers === last.buffers && textures === last.textures && images === last.images) return last;
   return (executable.resources = { buffers, textures, images });
+}
+
+/** Called once a draw or dispatch has done its work, since a debug callback may do anything. */
+export function reportShortBlock(gl: Context): void {
+  const { shortBlock } = gl.programs;
+  if (shortBlock === null) return;
+  gl.programs.shortBlock = null;
+  reportUndefined(
+    gl,
+    MessageId.SHORT_BLOCK,
+    `The missing bytes read as zeros, and writes to them are dropped: ${shortBlock}.`,
+  );
 }

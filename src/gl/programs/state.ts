@@ -31,6 +31,8 @@ export class ProgramBindings {
   /** Used while there is no current program. */
   pipeline: PipelineObject | null = null;
   readonly pipelines = new Names<PipelineObject>();
+  /** What the last validation found wrong with a block's buffer, until it has been reported. */
+  shortBlock: string | null = null;
 
   /** The program that supplies a stage, if any does. */
   programOf(stage: Stage): ProgramObject | null {
