@@ -1,0 +1,1 @@
+export { dispatch } from './dispatch';

@@ -1,0 +1,80 @@
+import type { AtomicOperator } from '../../../glsl/ir/ir';
+import { atomic, broadcast, type FunctionBuilder, type I32, i32, i32x4, type V128, v128 } from '../../../wasm';
+import { SCALAR_OPERATORS } from './scalar-arithmetic';
+
+export interface AtomicRequest {
+  readonly operator: AtomicOperator;
+  /** False for memory that only this thread uses. */
+  readonly contended: boolean;
+  readonly addresses: V128;
+  readonly sameAddress: boolean;
+  readonly values: V128;
+  readonly expected: V128;
+  /** The lanes to act for, whose addresses are valid. */
+  readonly mask: V128;
+  /** Room for four vectors. */
+  readonly staging: I32;
+}
+
+const COMBINERS = { add: 'iadd', and: 'iand', or: 'ior', xor: 'ixor' } as const;
+
+function combine(operator: AtomicOperator, old: I32, value: I32, expected: I32): I32 {
+  if (operator === 'exchange') return value;
+  if (operator === 'compare') return i32.select(i32.eq(old, expected), value, old);
+  const name = operator in COMBINERS ? COMBINERS[operator as keyof typeof COMBINERS] : (operator as 'smin');
+  return SCALAR_OPERATORS[name]!(old, value, 0);
+}
+
+/** Gives the old word. */
+function modify(f: FunctionBuilder, request: AtomicRequest, address: I32, value: I32, expected: I32): I32 {
+  const { operator } = request;
+  if (!request.contended) {
+    const old = f.let(i32.load(address));
+    f.do(i32.store(address, 0, combine(operator, old, value, expected)));
+    return old;
+  }
+  if (operator === 'compare') return f.let(atomic.compareExchange(address, 0, expected, value));
+  if (operator === 'exchange' || operator in COMBINERS) return f.let(atomic[operator as 'add'](address, 0, value));
+
+  // An extreme seldom changes, and a word that is only read can stay in every core's cache.
+  const old = f.let(atomic.load(address));
+  f.loop((again) => {
+    const wanted = f.let(combine(operator, old, value, expected));
+    f.if(i32.ne(wanted, old), () => {
+      const assumed = f.let(old);
+      f.set(old, atomic.compareExchange(address, 0, assumed, wanted));
+      f.branchIf(again, i32.ne(old, assumed));
+    });
+  });
+  return old;
+}
+
+/** One addition serves all lanes, each of which then sees the sum of those before it. */
+function addTogether(f: FunctionBuilder, request: AtomicRequest): V128 {
+  const own = f.let(v128.and(request.values, request.mask));
+  const pairs = f.let(i32x4.add(own, i32x4.shuffle(v128.zero, own, [3, 4, 5, 6])));
+  const sums = f.let(i32x4.add(pairs, i32x4.shuffle(v128.zero, pairs, [2, 3, 4, 5])));
+  const results = f.let(i32x4.sub(sums, own));
+  f.if(v128.anyTrue(request.mask), () => {
+    const address = f.let(i32x4.extractLane(request.addresses, 0));
+    const total = f.let(i32x4.extractLane(broadcast(sums, 3), 0));
+    f.set(results, i32x4.add(results, i32x4.splat(modify(f, request, address, total, total))));
+  });
+  return v128.and(results, request.mask);
+}
+
+/** Acts for each lane in turn. Gives the old words, and zero in the other lanes. */
+export function emitAtomic(f: FunctionBuilder, request: AtomicRequest): V128 {
+  if (request.operator === 'add' && request.sameAddress) return addTogether(f, request);
+  const staging = f.let(request.staging);
+  f.do(v128.store(staging, 0, request.addresses), v128.store(staging, 16, request.values));
+  if (request.operator === 'compare') f.do(v128.store(staging, 32, request.expected));
+  const pending = f.let(i32x4.bitmask(request.mask));
+  f.while(pending, () => {
+    const lane = f.let(i32.add(staging, i32.shl(i32.ctz(pending), 2)));
+    const [address, value] = [0, 16].map((offset) => f.let(i32.load(lane, offset)));
+    f.do(i32.store(lane, 48, modify(f, request, address, value, i32.load(lane, 32))));
+    f.set(pending, i32.and(pending, i32.sub(pending, 1)));
+  });
+  return v128.and(v128.load(staging, 48), request.mask);
+}

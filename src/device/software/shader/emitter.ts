@@ -1,0 +1,180 @@
+import type * as IR from '../../../glsl/ir/ir';
+import { isFrame } from '../../../glsl/ir/phases';
+import { atomic, type FunctionBuilder, type I32, i32, type ModuleBuilder, type V128, v128 } from '../../../wasm';
+import { ControlFlow } from './control-flow';
+import { descriptorsOffset, SCRATCH, type ShaderHost } from './host';
+import { Memories } from './memories';
+import { type Plan, planOf } from './plan';
+import type { SoftwareProgram } from './program';
+import { SCALAR_OPERATORS } from './scalar-arithmetic';
+import { Values } from './values';
+
+export interface ShaderResults {
+  /** Undefined if the shader does not write it. Lanes that are not live hold any bits. */
+  output(name: IR.OutputName, index: number): V128 | undefined;
+  /** The lanes that were live and have not been discarded. */
+  readonly live: V128;
+  /** What is left of the host's fuel. */
+  readonly fuel: I32;
+}
+
+/** Writes a shader into a function, for four invocations at a time. */
+export class ShaderEmitter {
+  private readonly plan: Plan;
+  private readonly values: Values;
+  private readonly flow: ControlFlow;
+  private readonly memories: Memories;
+
+  constructor(
+    private readonly module: ModuleBuilder,
+    private readonly f: FunctionBuilder,
+    private readonly program: SoftwareProgram,
+    private readonly shader: IR.Shader,
+    private readonly host: ShaderHost,
+  ) {
+    this.plan = planOf(program.code, shader);
+    this.values = new Values(f, this.plan.uniformity, program.constants);
+    this.flow = new ControlFlow(f, this.plan, this.values, host, (body) => this.emitBody(body));
+    this.memories = new Memories(f, program, this.plan, this.values, this.flow, host);
+  }
+
+  /** Computes what is the same throughout a draw, into scratch: no other shader may run between this and `run`. */
+  hoist(): void {
+    const { f, plan, values, host } = this;
+    this.memories.locateUniformBlocks();
+    for (const node of plan.outline.keys()) {
+      if (node.kind === 'loadMemory' && plan.isDirect(node)) values.setWord(node, this.memories.directWord(node));
+    }
+    for (const node of plan.perDraw) f.scope(() => this.emitStatement(node));
+    let offset = SCRATCH.hoisted;
+    for (const value of plan.hoisted) {
+      f.do(v128.store32Lane(host.scratch, offset, values.vector(value), 0));
+      values.setWord(value, { base: host.scratch, offset });
+      offset += 4;
+    }
+    for (const node of plan.perDraw) if ('type' in node) values.release(node);
+  }
+
+  run(live: V128): ShaderResults {
+    const { values, flow } = this;
+    this.memories.clearArrays();
+    flow.run(live);
+    const outputs = new Map<string, V128>();
+    for (const { name, index, value } of this.shader.outputs) {
+      if (value.kind === 'input' && !values.has(value)) this.fetch(value);
+      const shown = name === 'feedback' && value.kind !== 'input';
+      outputs.set(`${name} ${index}`, shown ? values.visibleBits(value) : values.vector(value));
+    }
+    return { output: (name, index) => outputs.get(`${name} ${index}`), live: flow.live, fuel: flow.fuel };
+  }
+
+  private fetch(input: IR.Input): void {
+    this.values.set(input, this.host.input(input.slot));
+  }
+
+  private emitBody(body: IR.Body): void {
+    const { plan, values } = this;
+    for (const node of body) {
+      for (const held of plan.opening.get(node) ?? []) {
+        if ('slot' in held) this.fetch(held);
+        else if (node.kind !== 'store') values.set(held, values.isScalar(held) ? i32.const(0) : v128.zero);
+      }
+      if (!plan.perDraw.has(node) && !plan.isDirect(node)) this.emitNode(node);
+      for (const held of plan.closing.get(node) ?? []) values.release(held);
+    }
+  }
+
+  /** The host and nested bodies make locals that outlast the node; other nodes' locals are reused. */
+  private emitNode(node: IR.Node): void {
+    const { values, flow, host } = this;
+    switch (node.kind) {
+      case 'system':
+        return values.set(node, host.system(node.name, node.component));
+      case 'interpolate': {
+        const operands = node.operands.map((operand) => values.vector(operand));
+        return values.set(node, host.interpolate(node.slot, node.at, operands));
+      }
+      case 'if':
+        return flow.if(node);
+      case 'block':
+      case 'loop':
+        return flow.region(node);
+      case 'exit':
+        return flow.exit(node);
+      case 'discard':
+        return flow.discard();
+      default:
+        return this.f.scope(() => this.emitStatement(node));
+    }
+  }
+
+  private emitStatement(node: IR.Node): void {
+    const { values, memories, plan } = this;
+    switch (node.kind) {
+      case 'operation':
+        return values.set(node, this.operation(node));
+      case 'load':
+        return values.set(node, values.get(node.variable));
+      case 'store':
+        return values.set(node.variable, this.stored(node));
+      case 'loadElement':
+        return values.set(node, memories.loadElement(node));
+      case 'storeElement':
+        return memories.storeElement(node);
+      case 'loadMemory':
+        return memories.load(node);
+      case 'storeMemory':
+        return isFrame(node.memory) ? memories.saveInFrame(node, plan.isSavedAsScalar(node)) : memories.store(node);
+      case 'memorySize':
+        return values.set(node, memories.size(node));
+      case 'atomic':
+        return values.set(node, memories.atomic(node));
+      case 'texture':
+      case 'image':
+        return this.access(node);
+      case 'memoryBarrier':
+        return this.f.do(atomic.fence);
+      case 'barrier':
+        throw new Error('A shader with barriers must be split into phases first');
+    }
+  }
+
+  private operation(node: IR.Operation): V128 | I32 {
+    const { values } = this;
+    const { operator, operands } = node;
+    const scalarOperator = values.isScalar(node) && SCALAR_OPERATORS[operator];
+    if (scalarOperator) {
+      const [a, b, c] = operands.map((operand) => values.scalar(operand));
+      return scalarOperator(a, b, c);
+    }
+    if (operator === 'floatToBits') {
+      const fetched = operands[0].kind === 'input' && this.shader.stage === 'vertex';
+      return fetched ? values.vector(operands[0]) : values.visibleBits(operands[0]);
+    }
+    const lanes = operands.map((operand) => values.lanes(operand));
+    return values.arithmetic.apply(operator, lanes);
+  }
+
+  private stored(store: IR.Store): V128 | I32 {
+    const { values } = this;
+    const { variable, value } = store;
+    if (values.isScalar(variable)) return i32.of(values.scalar(value));
+    if (!this.plan.uniformity.needsMask(store)) return values.vector(value);
+    return v128.bitselect(values.vector(value), values.vector(variable), this.flow.mask);
+  }
+
+  private access(node: IR.TextureAccess | IR.ImageAccess): void {
+    const { f, values, program } = this;
+    const site = {
+      f,
+      module: this.module,
+      descriptors: i32.add(this.host.resources, descriptorsOffset(program.code.buffers.length)),
+      slot: this.memories.slot(node.kind === 'texture' ? node.sampler : node.image),
+      operand: (value: IR.Value) => (node.kind === 'image' ? f.let(values.visibleBits(value)) : values.vector(value)),
+      mask: this.flow.storing,
+    };
+    const units = program.textureUnits;
+    const components = node.kind === 'texture' ? units.emitTexture(site, node) : units.emitImage(site, node);
+    for (const result of this.plan.results.get(node) ?? []) values.set(result, components[result.component]);
+  }
+}

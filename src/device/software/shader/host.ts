@@ -1,0 +1,50 @@
+/** What the kernel around a shader gives it. */
+import type { Interpolate, Memory, SystemInput } from '../../../glsl/ir/ir';
+import { LIMITS } from '../../../limits';
+import type { I32, V128 } from '../../../wasm';
+import { record } from '../runtime';
+
+export interface ShaderHost {
+  /** From `SoftwareProgram.writeUniforms`. */
+  readonly uniforms: I32;
+  /** From `SoftwareProgram.writeResources`. */
+  readonly resources: I32;
+  /** The thread's scratch, of which the shader takes `SHADER_SCRATCH_BYTES`. */
+  readonly scratch: I32;
+  readonly fuel: I32;
+  /** Called at most once for each use in the shader, as late as it can be. It may emit statements. */
+  input(slot: number): V128;
+  interpolate(slot: number, at: Interpolate['at'], operands: V128[]): V128;
+  /** Bools are lane masks. An int whose lanes follow from the first may be given as that one. */
+  system(name: SystemInput, component: number): V128 | I32;
+  /** Locates shared memory, and the memories that `splitIntoPhases` adds. */
+  workGroupMemory?(memory: Memory): FixedMemory;
+}
+
+export interface FixedMemory {
+  readonly base: I32;
+  readonly size: number;
+}
+
+export const MOST_HOISTED_VALUES = 2048;
+/** Scalars in the arrays that one shader indexes at run time. */
+export const MOST_ARRAY_ELEMENTS = 3 * 2 ** 16 - 2 ** 10;
+
+export const SCRATCH = record({
+  failure: 4,
+  /** Takes the stores of lanes that must not store. */
+  sink: 4,
+  /** Four vectors that are then read lane by lane. */
+  lanes: 16,
+  hoisted: MOST_HOISTED_VALUES,
+  /** Copies of uniform buffers that are shorter than their blocks. */
+  padded: (LIMITS.uniformBlocksPerStage * LIMITS.uniformBlockBytes) / 4,
+  arrays: 4 * MOST_ARRAY_ELEMENTS,
+});
+
+export const SHADER_SCRATCH_BYTES = SCRATCH.BYTES;
+
+/** The resources start with one of these for each buffer slot; texture descriptors follow. Sizes are whole words. */
+export const BUFFER = record({ address: 1, size: 1 });
+
+export const descriptorsOffset = (bufferSlots: number): number => 16 * Math.ceil((bufferSlots * BUFFER.BYTES) / 16);

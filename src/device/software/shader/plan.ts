@@ -1,0 +1,161 @@
+/** All that is worked out about a shader once, whichever kernels it is then emitted into. */
+import { isExpanded } from '../../../glsl/ir/expansions';
+import type { Input, LocalArray, Memory, Node, Region, Result, Shader } from '../../../glsl/ir/ir';
+import type { StoreMemory, SystemInput, Value, Variable } from '../../../glsl/ir/ir';
+import { extendLifetime, type Lifetime, variableLifetimes } from '../../../glsl/ir/lifetimes';
+import { extendOverLoops, type Outline, outlineOf, type Place } from '../../../glsl/ir/outline';
+import { shaderTraits, type ShaderTraits } from '../../../glsl/ir/traits';
+import { isSizeQuery, type StrideOfSource, Uniformity } from '../../../glsl/ir/uniformity';
+import { operandsOf } from '../../../glsl/ir/walk';
+import type { ProgramCode } from '../../../glsl/program-code';
+import { OutOfMemory } from '../../resources';
+import { type AccessGroups, groupAccesses } from './access-groups';
+import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from './host';
+
+const SAME_IN_ALL_LANES: ReadonlySet<SystemInput> = new Set<SystemInput>([
+  ...(['drawId', 'baseVertex', 'baseInstance', 'depthRange', 'targetSize', 'sampleCount'] as const),
+  ...(['workGroupId', 'workGroupCount'] as const),
+]);
+
+/** A vector of a compute shader holds four invocations of one row, if the rows are a multiple of four long. */
+export const hasWholeRows = (code: ProgramCode): boolean => code.workGroupSize[0] % 4 === 0;
+
+export function strideOfSystem(code: ProgramCode): StrideOfSource {
+  return (source) => {
+    if (source.kind !== 'system') return undefined;
+    if (source.name !== 'localInvocationId') return SAME_IN_ALL_LANES.has(source.name) ? 0 : null;
+    if (hasWholeRows(code)) return source.component === 0 ? 1 : 0;
+    return code.workGroupSize[source.component] === 1 ? 0 : null;
+  };
+}
+
+/** Roughly the instructions that a node takes. */
+function weightOf(node: Node): number {
+  if (node.kind === 'operation') return isExpanded(node.operator) || /div|rem|sqrt/.test(node.operator) ? 12 : 1;
+  if (node.kind === 'texture' || node.kind === 'image' || node.kind === 'atomic') return 64;
+  return node.kind === 'loadMemory' || node.kind === 'storeMemory' || 'array' in node ? 4 : 1;
+}
+
+function append<Item>(lists: Map<Node, Item[]>, { node }: Place, item: Item): void {
+  const list = lists.get(node);
+  if (list) list.push(item);
+  else lists.set(node, [item]);
+}
+
+export class Plan {
+  readonly traits: ShaderTraits;
+  readonly outline: Outline;
+  readonly uniformity: Uniformity;
+  readonly groups: AccessGroups;
+  /** The nodes that are the same throughout a draw, in order. */
+  readonly perDraw = new Set<Node>();
+  /** Those of them that the rest of the shader reads. */
+  readonly hoisted = new Set<Value>();
+  /** What must be set up just before a node, and what is not needed after it. */
+  readonly opening = new Map<Node, (Variable | Input)[]>();
+  readonly closing = new Map<Node, (Variable | Value)[]>();
+  /** They are all set where their access stands. */
+  readonly results = new Map<Node, Result[]>();
+  /** Each element takes a vector. */
+  readonly arrayStarts = new Map<LocalArray, number>();
+  arrayElements = 0;
+  /** The instructions in one round of each loop, without its inner loops; under null, those outside all loops. */
+  readonly weights = new Map<Region | null, number>();
+
+  constructor(
+    private readonly code: ProgramCode,
+    readonly shader: Shader,
+    private readonly strideOfSource = strideOfSystem(code),
+  ) {
+    this.traits = shaderTraits(shader);
+    this.outline = outlineOf(shader.body);
+    const lifetimes = variableLifetimes(shader.body, this.outline);
+    this.uniformity = new Uniformity(shader.body, this.outline, lifetimes, strideOfSource);
+    this.groups = groupAccesses(shader.body, this.uniformity);
+    for (const [node, { loop }] of this.outline) {
+      const region = (loop?.node ?? null) as Region | null;
+      if (this.isPerDraw(node)) this.perDraw.add(node);
+      else this.weights.set(region, (this.weights.get(region) ?? 0) + weightOf(node));
+      if (node.kind === 'result') append(this.results, this.outline.get(node.source)!, node);
+      if ('array' in node && !node.array.constant) this.placeArray(node.array);
+    }
+    for (const [variable, { first, last }] of lifetimes) {
+      append(this.opening, first, variable);
+      append(this.closing, last, variable);
+    }
+    this.findUses();
+  }
+
+  /** Whether the memory is the default block or one uniform block, whose size is fixed and which no shader changes. */
+  isUniformMemory(memory: Memory): boolean {
+    if (typeof memory === 'string') return memory === 'uniforms';
+    return !memory.index && this.code.buffers[memory.first]?.kind === 'uniform';
+  }
+
+  /** Whether the value is loaded wherever it is used, which costs no more than keeping it would. */
+  isDirect(node: Node | Value): boolean {
+    return node.kind === 'loadMemory' && node.offset.kind === 'constant' && this.isUniformMemory(node.memory);
+  }
+
+  isSavedAsScalar(store: StoreMemory): boolean {
+    return store.value.type !== 'float' && this.strideOfSource(store) !== null;
+  }
+
+  private isPerDraw(node: Node): boolean {
+    if (node.kind === 'result') return this.perDraw.has(node.source);
+    if (this.isDirect(node) || this.perDraw.size >= MOST_HOISTED_VALUES - 4) return false;
+    const fixed = node.kind === 'loadMemory' && this.isUniformMemory(node.memory);
+    if (!fixed && node.kind !== 'operation' && node.kind !== 'memorySize' && !isSizeQuery(node)) return false;
+    return operandsOf(node).every(
+      (value) => value.kind === 'constant' || this.perDraw.has(value) || this.isDirect(value),
+    );
+  }
+
+  private placeArray(array: LocalArray): void {
+    if (this.arrayStarts.has(array)) return;
+    this.arrayStarts.set(array, this.arrayElements);
+    this.arrayElements += array.length;
+    if (this.arrayElements > MOST_ARRAY_ELEMENTS) {
+      throw new OutOfMemory(
+        `a shader's arrays hold more than the ${MOST_ARRAY_ELEMENTS} scalars that there is room for`,
+      );
+    }
+  }
+
+  private findUses(): void {
+    const { outline, perDraw } = this;
+    const lastUses = new Map<Value, Place>();
+    // Inputs are fetched as late as they can be, but not in loops.
+    const inputs = new Map<Input, Lifetime>();
+    for (const [node, place] of outline) {
+      if (perDraw.has(node)) continue;
+      const made = node.kind === 'storeMemory' ? outline.get(this.groups.stores.get(node)!.at(-1)!)! : place;
+      for (const value of operandsOf(node)) {
+        if (value.kind === 'constant') continue;
+        const use = extendOverLoops(made, outline.get(value)!.start);
+        if (perDraw.has(value)) this.hoisted.add(value);
+        else if (use.end > (lastUses.get(value)?.end ?? -1)) lastUses.set(value, use);
+        if (value.kind === 'input') extendLifetime(inputs, value, use);
+      }
+    }
+    for (const { value } of this.shader.outputs) {
+      if (value.kind !== 'constant' && perDraw.has(value)) this.hoisted.add(value);
+      if (value.kind === 'input' && inputs.has(value)) extendLifetime(inputs, value, this.lastPlace());
+      lastUses.delete(value);
+    }
+    for (const [input, { first }] of inputs) append(this.opening, first, input);
+    for (const [value, place] of lastUses) append(this.closing, place, value);
+  }
+
+  private lastPlace(): Place {
+    return this.outline.get(this.shader.body.at(-1)!)!;
+  }
+}
+
+const plans = new WeakMap<Shader, Plan>();
+
+export function planOf(code: ProgramCode, shader: Shader, strideOfSource?: StrideOfSource): Plan {
+  let plan = plans.get(shader);
+  if (!plan) plans.set(shader, (plan = new Plan(code, shader, strideOfSource)));
+  return plan;
+}

@@ -1,0 +1,105 @@
+import type { ScalarType, Value, Variable } from '../../../glsl/ir/ir';
+import type { Uniformity } from '../../../glsl/ir/uniformity';
+import { type FunctionBuilder, type I32, i32, i32x4, LANES, type Local, type Operand } from '../../../wasm';
+import { type V128, v128 } from '../../../wasm';
+import type { ConstantPool } from './constant-pool';
+import { type Lanes, VectorArithmetic } from './vector-arithmetic';
+
+export type Held = Value | Variable;
+
+/** A word that all lanes share, and that is loaded at each use. */
+export interface Word {
+  readonly base: Operand<'i32'>;
+  readonly offset: number;
+}
+
+const firstLane = (type: ScalarType, word: I32): I32 => (type === 'bool' ? i32.and(word, 1) : word);
+
+/** Keeps values and variables. An int or bool whose stride is known is kept as its first lane alone. */
+export class Values {
+  readonly arithmetic: VectorArithmetic;
+  private readonly locals = new Map<Held, Local>();
+  private readonly words = new Map<Held, Word>();
+
+  constructor(
+    private readonly f: FunctionBuilder,
+    private readonly uniformity: Uniformity,
+    private readonly constants: ConstantPool,
+  ) {
+    this.arithmetic = new VectorArithmetic(f, (bits) => this.splat(bits));
+  }
+
+  splat(bits: number): V128 {
+    if (bits === 0) return v128.zero;
+    return bits === -1 ? v128.ones : v128.load32Splat(this.constants.addressOf(bits));
+  }
+
+  isScalar(held: Held): boolean {
+    return held.type !== 'float' && this.uniformity.strideOf(held) !== null;
+  }
+
+  has(held: Held): boolean {
+    return this.locals.has(held) || this.words.has(held);
+  }
+
+  /** Evaluates either form here. */
+  set(held: Held, expression: V128 | I32): void {
+    const local = this.locals.get(held) ?? this.f.borrow(this.isScalar(held) ? 'i32' : 'v128');
+    this.locals.set(held, local);
+    if (expression.type === local.type) this.f.set(local, expression);
+    else if (expression.type === 'i32') this.f.set(local, this.spread(held, expression));
+    else this.f.set(local, firstLane(held.type, i32x4.extractLane(expression, 0)));
+  }
+
+  /** From now on the value is read from memory. */
+  setWord(value: Value, word: Word): void {
+    this.release(value);
+    this.words.set(value, word);
+  }
+
+  release(held: Held): void {
+    const local = this.locals.get(held);
+    if (local) this.f.giveBack(local);
+    this.locals.delete(held);
+  }
+
+  /** Whichever form costs nothing. */
+  get(held: Held): V128 | I32 {
+    return this.isScalar(held) ? i32.of(this.scalar(held)) : this.vector(held);
+  }
+
+  vector(held: Held): V128 {
+    if ('bits' in held) return this.splat(held.type === 'bool' ? -held.bits | 0 : held.bits);
+    const word = this.words.get(held);
+    if (word) return v128.load32Splat(word.base, word.offset);
+    const local = this.locals.get(held)!;
+    return local.type === 'i32' ? this.spread(held, local as I32) : (local as V128);
+  }
+
+  /** The first lane. */
+  scalar(held: Held): Operand<'i32'> {
+    if ('bits' in held) return held.bits;
+    const word = this.words.get(held);
+    if (word) return firstLane(held.type, i32.load(word.base, word.offset));
+    const local = this.locals.get(held)!;
+    return local.type === 'i32' ? (local as I32) : firstLane(held.type, i32x4.extractLane(local as V128, 0));
+  }
+
+  lanes(value: Value): Lanes {
+    const vector = this.vector(value);
+    return this.uniformity.strideOf(value) === 0 ? { vector, scalar: this.scalar(value) } : { vector };
+  }
+
+  /** The lanes as they may be shown: bits that were only moved stay as they are, and computed NaNs are all one. */
+  visibleBits(value: Value): V128 {
+    const moved =
+      value.kind === 'operation' ? value.operator === 'bitsToFloat' : ['constant', 'loadMemory'].includes(value.kind);
+    return value.type !== 'float' || moved ? this.vector(value) : this.arithmetic.withCanonicalNaN(this.vector(value));
+  }
+
+  private spread(held: Held, first: I32): V128 {
+    const stride = this.uniformity.strideOf(held);
+    const all = i32x4.splat(held.type === 'bool' ? i32.sub(0, first) : first);
+    return stride ? i32x4.add(all, i32x4.lanes(...LANES.map((lane) => lane * stride))) : all;
+  }
+}

@@ -1,0 +1,148 @@
+/** The operators on four lanes. A true bool is a lane of ones. */
+import { type Apply, type BasicOperator, expand, isExpanded } from '../../../glsl/ir/expansions';
+import { CANONICAL_NAN, encode } from '../../../glsl/ir/fold';
+import { type Operator, OPERATORS } from '../../../glsl/ir/ir';
+import { f32x4, type FunctionBuilder, i16x8, i32x4, i8x16, LANES, type Operand, type V128, v128 } from '../../../wasm';
+import { SCALAR_OPERATORS } from './scalar-arithmetic';
+
+/** An operand that is cheap to evaluate again. */
+export interface Lanes {
+  readonly vector: V128;
+  /** Present when all lanes agree; a number for a constant. */
+  readonly scalar?: Operand<'i32'>;
+}
+
+type VectorOperator = (a: V128, b: V128) => V128;
+type Special = 'sdiv' | 'udiv' | 'srem' | 'urem' | 'shl' | 'sshr' | 'ushr' | 'fselect' | 'iselect' | 'bselect';
+
+const difference =
+  (to: readonly number[], from: readonly number[]): VectorOperator =>
+  (a) =>
+    f32x4.sub(i32x4.shuffle(a, a, to), i32x4.shuffle(a, a, from));
+
+const highWords =
+  (low: VectorOperator, high: VectorOperator): VectorOperator =>
+  (a, b) =>
+    i32x4.shuffle(low(a, b), high(a, b), [1, 3, 5, 7]);
+
+const same: VectorOperator = (a) => a;
+
+const PLAIN: Record<Exclude<BasicOperator, Special>, VectorOperator> = {
+  fadd: f32x4.add,
+  fsub: f32x4.sub,
+  fmul: f32x4.mul,
+  fdiv: f32x4.div,
+  fmin: f32x4.pmin,
+  fmax: f32x4.pmax,
+  fneg: f32x4.neg,
+  fabs: f32x4.abs,
+  floor: f32x4.floor,
+  ceil: f32x4.ceil,
+  trunc: f32x4.trunc,
+  roundEven: f32x4.nearest,
+  sqrt: f32x4.sqrt,
+  dFdxFine: difference([1, 1, 3, 3], [0, 0, 2, 2]),
+  dFdyFine: difference([2, 3, 2, 3], [0, 1, 0, 1]),
+  dFdxCoarse: difference([1, 1, 1, 1], [0, 0, 0, 0]),
+  dFdyCoarse: difference([2, 2, 2, 2], [0, 0, 0, 0]),
+  feq: f32x4.eq,
+  fne: f32x4.ne,
+  flt: f32x4.lt,
+  fle: f32x4.le,
+  iadd: i32x4.add,
+  isub: i32x4.sub,
+  imul: i32x4.mul,
+  smulHigh: highWords(i32x4.extmulLowS, i32x4.extmulHighS),
+  umulHigh: highWords(i32x4.extmulLowU, i32x4.extmulHighU),
+  smin: i32x4.minS,
+  smax: i32x4.maxS,
+  umin: i32x4.minU,
+  umax: i32x4.maxU,
+  iand: v128.and,
+  ior: v128.or,
+  ixor: v128.xor,
+  ineg: i32x4.neg,
+  iabs: i32x4.abs,
+  inot: v128.not,
+  bitCount: (a) => i32x4.extaddPairwiseU(i16x8.extaddPairwiseU(i8x16.popcnt(a))),
+  ieq: i32x4.eq,
+  ine: i32x4.ne,
+  slt: i32x4.ltS,
+  sle: i32x4.leS,
+  ult: i32x4.ltU,
+  ule: i32x4.leU,
+  and: v128.and,
+  or: v128.or,
+  xor: v128.xor,
+  not: v128.not,
+  floatToSigned: i32x4.truncSatF32S,
+  floatToUnsigned: i32x4.truncSatF32U,
+  floatToBits: same,
+  signedToFloat: f32x4.convertI32S,
+  unsignedToFloat: f32x4.convertI32U,
+  bitsToFloat: same,
+};
+
+const SHIFTS = { shl: i32x4.shl, sshr: i32x4.shrS, ushr: i32x4.shrU };
+
+export class VectorArithmetic {
+  constructor(
+    private readonly f: FunctionBuilder,
+    private readonly splat: (bits: number) => V128,
+  ) {}
+
+  apply(operator: Operator, operands: readonly Lanes[]): V128 {
+    if (isExpanded(operator)) return expand(this.applyInExpansion, operator, operands).vector;
+    const [a, b, c] = operands;
+    switch (operator) {
+      case 'fselect':
+      case 'iselect':
+      case 'bselect':
+        if (c.scalar === 0) return v128.and(a.vector, b.vector);
+        return b.scalar === 0 ? v128.andnot(c.vector, a.vector) : v128.bitselect(b.vector, c.vector, a.vector);
+      case 'shl':
+      case 'sshr':
+      case 'ushr':
+        return b.scalar === undefined ? this.laneByLane(operator, a, b) : SHIFTS[operator](a.vector, b.scalar);
+      case 'sdiv':
+      case 'srem':
+        return this.divideByPowerOfTwo(operator, a.vector, b.scalar) ?? this.laneByLane(operator, a, b);
+      case 'udiv':
+      case 'urem':
+        return this.laneByLane(operator, a, b);
+      default:
+        return PLAIN[operator](a.vector, b?.vector);
+    }
+  }
+
+  /** The bits of a computed NaN differ between CPUs, and between V8's compilers. */
+  withCanonicalNaN(floats: V128): V128 {
+    return v128.bitselect(floats, this.splat(CANONICAL_NAN), f32x4.eq(floats, floats));
+  }
+
+  private readonly applyInExpansion: Apply<Lanes> = (operator, ...operands) => {
+    const lanes = operands.map((operand, index) => {
+      if (typeof operand !== 'number') return operand;
+      const bits = encode(OPERATORS[operator][index + 1], operand);
+      return { vector: this.splat(bits), scalar: bits };
+    });
+    return { vector: this.f.let(this.apply(operator, lanes)) };
+  };
+
+  private laneByLane(operator: Operator, ...operands: Lanes[]): V128 {
+    let result = v128.zero;
+    for (const lane of LANES) {
+      const [a, b] = operands.map(({ vector, scalar }) => scalar ?? i32x4.extractLane(vector, lane));
+      result = i32x4.replaceLane(result, lane, SCALAR_OPERATORS[operator]!(a, b, 0));
+    }
+    return result;
+  }
+
+  private divideByPowerOfTwo(operator: 'sdiv' | 'srem', a: V128, divisor?: Operand<'i32'>): V128 | null {
+    if (typeof divisor !== 'number' || divisor < 2 || divisor & (divisor - 1)) return null;
+    const exponent = 31 - Math.clz32(divisor);
+    const towardsZero = i32x4.add(a, i32x4.shrU(i32x4.shrS(a, 31), 32 - exponent));
+    const quotient = i32x4.shrS(towardsZero, exponent);
+    return operator === 'sdiv' ? quotient : i32x4.sub(a, i32x4.shl(quotient, exponent));
+  }
+}
