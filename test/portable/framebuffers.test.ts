@@ -14,6 +14,7 @@ import {
   bindNewFramebuffer,
   bindNewTexture,
   BLUE,
+  clearTo,
   counting,
   drawSampled,
   GREEN,
@@ -199,9 +200,9 @@ describe('pixel transfer', () => {
   test('PIXEL_PACK_BUFFER gets the picture as it was, and keeps its padding', () => {
     const gl = openContext();
     const buffer = makeBuffer(gl, gl.PIXEL_PACK_BUFFER, new Uint8Array(10).fill(9), gl.STREAM_READ);
-    gl.clearBufferfv(gl.COLOR, 0, [1, 0.2, 0, 1]);
+    clearTo(gl, 1, 0.2, 0, 1);
     gl.readPixels(0, 0, 1, 2, gl.BGR, gl.UNSIGNED_BYTE, 2);
-    gl.clearBufferfv(gl.COLOR, 0, [0, 0, 0, 0]);
+    clearTo(gl, 0, 0, 0, 0);
     expect(readBuffer(gl, buffer, Uint8Array)).toEqual([9, 9, 0, 51, 255, 9, 0, 51, 255, 9]);
     gl.mapBuffer(gl.PIXEL_PACK_BUFFER, gl.READ_ONLY);
     expectGLError(gl, gl.INVALID_OPERATION, () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, 0));
@@ -209,7 +210,7 @@ describe('pixel transfer', () => {
 
   test('pixels outside the framebuffer are left as they were', () => {
     const gl = openContext();
-    gl.clearBufferfv(gl.COLOR, 0, [0, 1, 0, 1]);
+    clearTo(gl, 0, 1, 0, 1);
     const bytes = solid(BLUE, 4);
     gl.readPixels(-1, 15, 2, 2, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
     expect([...bytes]).toEqual([...BLUE, ...GREEN, ...BLUE, ...BLUE]);

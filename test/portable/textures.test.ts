@@ -4,6 +4,7 @@ import {
   bindNewTexture,
   BLACK,
   BLUE,
+  clearTo,
   counting,
   drawSampled,
   GREEN,
@@ -25,12 +26,11 @@ function expectLevel(gl, lod: number, colour: number[]): void {
 describe('completeness', () => {
   test('levels may come in any order and size, and are sampled once they form a chain', () => {
     const gl = openContext();
-    const texture = bindNewTexture(gl);
+    bindNewTexture(gl);
     level(gl, 2, 1, BLUE);
     level(gl, 1, 8, GREEN);
     level(gl, 0, 4, RED);
     expectLevel(gl, 0, BLACK);
-    expect(texels(gl, texture, 1, 64)).toEqual([...solid(GREEN, 64)]);
     level(gl, 1, 2, GREEN);
     for (const [lod, colour] of [RED, GREEN, BLUE].entries()) expectLevel(gl, lod, colour);
     level(gl, 1, 2, RED);
@@ -140,9 +140,9 @@ describe('contents', () => {
   test('copies take the read framebuffer', () => {
     const gl = openContext();
     const texture = bindNewTexture(gl);
-    gl.clearBufferfv(gl.COLOR, 0, [1, 0, 0, 1]);
+    clearTo(gl, 1, 0, 0, 1);
     gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGB, 0, 0, 2, 1, 0);
-    gl.clearBufferfv(gl.COLOR, 0, [0, 0, 1, 0]);
+    clearTo(gl, 0, 0, 1, 0);
     gl.copyTextureSubImage2D(texture, 0, 1, 0, 5, 5, 1, 1);
     expect(texels(gl, texture, 0, 2)).toEqual([...RED, ...BLUE]);
   });

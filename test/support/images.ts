@@ -45,3 +45,8 @@ export function texels(gl, texture: number, level: number, count: number): numbe
   gl.getTextureImage(texture, level, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
   return [...bytes];
 }
+
+export function clearTo(gl, red: number, green: number, blue: number, alpha: number): void {
+  gl.clearColor(red, green, blue, alpha);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+}

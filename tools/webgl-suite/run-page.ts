@@ -103,6 +103,10 @@ function runPage(page: string): Promise<Outcome> {
         notifyFinished: finish,
       };
       install(window);
+      // Images load when their `src` is set by a script.
+      window.addEventListener('DOMContentLoaded', () => {
+        for (const image of window.document.querySelectorAll('img[src]')) image.src = String(image.src);
+      });
 
       const { prototype } = window.HTMLCanvasElement;
       const { getContext } = prototype;
