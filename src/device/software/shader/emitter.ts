@@ -9,7 +9,7 @@ import type { SoftwareProgram } from './program';
 import { SCALAR_OPERATORS } from './scalar-arithmetic';
 import { Values } from './values';
 
-export interface ShaderResults {
+export interface ShaderResult {
   /** Undefined if the shader does not write it. Lanes that are not live hold any bits. */
   output(name: IR.OutputName, index: number): V128 | undefined;
   /** The lanes that were live and have not been discarded. */
@@ -55,7 +55,7 @@ export class ShaderEmitter {
     for (const node of plan.perDraw) if ('type' in node) values.release(node);
   }
 
-  run(live: V128): ShaderResults {
+  run(live: V128): ShaderResult {
     const { values, flow } = this;
     this.memories.clearArrays();
     flow.run(live);
