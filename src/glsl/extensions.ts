@@ -39,7 +39,7 @@ const DESKTOP = [
   'EXT_texture_array',
 ] as const;
 
-/** With the WebGL extension that unlocks each, and the first and last GLSL ES version that it extends. */
+/** With the WebGL extension that unlocks each, and the first GLSL ES version that it extends, and the last in WebGL. */
 const ES = {
   OES_standard_derivatives: ['OES_standard_derivatives', 100, 100],
   EXT_frag_depth: ['EXT_frag_depth', 100, 100],
@@ -75,11 +75,11 @@ export const LEFT_OUT_EXTENSIONS: Readonly<Record<string, string>> = {
 
 /** The extensions, with their `GL_` prefix, that a shader of this version may enable. */
 export function availableExtensions(options: CompileOptions, version: number, es: boolean): readonly string[] {
-  if (!es) return SHADER_EXTENSIONS;
+  if (!es) return options.api === 'compatibility' ? [...SHADER_EXTENSIONS, 'GL_ARB_compatibility'] : SHADER_EXTENSIONS;
   const webgl = options.api === 'webgl1' || options.api === 'webgl2';
   return Object.entries(ES)
     .filter(([, [unlockedBy, first, last]]) => {
-      return version >= first && version <= last && (!webgl || options.webglExtensions?.has(unlockedBy));
+      return version >= first && (!webgl || (version <= last && options.webglExtensions?.has(unlockedBy)));
     })
     .map(([name]) => `GL_${name}`);
 }

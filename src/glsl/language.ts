@@ -45,16 +45,20 @@ export class Language {
   /** Set by `#pragma STDGL invariant(all)`. */
   allInvariant = false;
 
-  /** `compatibility` says that the shader's version and profile still have the fixed-function built-ins. */
   constructor(
     readonly options: CompileOptions,
     readonly version: number,
     readonly es: boolean,
-    readonly compatibility: boolean,
+    private readonly keepsLegacy: boolean,
   ) {
     this.stage = options.stage;
     this.webgl = options.api === 'webgl1' || options.api === 'webgl2';
     this.es100 = es && version === 100;
+  }
+
+  /** The shader can use the fixed-function built-ins. */
+  get compatibility(): boolean {
+    return this.keepsLegacy || this.extensions.has('GL_ARB_compatibility');
   }
 
   get name(): string {

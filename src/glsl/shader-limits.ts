@@ -1,7 +1,7 @@
 /** The compiler's own limits. They bound its time, memory and stack on any input; docs/shaders.md lists them. */
 export const SHADER_LIMITS = {
   sourceCharacters: 2 ** 22,
-  /** Tokens that macros produce or take as arguments, in one shader. */
+  /** Tokens that macros produce or take as arguments, in one shader. A long one counts once per 32 characters. */
   expandedTokens: 2 ** 20,
   /** Of statements, of brackets, and of macro calls within arguments. */
   nesting: 256,
@@ -24,5 +24,7 @@ export const SHADER_LIMITS = {
   /** In all the arrays that one invocation indexes at run time. */
   privateArrayScalars: 2 ** 17,
   overloads: 256,
-  identifierLength: 1024,
+  /** GLSL ES and WebGL set lower limits. */
+  tokenLength: 2 ** 15,
+  typeNameLength: 1024,
 } as const;

@@ -52,6 +52,8 @@ export class UserFunction {
   /** Its own statements and expressions. */
   nodes = 0;
   returns = 0;
+  /** Of the result. */
+  precision: Qualifiers['precision'] = null;
 
   /** `signature` is the name with the parameters' types, and matches a declaration to its definition. */
   constructor(
@@ -97,7 +99,7 @@ export type Expression =
   | BuiltInCall
   | Conditional
   | Typed<'variable', { variable: Variable }>
-  /** Of the unsized array that ends a storage block. */
+  /** Of an array whose size comes from linking, or from the buffer that is bound. */
   | Typed<'length', { base: Expression }>
   | Typed<'unary', { operator: Exclude<UnaryOperator, '+'>; operand: Expression }>
   | Typed<'step', { operator: '+' | '-'; prefix: boolean; target: Expression }>

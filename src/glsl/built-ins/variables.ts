@@ -207,7 +207,11 @@ export function builtInVariable(name: string, language: Language): Variable | un
   return variable;
 }
 
-/** The names that belong to `gl_PerVertex` in a vertex shader, and to `gl_PerFragment` in a fragment shader. */
+/** The one built-in block that this stage can redeclare. */
+export function perVertexBlock({ stage }: Language): string {
+  return stage === 'vertex' ? 'gl_PerVertex' : 'gl_PerFragment';
+}
+
 export function perVertexMembers({ stage }: Language): string[] {
   const names =
     stage === 'vertex'

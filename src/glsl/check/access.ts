@@ -165,8 +165,7 @@ export function lengthOf({ language }: Checker, base: Expression, at: number): E
   const { type } = base;
   language.require(GLSL_120, at, 'length()');
   if (type.kind === 'array' && type.length === UNSIZED) {
-    if (!language.has(STORAGE_BLOCKS) || !endsStorageBlock(base))
-      fail(at, 'length() needs an array with a declared size');
+    language.require(STORAGE_BLOCKS, at, 'length() of an array without a declared size');
     return { kind: 'length', type: INT, traits: base.traits | VARIES, at, base };
   }
   if (type.kind !== 'array') {

@@ -1,6 +1,6 @@
 /** Interface blocks. */
 import { LIMITS } from '../../limits';
-import { perVertexMembers } from '../built-ins/variables';
+import { perVertexBlock, perVertexMembers } from '../built-ins/variables';
 import { ENHANCED_LAYOUTS, NEVER, since, STORAGE_BLOCKS } from '../language';
 import { layoutBlock } from '../link/layout';
 import type * as Syntax from '../parse/syntax';
@@ -53,13 +53,15 @@ export function declareBlock(checker: Checker, syntax: Syntax.Block): void {
   );
   const struct = makeStructure(checker, name, members, at);
   const type = withDimensions(checker, struct, instance?.dimensions ?? [], at);
-  if (type.kind === 'array' && (type.element.kind === 'array' ? type.element.length === UNSIZED : false)) {
+  if (type.kind === 'array' && type.element.kind === 'array' && lacksDimension(type.element)) {
     fail(at, 'only the first dimension of an array may lack a size');
   }
   const implicitlySized = type.kind === 'array' && type.length === UNSIZED;
   if (checker.language.es && type.kind === 'array' && (implicitlySized || type.element.kind === 'array')) {
     fail(at, `in ${checker.language.name} an array of blocks has one dimension, with a size`);
   }
+  if (implicitlySized && !isVarying && checker.language.version < 430)
+    fail(at, `an array of '${storage}' blocks needs a size`);
   if (isVarying) checkVaryingBlock(checker, qualifiers.layout, struct, type, at);
   else checkBufferBlock(storage, qualifiers.layout, struct, type, at);
 
@@ -70,6 +72,10 @@ export function declareBlock(checker: Checker, syntax: Syntax.Block): void {
   checker.globals.push(variable);
   if (instance) checker.declare(instance.name, { kind: 'variable', variable }, instance.at);
   else declared.forEach((each, member) => checker.declare(each.name, { kind: 'member', variable, member }, each.at));
+}
+
+function lacksDimension(type: Type): boolean {
+  return type.kind === 'array' && (type.length === UNSIZED || lacksDimension(type.element));
 }
 
 function blockStorage({ language }: Checker, { storage }: WrittenQualifiers, at: number): BlockStorage {
@@ -143,6 +149,7 @@ function varyingMember(checker: Checker, storage: 'in' | 'out', block: Qualifier
 
 function checkVaryingBlock(checker: Checker, layout: Layout, struct: StructType, type: Type, at: number): void {
   const located = struct.members.filter((member) => member.qualifiers.layout.location !== undefined).length;
+  if (type.kind === 'array' && located > 0) fail(at, 'the members of an array of blocks cannot have locations');
   if (layout.location === undefined && located > 0 && located < struct.members.length) {
     fail(at, 'in a block without a location, either all members have one or none has');
   }
@@ -207,14 +214,14 @@ function redeclareBlock(
   block: Qualifiers,
   members: readonly WrittenMember[],
 ): void {
-  if (storage !== (name === 'gl_PerVertex' ? 'out' : 'in'))
+  if (name !== perVertexBlock(checker.language) || storage === 'uniform' || storage === 'buffer')
     fail(at, `there is no '${storage}' block '${name}' to redeclare`);
   if (instance) fail(instance.at, `'${name}' cannot have an instance name here`);
   if (checker.blockNames.has(name)) fail(at, `'${name}' is already redeclared`);
   checker.blockNames.add(name);
   const remaining = new Set(perVertexMembers(checker.language));
-  const early = [...remaining].find((member) => checker.builtIns.get(member)?.used);
-  if (early) fail(at, `'${name}' must be redeclared before '${early}' is used`);
+  const early = [...remaining].find((member) => checker.builtIns.get(member)?.used || checker.redeclared.has(member));
+  if (early) fail(at, `'${name}' must be redeclared before '${early}' is used or redeclared`);
   checkFeedback(checker, block.layout, null, at);
 
   let nextOffset = block.layout.xfbOffset;

@@ -5,7 +5,7 @@ import { GPU_SHADER_5, type Language } from '../language';
 import type * as Syntax from '../parse/syntax';
 import { MemoryQualifier } from '../qualifiers';
 import { fail } from '../source';
-import { type Expression, READS_INPUTS, traitsOf, type UserFunction, VARIES } from '../tree';
+import { type Expression, NOT_CONSTANT, READS_INPUTS, traitsOf, type UserFunction, VARIES } from '../tree';
 import { identicalType, innermostElement, type Type } from '../types';
 import { checkReadable, markWritten, memoryQualifiersOf, nameReference } from './access';
 import { checkBuiltInArguments } from './built-in-arguments';
@@ -149,5 +149,7 @@ function builtInCall(checker: Checker, overload: Overload, given: readonly Expre
   const args = passArguments(checker, overload, given);
   checkBuiltInArguments(checker, overload, args);
   const own = overload.purity === 'writes' ? WRITES : overload.purity === 'reads' ? VARIES | READS_INPUTS : 0;
-  return { kind: 'builtIn', type: overload.result, traits: traitsOf(args) | own, at, overload, args };
+  // No call is a constant expression in GLSL 1.10.
+  const never = checker.language.version === 110 ? NOT_CONSTANT : 0;
+  return { kind: 'builtIn', type: overload.result, traits: traitsOf(args) | own | never, at, overload, args };
 }

@@ -25,6 +25,7 @@ export class Checker {
   expressionDepth = 0;
   readonly open = { loops: 0, switches: 0 };
 
+  /** Each alone, and after its storage qualifier: blocks of different kinds may share a name. */
   readonly blockNames = new Set<string>();
   readonly blockDefaults: Record<'uniform' | 'buffer', BlockDefaults> = {
     uniform: { packing: 'shared', rowMajor: false },
@@ -43,6 +44,8 @@ export class Checker {
   };
   /** Null for one that a redeclaration of its block has left out. */
   readonly builtIns = new Map<string, Variable | null>();
+  /** The built-ins that have been redeclared on their own, outside any block. */
+  readonly redeclared = new Set<string>();
   /** Spares most shaders a check of every read. */
   hasWriteOnlyBuffers = false;
   private evaluator: ConstantEvaluator | null = null;
@@ -71,7 +74,8 @@ export class Checker {
 
   declare(name: string, meaning: Meaning, at: number): void {
     this.checkNewName(name, at);
-    if (this.scopes.findInInnermost(name)) fail(at, `'${name}' is already declared in this scope`);
+    const isBlock = this.scopes.atGlobalScope && this.blockNames.has(name);
+    if (isBlock || this.scopes.findInInnermost(name)) fail(at, `'${name}' is already declared in this scope`);
     this.scopes.set(name, meaning);
   }
 

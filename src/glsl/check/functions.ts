@@ -1,8 +1,9 @@
 /** Declarations and definitions of functions. */
 import { builtInOverloads } from '../built-ins/functions';
 import { isAvailable } from '../built-ins/overloads';
-import { GLSL_120 } from '../language';
+import { GLSL_120, since } from '../language';
 import type * as Syntax from '../parse/syntax';
+import type { Precision } from '../qualifiers';
 import { SHADER_LIMITS } from '../shader-limits';
 import { fail } from '../source';
 import { type Parameter, type Statement, UserFunction, Variable } from '../tree';
@@ -18,7 +19,7 @@ export function declareFunction(checker: Checker, syntax: Syntax.FunctionDeclara
   const { language, scopes } = checker;
   const { name, at } = syntax;
   if (!scopes.atGlobalScope && language.version !== 110) fail(at, 'a function can be declared only at global scope');
-  const result = resultType(checker, syntax);
+  const { result, precision } = resultOf(checker, syntax);
   const parameters = syntax.parameters.map((parameter) => checkParameter(checker, parameter));
   if (name === 'main' && (result !== VOID || parameters.length > 0)) fail(at, "main must be 'void main()'");
   if (language.es) checkAgainstBuiltIns(checker, name, parameters, at);
@@ -32,8 +33,12 @@ export function declareFunction(checker: Checker, syntax: Syntax.FunctionDeclara
   let declared = overloads.find((overload) => matchesExactly(overload, parameters));
   if (declared) {
     checkAgainstEarlier(checker, declared, result, parameters, syntax);
+    // Browsers overlook this.
+    if (precision !== declared.precision && !language.webgl)
+      fail(at, `${declared.signature} was declared to return ${declared.precision}`);
   } else {
     declared = new UserFunction(name, describe(name, parameters), result, parameters, at);
+    declared.precision = precision;
     if (overloads.push(declared) > SHADER_LIMITS.overloads) {
       fail(at, `'${name}' is past the limit of ${SHADER_LIMITS.overloads} overloads`);
     }
@@ -48,16 +53,19 @@ function checkPassable(type: Type, what: string, at: number): void {
   }
 }
 
-function resultType(checker: Checker, { qualifiers, result, at }: Syntax.FunctionDeclaration): Type {
+function resultOf(
+  checker: Checker,
+  { qualifiers, result, at }: Syntax.FunctionDeclaration,
+): { result: Type; precision: Precision | null } {
   const { language } = checker;
   const written = readQualifiers(checker, qualifiers).permit(['precision', 'precise'], 'the result of a function');
   if (definesStructure(result) && language.es && !language.es100) fail(at, 'a structure cannot be defined in a result');
   const type = resolveType(checker, result);
-  precisionOf(checker, type, written.precision, result.at);
+  const precision = precisionOf(checker, type, written.precision, result.at);
   checkPassable(type, 'the result of a function', at);
   if (holds(type) & Holds.opaque) fail(at, `a function cannot return '${type.name}'`);
   if (language.es && holds(type) & Holds.array) language.require(GLSL_120, at, 'returning an array');
-  return type;
+  return { result: type, precision };
 }
 
 function checkParameter(checker: Checker, syntax: Syntax.Parameter): Parameter {
@@ -74,6 +82,8 @@ function checkParameter(checker: Checker, syntax: Syntax.Parameter): Parameter {
   if (direction !== 'in' && written.has('const')) fail(at, `an '${direction}' parameter cannot be const`);
   if (direction !== 'in' && holds(type) & Holds.opaque)
     fail(at, `an '${direction}' parameter cannot be '${type.name}'`);
+  if (direction !== 'in' && type.kind === 'array')
+    checker.language.require(since(120, 100), at, `an array as an '${direction}' parameter`);
   checkPassable(type, 'a parameter', at);
   const qualifiers = written.resolved(precisionOf(checker, type, written.precision, syntax.type.at));
   const variable = new Variable(syntax.name ?? '', type, 'private', qualifiers);
@@ -120,7 +130,9 @@ function define(
   checker.current = declared;
   scopes.open();
   parameters.forEach(({ variable }, i) => {
-    if (variable.name !== '') checker.declare(variable.name, { kind: 'variable', variable }, syntax.parameters[i].at);
+    const { at } = syntax.parameters[i];
+    if (variable.name !== '') checker.declare(variable.name, { kind: 'variable', variable }, at);
+    else if (!language.es) fail(at, 'in the definition of a function, every parameter needs a name');
   });
   // Only GLSL ES 1.00 gives the body a scope inside that of the parameters.
   if (language.es100) scopes.open();

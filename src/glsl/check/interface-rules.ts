@@ -39,7 +39,8 @@ export function checkInputOrOutput(
   if (isVarying) written.permit(stage === 'vertex' ? [...VARYING, ...XFB_TOPICS] : VARYING, what);
   else written.permit(stage === 'vertex' ? COMMON : [...COMMON, 'index', 'invariant'], what);
   if (written.has('invariant') && !canBeInvariant(language, storage)) fail(at, `${what} cannot be invariant`);
-  if (written.storage === 'varying') written.permit([...COMMON, 'sampling', 'invariant'], "a 'varying'");
+  if (written.storage === 'varying') written.permit(['storage', 'precision', 'sampling', 'invariant'], "a 'varying'");
+  if (written.storage === 'attribute') written.permit(['storage', 'precision'], "an 'attribute'");
 
   const parts = holds(type);
   const forbidden = isVarying ? 0 : stage === 'vertex' ? Holds.struct : Holds.struct | Holds.matrix;

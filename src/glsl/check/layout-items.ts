@@ -1,5 +1,5 @@
 /** The names that may stand inside `layout(…)`. */
-import { COMPUTE, ENHANCED_LAYOUTS, IMAGES, NEVER, since, type Since, STORAGE_BLOCKS } from '../language';
+import { COMPUTE, DESKTOP_420, ENHANCED_LAYOUTS, IMAGES, NEVER, since, type Since, STORAGE_BLOCKS } from '../language';
 import type { LayoutItem } from '../parse/syntax';
 import type { NumberClass } from '../program-code';
 import type { Layout } from '../qualifiers';
@@ -95,6 +95,8 @@ export function readLayoutItem(
   if ((fixed === undefined) !== (given !== null)) fail(at, `'${name}' ${given ? 'takes no' : 'needs a'} value`);
   let value: number | string | boolean | undefined = fixed;
   if (given) {
+    if (written.has(key) && !language.es && !language.has(DESKTOP_420))
+      language.require(ENHANCED_LAYOUTS, at, `repeating '${name}'`);
     if (given.kind !== 'literal') language.require(ENHANCED_LAYOUTS, given.at, `an expression for '${name}'`);
     value = checker.foldInteger(checkValue(checker, given), `'${name}'`);
     if (value < 0 || value >= 2 ** 31) fail(given.at, `'${name}' cannot be ${value}`);

@@ -1,7 +1,7 @@
 /** Declarations that change something declared before: built-ins, unsized arrays, and the defaults of a stage. */
 import { LIMITS } from '../../limits';
 import { LEGACY_LIMITS } from '../built-ins/constants';
-import { explainMissingVariable } from '../built-ins/variables';
+import { explainMissingVariable, perVertexBlock, perVertexMembers } from '../built-ins/variables';
 import { GLSL_130, NEVER, since } from '../language';
 import type * as Syntax from '../parse/syntax';
 import type { GlobalStorage } from '../shader';
@@ -76,8 +76,11 @@ export function redeclareBuiltIn(
   const variable =
     checker.builtIn(name) ?? fail(at, `'${name}' cannot be declared: names that start with 'gl_' are reserved`);
   const expected = variable.storage === 'system' ? 'in' : variable.storage;
-  const mayOmitStorage = name === 'gl_FragDepth' || name === 'gl_TexCoord';
-  if (storage !== expected && !(storage === 'private' && mayOmitStorage)) {
+  if (checker.blockNames.has(perVertexBlock(language)) && perVertexMembers(language).includes(name)) {
+    fail(at, `'${name}' cannot be redeclared, since its block has been`);
+  }
+  checker.redeclared.add(name);
+  if (storage !== expected) {
     fail(at, `'${name}' cannot be redeclared with another storage qualifier`);
   }
   const topics: Topic[] = ['storage', 'precision'];

@@ -27,7 +27,9 @@ const ARRAYS_OF_ARRAYS = since(430, 310, 'ARB_arrays_of_arrays');
 const WEBGL_STRUCTURE_DEPTH = 4;
 
 export function resolveType(checker: Checker, { base, dimensions, at }: Syntax.TypeSpecifier): Type {
-  if (dimensions.length > 0) checker.language.require(GLSL_120, at, 'an array size after a type');
+  const { language } = checker;
+  if (dimensions.length > 0 && (language.webgl || !language.es))
+    language.require(GLSL_120, at, 'an array size after a type');
   const element =
     typeof base === 'string'
       ? findStructure(checker, base, at)
@@ -60,6 +62,8 @@ export function withDimensions(checker: Checker, element: Type, dimensions: Synt
   if (count > SHADER_LIMITS.arrayDimensions)
     fail(at, `an array is past the limit of ${SHADER_LIMITS.arrayDimensions} dimensions`);
   return dimensions.reduceRight((inner: Type, size) => {
+    if (size?.kind === 'sequence' && checker.language.has(GLSL_120))
+      fail(size.at, "the size of an array cannot use ','");
     const length = size ? checker.foldInteger(checkValue(checker, size), 'the size of an array') : UNSIZED;
     if (size && length <= 0) fail(size.at, `the size of an array must be above 0, not ${length}`);
     if (length > SHADER_LIMITS.typeScalars)
@@ -72,6 +76,8 @@ export function withDimensions(checker: Checker, element: Type, dimensions: Synt
 
 /** For structures and blocks alike. */
 export function makeStructure(checker: Checker, name: string, members: readonly Member[], at: number): StructType {
+  if (name.length > SHADER_LIMITS.typeNameLength)
+    fail(at, `this name is longer than the limit of ${SHADER_LIMITS.typeNameLength} characters`);
   const type = structType(name, members);
   const traits = structTraits(type);
   const repeated = members.find((member, i) => traits.indices.get(member.name) !== i);

@@ -123,8 +123,11 @@ function declareVariable(checker: Checker, variable: Variable, syntax: Syntax.De
   }
 
   const earlier = checker.scopes.findInInnermost(name);
-  if (earlier?.kind === 'variable' && !value && earlier.variable.storage === variable.storage) {
-    if (resizeArray(earlier.variable, type, at)) return;
+  const mayResize = earlier?.kind === 'variable' && earlier.variable.storage === variable.storage && !variable.readOnly;
+  if (mayResize && resizeArray(earlier.variable, type, at)) {
+    earlier.variable.initialValue = variable.initialValue;
+    if (value && variable.storage === 'private') out.push({ kind: 'declare', variable: earlier.variable, value });
+    return;
   }
   // In GLSL 1.10, functions and variables have separate names.
   if (earlier?.kind === 'function' && checker.language.version === 110)

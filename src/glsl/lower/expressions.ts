@@ -12,9 +12,9 @@ import {
   type UserCall,
   type Variable,
 } from '../tree';
-import { BOOL, type NumericType, type Type } from '../types';
+import { BOOL, type NumericType, partCount, type Type, UNSIZED } from '../types';
 import { Emitter, type Scalars } from './emitter';
-import { Computed, inVariables, type Reference, Swizzle } from './references';
+import { Computed, inVariables, type Reference, swizzle } from './references';
 import type { InMemory } from './resources';
 
 export abstract class ExpressionLowering extends Emitter {
@@ -72,7 +72,7 @@ export abstract class ExpressionLowering extends Emitter {
       case 'index':
         return this.reference(expression.base).element(this.value(expression.index)[0]);
       case 'swizzle':
-        return new Swizzle(this, expression.type, this.reference(expression.base), expression.components);
+        return swizzle(this, expression.type, this.reference(expression.base), expression.components);
       case 'constant':
         return this.constant(expression);
       case 'sequence':
@@ -132,7 +132,7 @@ export abstract class ExpressionLowering extends Emitter {
         );
       }
       case 'length':
-        return [this.runTimeLength(this.reference(expression.base) as InMemory)];
+        return [this.length(this.reference(expression.base))];
       default:
         return this.locate(expression).load();
     }
@@ -177,7 +177,9 @@ export abstract class ExpressionLowering extends Emitter {
     return result.load();
   }
 
-  private runTimeLength(array: InMemory): Value {
+  private length(reference: Reference): Value {
+    if (partCount(reference.type) !== UNSIZED) return this.builder.int(partCount(reference.type));
+    const array = reference as InMemory;
     const bytes = this.op('isub', this.builder.memorySize(array.memory as SlotReference), array.address);
     return this.op('udiv', this.op('smax', bytes, 0), array.stride);
   }

@@ -226,7 +226,12 @@ export function inArrays(emitter: Emitter, type: Type, bits: readonly number[] |
   return new InArrays(emitter, type, allocate(type, 1, bits ? [0] : []), emitter.builder.int(0), bits !== null);
 }
 
-export class Swizzle extends Reference {
+export function swizzle(emitter: Emitter, type: Type, vector: Reference, components: readonly number[]): Reference {
+  const selection = new Swizzle(emitter, type, vector, components);
+  return components.length === 1 ? selection.part(0) : selection;
+}
+
+class Swizzle extends Reference {
   constructor(
     emitter: Emitter,
     type: Type,
@@ -242,6 +247,13 @@ export class Swizzle extends Reference {
 
   part(index: number): Reference {
     return isScalar(this.vector.type) ? this.vector : this.vector.part(this.components[index]);
+  }
+
+  override element(index: Value): Reference {
+    const { emitter, vector } = this;
+    if (isScalar(vector.type)) return vector;
+    const twoBitsEach = this.components.reduce((table, component, i) => table | (component << (2 * i)), 0);
+    return vector.element(emitter.op('iand', emitter.op('ushr', twoBitsEach, emitter.op('shl', index, 1)), 3));
   }
 }
 

@@ -76,6 +76,8 @@ export class Macros {
     for (const edge of [body[0], body.at(-1)]) {
       if (edge?.text === '##') fail(edge.at, "'##' cannot start or end a macro");
     }
+    const hash = body.find((token) => token.text === '#');
+    if (hash) fail(hash.at, "GLSL has no '#' operator");
     const macro = { parameters, body, predefined: false, expanding: false };
     const earlier = this.macros.get(name);
     if (!earlier) this.macros.set(name, macro);
@@ -204,7 +206,10 @@ export class Macros {
         piece = piece.map((token) => moved(token, token.at));
       }
       if (pasted && !leftIsEmpty && piece.length > 0) piece[0] = this.paste(result.pop()!, piece[0], at);
-      for (const token of piece) result.push(token);
+      for (const token of piece) {
+        result.push(token);
+        this.spend(token.text.length >> 5, at);
+      }
       leftIsEmpty = piece.length === 0 && (leftIsEmpty || !pasted);
     }
     return result;

@@ -50,6 +50,7 @@ class Preprocessor {
   private readonly conditionals: Conditional[] = [];
   private readonly output: Token[] = [];
   private atLineStart = true;
+  private openBraces = 0;
 
   constructor(
     private readonly source: Source,
@@ -71,6 +72,8 @@ class Preprocessor {
     for (;;) {
       const token = this.macros.next();
       this.output.push(token);
+      if (token.text === '{') this.openBraces++;
+      else if (token.text === '}') this.openBraces--;
       if (token.kind === 'end') break;
     }
     if (this.conditionals.length > 0) fail(this.conditionals.at(-1)!.at, 'this conditional has no #endif');
@@ -177,9 +180,15 @@ class Preprocessor {
   }
 
   private pragma(directive: Token, line: readonly Token[]): void {
-    const words = line.slice(0, -1).map((token) => token.text);
-    if (words.join(' ') !== 'STDGL invariant ( all )') return;
     const { language } = this;
+    const words = line
+      .slice(0, -1)
+      .map((token) => token.text)
+      .join(' ');
+    if (/^(debug|optimize) \( (on|off) \)$/.test(words) && this.openBraces > 0 && !language.webgl) {
+      fail(directive.at, `#pragma ${line[0].text} can stand only outside functions`);
+    }
+    if (words !== 'STDGL invariant ( all )') return;
     if (language.stage === 'fragment' && language.es && !language.es100) {
       fail(directive.at, `#pragma STDGL invariant(all) cannot stand in a ${language.name} fragment shader`);
     }
