@@ -10,6 +10,12 @@ const RED_GREEN_BLUE_WHITE = [
   [0, 0, 1, 1],
   [1, 1, 1, 1],
 ];
+const YELLOW_MAGENTA_CYAN_BLACK = [
+  [1, 1, 0, 1],
+  [1, 0, 1, 1],
+  [0, 1, 1, 1],
+  [0, 0, 0, 1],
+];
 const TARGETS = { '2D': 'TEXTURE_2D', '3D': 'TEXTURE_3D', '2DArray': 'TEXTURE_2D_ARRAY', Cube: 'TEXTURE_CUBE_MAP' };
 
 /** Makes a texture with nearest filtering and clamped edges, and binds it to a unit. */
@@ -133,7 +139,7 @@ export const TEXTURE_COMMANDS: Commands = {
   'texture rgbw 3D'(session, [unit]) {
     const { gl } = session;
     addTexture(session, Number(unit), gl.TEXTURE_3D, 2, 2);
-    const data = new Float32Array(texels(2, 4, quadrants(RED_GREEN_BLUE_WHITE, 1, 1)));
+    const data = new Float32Array([...RED_GREEN_BLUE_WHITE, ...YELLOW_MAGENTA_CYAN_BLACK].flat());
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA8, 2, 2, 2, 0, gl.RGBA, gl.FLOAT, data);
   },
   'texture rgbw 2DArray'(session, words) {
