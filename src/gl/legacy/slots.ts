@@ -1,7 +1,8 @@
 /** Vertex attributes are numbered by slot: the generic ones first, and then the conventional ones. */
+import { LEGACY_LIMITS } from '../../glsl/built-ins/constants';
 import { LIMITS } from '../../limits';
 
-export const TEXTURE_UNITS = 8;
+export const TEXTURE_UNITS = LEGACY_LIMITS.textureCoords;
 
 /** Generic attribute 0 is also the current position. */
 export const POSITION = 0;

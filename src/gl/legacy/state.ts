@@ -1,5 +1,6 @@
 import { mat4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
+import { LEGACY_LIMITS } from '../../glsl/built-ins/constants';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
@@ -10,7 +11,7 @@ import type { Settings } from './settings';
 import { TEXTURE_UNITS } from './slots';
 import { LegacySource } from './source';
 
-export const LIGHTS = 8;
+export const LIGHTS = LEGACY_LIMITS.lights;
 export const MATRIX_STACK_DEPTH = 32;
 
 /** Bits for the parts of the state that built-in uniforms are computed from. */
