@@ -29,7 +29,7 @@ function applyWebGLRules(gl: Context, target: number, buffer: BufferObject | nul
     }
   }
   // Any binding can clash with one for capture.
-  const capturing = target === GL.TRANSFORM_FEEDBACK_BUFFER || gl.feedback.current.active;
+  const capturing = target === GL.TRANSFORM_FEEDBACK_BUFFER || gl.feedback.bound.active;
   if (capturing) gl.dirty |= Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK;
 }
 
@@ -38,11 +38,11 @@ export function indexedBindingsOf(gl: Context, target: number): readonly Indexed
   const { indexed } = gl.buffers;
   if (target === GL.UNIFORM_BUFFER) return indexed.uniform;
   if (target === GL.SHADER_STORAGE_BUFFER) return indexed.storage;
-  return target === GL.ATOMIC_COUNTER_BUFFER ? indexed.counter : gl.feedback.current.bindings;
+  return target === GL.ATOMIC_COUNTER_BUFFER ? indexed.counter : gl.feedback.bound.bindings;
 }
 
 function changeableBindingsOf(gl: Context, target: number): readonly IndexedBinding[] {
-  if (target === GL.TRANSFORM_FEEDBACK_BUFFER && gl.feedback.current.active) {
+  if (target === GL.TRANSFORM_FEEDBACK_BUFFER && gl.feedback.bound.active) {
     invalidOperation('transform feedback is active, so its buffers cannot change');
   }
   return indexedBindingsOf(gl, target);

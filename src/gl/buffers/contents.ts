@@ -39,7 +39,7 @@ function read(gl: Context, buffer: BufferObject, offset: number, out: ArrayBuffe
   const size = byteLengthOf(out);
   checkWithin(buffer, offset, size, 'the output');
   checkUsable(gl, buffer);
-  if (gl.api.es && gl.feedback.current.active && gl.feedback.current.bindings.some((each) => each.buffer === buffer)) {
+  if (gl.api.es && gl.feedback.bound.active && gl.feedback.bound.bindings.some((each) => each.buffer === buffer)) {
     invalidOperation(`${describeBuffer(buffer)} is being captured into: end transform feedback first`);
   }
   if (size === 0) return;

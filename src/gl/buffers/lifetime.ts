@@ -57,7 +57,7 @@ export function deleteBuffers(gl: Context, buffers: ArrayLike<number>): void {
 
 function unbindEverywhere(gl: Context, buffer: BufferObject): void {
   gl.vertexArrays.bound.detach(buffer);
-  for (const binding of gl.feedback.current.bindings) if (binding.buffer === buffer) binding.clear();
+  for (const binding of gl.feedback.bound.bindings) if (binding.buffer === buffer) binding.clear();
   gl.buffers.unbind(buffer);
   gl.dirty |= Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK;
 }

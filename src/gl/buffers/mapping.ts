@@ -84,7 +84,7 @@ function mapWhole(gl: Context, buffer: BufferObject, access: number, View: ViewC
   return mapRange(gl, buffer, 0, buffer.size, bits, View);
 }
 
-const BYTES = Uint8Array as ViewClass<never>;
+const BYTES = Uint8Array as unknown as ViewClass<never>;
 
 /** Maps the whole bound buffer. The view, a Uint8Array unless `View` is given, is emptied at unmap. */
 export function mapBuffer<View extends ArrayBufferView = Uint8Array>(

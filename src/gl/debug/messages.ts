@@ -2,7 +2,7 @@
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
 
-export const MessageId = { WAIT: 1, MISSING_VERTICES: 2 } as const;
+export const MessageId = { WAIT: 1, MISSING_VERTICES: 2, SHORT_BLOCK: 3 } as const;
 
 /** For a call during which `gl.device.waits` rose. `what` is such as "Reading buffer 3". */
 export function reportWait(gl: Context, what: string, advice: string): void {

@@ -50,8 +50,12 @@ export class VertexArray implements Labelled {
     private readonly gl: Context,
     readonly name: number,
   ) {
-    for (let index = 0; index < LIMITS.vertexAttributes; index++) this.attributes.push(new Attribute(index));
-    for (let index = 0; index < LIMITS.vertexBindings; index++) this.bindings.push(new VertexBinding());
+    // The compatibility profile keeps its named arrays, such as the normals, after the numbered ones.
+    const slots = LIMITS.vertexAttributes * (gl.api.name === 'compatibility' ? 2 : 1);
+    for (let index = 0; index < slots; index++) {
+      this.attributes.push(new Attribute(index));
+      this.bindings.push(new VertexBinding());
+    }
   }
 
   get summary(): VertexSummary {
