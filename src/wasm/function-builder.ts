@@ -21,6 +21,8 @@ export interface Callee {
 export class FunctionBuilder {
   private readonly localTypes: ValueType[] = [];
   private readonly bytes: number[] = [];
+  private readonly spare: Record<ValueType, Local[]> = { i32: [], i64: [], f32: [], f64: [], v128: [] };
+  private scoped: Local[] | null = null;
   private depth = 0;
 
   constructor(private readonly parameterCount: number) {}
@@ -30,9 +32,27 @@ export class FunctionBuilder {
     return localAt(this.parameterCount + this.localTypes.push(type) - 1, type);
   }
 
+  /** A local with undefined contents. Reuse matters: V8 allows 50,000 locals, and each slows its optimiser. */
+  borrow<Type extends ValueType>(type: Type): Local<Type> {
+    return (this.spare[type].pop() as Local<Type> | undefined) ?? this.local(type);
+  }
+
+  giveBack(local: Local): void {
+    this.spare[local.type].push(local);
+  }
+
+  /** The locals that `let` and `call` make during the body are reused after it. */
+  scope(body: () => void): void {
+    const outer = this.scoped;
+    const inner: Local[] = (this.scoped = []);
+    body();
+    this.scoped = outer;
+    for (const local of inner) this.giveBack(local);
+  }
+
   /** Evaluates an expression here, into a new local. */
   let<Type extends ValueType>(value: Expression<Type>): Local<Type> {
-    const local = this.local(value.type);
+    const local = this.temporary(value.type);
     this.set(local, value);
     return local;
   }
@@ -111,7 +131,7 @@ export class FunctionBuilder {
       operands.map((operand) => operand.code),
       callee.code,
     );
-    const results = callee.results.map((type) => this.local(type));
+    const results = callee.results.map((type) => this.temporary(type));
     for (const result of results.toReversed()) this.write(0x21, unsigned(result.index));
     return results as Results;
   }
@@ -129,6 +149,12 @@ export class FunctionBuilder {
 
   encode(): Code {
     return sized([vector(this.localTypes.map((type) => [1, TYPE_CODES[type]])), this.bytes, 0x0b]);
+  }
+
+  private temporary<Type extends ValueType>(type: Type): Local<Type> {
+    const local = this.borrow(type);
+    this.scoped?.push(local);
+    return local;
   }
 
   private nest(opening: Code, body: (label: Label) => void): void {
