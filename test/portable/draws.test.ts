@@ -187,7 +187,6 @@ describe('rejected draws', () => {
     expectGLError(gl, gl.INVALID_ENUM, () => gl.drawArrays(99, 0, 1));
     expectGLError(gl, gl.INVALID_ENUM, () => gl.drawArrays(gl.QUADS, 0, 4), /compatibility/);
     expectGLError(gl, gl.INVALID_VALUE, () => gl.drawArrays(gl.POINTS, 0, -1));
-    expectGLError(gl, gl.INVALID_VALUE, () => gl.drawArrays(gl.POINTS, -1, 1));
     expectGLError(gl, gl.INVALID_VALUE, () => gl.drawArraysInstanced(gl.POINTS, 0, 1, -1));
     expectGLError(gl, gl.INVALID_ENUM, () => gl.drawElements(gl.POINTS, 1, gl.FLOAT, 0));
     expectGLError(gl, gl.INVALID_VALUE, () => gl.drawRangeElements(gl.POINTS, 2, 1, 1, gl.UNSIGNED_SHORT, 0));

@@ -100,12 +100,18 @@ test('drawTransformFeedback draws as many vertices as were captured', () => {
   gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, object);
   attach(0, 8);
   capture(gl.POINTS, 3);
+  const captured = gl.getParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING);
   gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, 0);
+  const source = 'in int before; flat out int after; void main() { after = -before; gl_Position = vec4(0.0); }';
+  buildProgram(gl, source, null, { varyings: ['after'] });
+  gl.bindBuffer(gl.ARRAY_BUFFER, captured);
+  gl.enableVertexAttribArray(0);
+  gl.vertexAttribIPointer(0, 1, gl.INT, 0, 0);
   const read = attach(0, 7);
   gl.beginTransformFeedback(gl.POINTS);
   gl.drawTransformFeedbackInstanced(gl.POINTS, object, 2);
   gl.endTransformFeedback();
-  expect(read()).toEqual([1, 2, 3, 1, 2, 3, 9]);
+  expect(read()).toEqual([-1, -2, -3, -1, -2, -3, 9]);
 });
 
 test('named calls attach buffers without binding', () => {

@@ -69,6 +69,7 @@ describe('blending', () => {
     const { gl, expectResult } = blending();
     gl.blendFuncSeparate(gl.ONE, gl.ONE, gl.ZERO, gl.ZERO);
     gl.blendEquationSeparate(gl.FUNC_SUBTRACT, gl.MIN);
+    gl.clear(gl.COLOR_BUFFER_BIT);
     gl.colorMask(true, true, false, true);
     expectResult((source, stored, i) => [source - stored, source - stored, stored, Math.min(source, stored)][i]);
   });

@@ -27,7 +27,7 @@ export function painter(gl, { vertexExtra = '', fragmentExtra = '' } = {}) {
   const paint = gl.getUniformLocation(program, 'paint');
   const [, , width, height] = gl.getParameter(gl.VIEWPORT);
   bindNewVertexArray(gl);
-  gl.clearBufferfv(gl.COLOR, 0, EMPTY);
+  gl.clear(gl.COLOR_BUFFER_BIT);
 
   /** Four clip coordinates for each vertex. */
   function clipSpace(mode: number, coordinates: number[], colour = WHITE) {

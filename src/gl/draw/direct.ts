@@ -3,6 +3,7 @@ import { type BufferObject, describeBuffer } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import { invalidOperation, invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
+import { reportShortBlock } from '../programs/for-draw';
 import { reportMissingVertices } from '../vertex-arrays/for-draw';
 import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
 
@@ -71,6 +72,7 @@ export function drawArraysInstancedBaseInstance(
   call.instances = instancecount;
   call.baseInstance = baseinstance;
   submit(gl, call);
+  reportShortBlock(gl);
   reportRange(gl, first + count);
 }
 
@@ -117,6 +119,7 @@ export function drawElementsInstancedBaseVertexBaseInstance(
   call.baseVertex = basevertex;
   call.baseInstance = baseinstance;
   submit(gl, call);
+  reportShortBlock(gl);
   if (instancecount > 1 || baseinstance > 0) reportRange(gl, 0);
 }
 

@@ -2,6 +2,7 @@ import { checkCount, checkInt, checkList } from '../arguments';
 import type { Context } from '../context';
 import { invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
+import { reportShortBlock } from '../programs/for-draw';
 import { checkIndexOffset, checkIndices, checkVertexRange, reportRange } from './direct';
 import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
 
@@ -41,6 +42,7 @@ export function multiDrawArraysInstanced(
     call.drawId = draw;
     submit(gl, call);
   }
+  reportShortBlock(gl);
   reportRange(gl, vertexEnd);
 }
 
@@ -76,6 +78,7 @@ export function multiDrawElementsInstanced(
     call.drawId = draw;
     submit(gl, call);
   }
+  reportShortBlock(gl);
 }
 
 /** Draws several runs of vertices. */

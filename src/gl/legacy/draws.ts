@@ -6,6 +6,7 @@ import { checkIndexOffset, checkIndexRange, checkIndices, checkVertexRange } fro
 import { checkPerDraw } from '../draw/multi';
 import { indexBytesOf, restartIndexOf } from '../draw/prepare';
 import { invalidOperation } from '../errors';
+import { reportShortBlock } from '../programs/for-draw';
 import { elementBufferForDraw, reportMissingVertices } from '../vertex-arrays/for-draw';
 import { Draw, prepare, run } from './geometry';
 import { checkLegacyMode, type IndexArray, isPolygonal } from './primitives';
@@ -83,6 +84,7 @@ function issue(gl: Context, draw: Draw): void {
   const vertexEnd = draw.indexBytes === 0 ? draw.first + draw.count : 0;
   const warning = clientArrays.areInUse ? clientArrays.upload(draw, inputs, () => indicesOf(gl, draw)) : null;
   run(gl, draw);
+  reportShortBlock(gl);
   if (warning !== null) clientArrays.report(warning);
   if (vertexEnd > 0 && gl.debug.listening)
     reportMissingVertices(gl, inputs.classes, vertexEnd, draw.instances, draw.baseInstance);

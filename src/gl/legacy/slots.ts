@@ -2,7 +2,7 @@
 import { LEGACY_LIMITS } from '../../glsl/built-ins/constants';
 import { LIMITS } from '../../limits';
 
-export const TEXTURE_UNITS = LEGACY_LIMITS.textureCoords;
+export const TEXTURE_UNITS = LEGACY_LIMITS.textureCoordinates;
 
 /** Generic attribute 0 is also the current position. */
 export const POSITION = 0;
