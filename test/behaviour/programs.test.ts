@@ -43,8 +43,8 @@ test.each([
   ['', 'uniform B { vec4 big[4096]; vec3 a; };', /'B' has 65552 bytes; the limit is 65536/],
   [
     '',
-    'struct S { vec3 v; }; uniform S s[50000];\n#define a s[1].v\n',
-    /150000 uniform components; the limit is 16384/,
+    'struct S { vec3 v; }; uniform S s[10000];\n#define a s[1].v\n',
+    /30000 uniform components; the limit is 16384/,
   ],
   [
     'layout(location = 3) out vec3 a; layout(location = 2) out mat2 b;',
