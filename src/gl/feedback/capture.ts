@@ -45,8 +45,9 @@ export function beginTransformFeedback(gl: Context, primitiveMode: number): void
   const ranges = bound.bindings.map((binding) => binding.range);
   bound.recorder ??= gl.device.createFeedback();
   bound.recorder.begin(executable.program, primitiveMode, ranges);
-  program.retain();
-  bound.capture = { program, primitive: primitiveMode, room: Math.floor(Math.min(...fits)) };
+  const buffers = bound.bindings.flatMap(({ buffer }) => buffer ?? []);
+  for (const held of [program, ...buffers]) held.retain();
+  bound.capture = { program, buffers, primitive: primitiveMode, room: Math.floor(Math.min(...fits)) };
   gl.dirty |= Dirty.FEEDBACK;
 }
 

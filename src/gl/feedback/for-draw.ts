@@ -11,9 +11,9 @@ const primitiveOf = (mode: number): number => (mode >= GL.TRIANGLES ? GL.TRIANGL
 
 /** Null unless a capture is active and not paused. */
 export function feedbackForDraw(gl: Context): DeviceFeedback | null {
-  const { capture, paused, bindings, recorder } = gl.feedback.bound;
+  const { capture, paused, recorder } = gl.feedback.bound;
   if (capture === null || paused) return null;
-  for (const { buffer } of bindings) if (buffer !== null) checkUsable(gl, buffer);
+  for (const buffer of capture.buffers) checkUsable(gl, buffer);
   return recorder;
 }
 

@@ -1,13 +1,15 @@
 import type { DeviceFeedback } from '../../device/resources';
 import { LIMITS } from '../../limits';
+import type { BufferObject } from '../buffers/buffer-object';
 import { createBindings } from '../buffers/indexed-binding';
 import { type Labelled, Names } from '../names';
 import type { ProgramObject } from '../programs/objects';
 
 /** From `beginTransformFeedback` to its end. */
 export interface Capture {
-  /** Retained, so that it outlives the capture. */
+  /** It and the buffers are retained, so that they outlive the capture even if they are deleted. */
   readonly program: ProgramObject;
+  readonly buffers: readonly BufferObject[];
   /** POINTS, LINES or TRIANGLES. */
   readonly primitive: number;
   /** Vertices that still fit. Only OpenGL ES, which rejects a draw that would overflow, keeps count. */
@@ -35,7 +37,8 @@ export class FeedbackObject implements Labelled {
 
   end(): void {
     this.recorder!.end();
-    this.capture!.program.release();
+    const { program, buffers } = this.capture!;
+    for (const held of [program, ...buffers]) held.release();
     this.capture = null;
     this.paused = false;
     this.hasEnded = true;
