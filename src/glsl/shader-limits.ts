@@ -12,7 +12,7 @@ export const SHADER_LIMITS = {
   /** Statements and expressions in one stage, once every call is inlined. */
   inlinedNodes: 2 ** 19,
   /** Scalars that those expressions compute or copy. */
-  inlinedScalars: 2 ** 22,
+  inlinedScalars: 2 ** 21,
   arrayDimensions: 16,
   structureDepth: 32,
   /** Counting those of nested structures. */

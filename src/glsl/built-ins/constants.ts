@@ -52,10 +52,6 @@ function groups(): Group[] {
       {
         ...perStage('Vertex Fragment', 'UniformComponents', 4 * LIMITS.uniformVectors),
         MaxVaryingFloats: varyingComponents,
-        MaxLights: LEGACY_LIMITS.lights,
-        MaxClipPlanes: LEGACY_LIMITS.clipPlanes,
-        MaxTextureUnits: LEGACY_LIMITS.textureUnits,
-        MaxTextureCoords: LEGACY_LIMITS.textureCoordinates,
       },
     ],
     [
@@ -138,11 +134,19 @@ export function drawBuffers({ options }: Language): number {
   return options.api === 'webgl1' && !options.webglExtensions?.has('WEBGL_draw_buffers') ? 1 : LIMITS.drawBuffers;
 }
 
+const LEGACY_CONSTANTS = new Map<string, number>([
+  ['gl_MaxLights', LEGACY_LIMITS.lights],
+  ['gl_MaxClipPlanes', LEGACY_LIMITS.clipPlanes],
+  ['gl_MaxTextureUnits', LEGACY_LIMITS.textureUnits],
+  ['gl_MaxTextureCoords', LEGACY_LIMITS.textureCoordinates],
+]);
+
 let table: Group[] | undefined;
 
 /** The components of the constant, if the language has it. */
 export function builtInConstant(name: string, language: Language): readonly number[] | undefined {
   if (name === 'gl_MaxDrawBuffers') return [drawBuffers(language)];
+  if (language.compatibility && LEGACY_CONSTANTS.has(name)) return [LEGACY_CONSTANTS.get(name)!];
   const key = name.slice('gl_'.length);
   const group = (table ??= groups()).find(([from, values]) => Object.hasOwn(values, key) && language.has(from));
   return group && [group[1][key]].flat();

@@ -39,7 +39,7 @@ export function checkCall(checker: Checker, { callee, args: written, at }: Synta
   const declared = checker.functions.get(name) ?? [];
   const exact = declared.find((candidate) => matchesExactly(candidate, args));
   if (exact) return userCall(checker, exact, args, at);
-  if (name === 'ftransform' && args.length === 0 && language.stage === 'vertex' && language.compatibility) {
+  if (name === 'ftransform' && args.length === 0 && language.stage === 'vertex' && !language.es) {
     const [matrix, vertex] = ['gl_ModelViewProjectionMatrix', 'gl_Vertex'].map((each) =>
       nameReference(checker, each, at),
     );

@@ -85,18 +85,20 @@ class StageLowering extends ExpressionLowering {
     return result.load();
   }
 
-  /** Brings a private variable into being. Without a value it holds zeros. */
+  /** Brings a private variable into being.  */
   private define(variable: Variable, value: Reference | null): void {
     const { storage } = this;
     if (value && !variable.written && (value.indexesCheaply || !needsArrays(variable))) {
       storage.bind(variable, value);
       return;
     }
+    // WebGL promises zeros. On the desktop, a large array may keep what this invocation last put there.
     const isFresh = this.loopDepth === 0 && !storage.hasBeenAllocated(variable);
+    const clears = !isFresh && (this.stage.es || !needsArrays(variable));
     const place = storage.bind(variable, storage.create(variable));
-    if (value || !isFresh) this.spend(place.type.components);
+    if (value || clears) this.spend(place.type.components);
     if (value) place.store(value.load());
-    else if (!isFresh) place.store(this.zeros(place.type));
+    else if (clears) place.store(this.zeros(place.type));
   }
 
   private declare({ variable, value }: Declare): void {

@@ -64,13 +64,16 @@ export class Cursor {
 
   unexpected(wanted: string): never {
     const { token, language } = this;
-    if (token.kind === 'stray') fail(token.at, `the character ${token.describe()} is allowed only in comments`);
+    if (token.kind === 'stray') fail(token.at, token.explainStray());
     if (token.kind === 'reserved') fail(token.at, explainWord(token.text, language));
     // A keyword of a later version reads as a name, and the parser stumbles just after it.
     for (const { kind, text, at } of this.tokens.slice(Math.max(this.index - 2, 0), this.index + 1)) {
-      if (kind === 'name' && keywords().get(text)?.kind === 'qualifier') fail(at, explainWord(text, language));
+      const later = kind === 'name' && keywords().get(text);
+      if (later && later.kind !== 'type' && !language.has(later.usable)) fail(at, explainWord(text, language));
     }
-    fail(token.at, `expected ${wanted}, found ${token.describe()}`);
+    const previous = this.tokens[this.index - 1];
+    const at = wanted === "';'" ? Math.min(previous.at + previous.text.length, token.at) : token.at;
+    fail(at, `expected ${wanted}, found ${token.describe()}`);
   }
 
   /** Every recursive rule calls this, and `leave` when it is done. */

@@ -76,6 +76,7 @@ export class Macros {
     for (const edge of [body[0], body.at(-1)]) {
       if (edge?.text === '##') fail(edge.at, "'##' cannot start or end a macro");
     }
+    if (body.at(-1)?.text === '\\') fail(body.at(-1)!.at, body.at(-1)!.explainStray());
     const hash = body.find((token) => token.text === '#');
     if (hash) fail(hash.at, "GLSL has no '#' operator");
     const macro = { parameters, body, predefined: false, expanding: false };

@@ -27,6 +27,12 @@ export class Token {
     readonly spaced: boolean,
   ) {}
 
+  explainStray(): string {
+    if (this.text === '\\') return "'\\' joins two lines only if nothing follows it, not even a space";
+    const hint = this.text === '\0' || this.text === '\uFFFD' ? ': was a UTF-16 or binary file read as UTF-8?' : '';
+    return `the character ${this.describe()} is allowed only in comments${hint}`;
+  }
+
   /** For messages. */
   describe(): string {
     if (this.kind === 'end') return 'the end of the shader';
