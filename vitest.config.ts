@@ -4,7 +4,8 @@ const project = (name: string, include: string[], target: string) => ({
   test: {
     name,
     include,
-    env: { ANYGL_TEST_TARGET: target },
+    // Two versions of Mesa that share one shader cache crash each other.
+    env: { ANYGL_TEST_TARGET: target, MESA_SHADER_CACHE_DISABLE: 'true' },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Tests load the built package as users do, not through Vite's transform.

@@ -48,7 +48,7 @@ export const RASTER_SCENES: Record<string, RasterScene> = {
   'blended triangles': { vertices: 3000, size: 0.12, state: blend },
   'hidden costly fragments': { vertices: 900, size: 0.7, fragment: COSTLY },
   'clipped triangles': { vertices: 150, size: 1.5, reach: 1.5, behind: true, state: depth },
-  'triangles past the guard band': { vertices: 30, size: 400, state: blend },
+  'triangles past the guard band': { vertices: 30, size: 0.8, vertex: 'if (gl_VertexID % 3 == 0) gl_Position.xy *= 900.0;', state: blend },
   'clip distances': {
     vertices: 150,
     size: 0.8,
@@ -65,7 +65,7 @@ export const RASTER_SCENES: Record<string, RasterScene> = {
     qualifier: 'flat',
     state: (gl) => gl.provokingVertex(gl.FIRST_VERTEX_CONVENTION),
   },
-  noperspective: { vertices: 60, size: 0.7, qualifier: 'noperspective' },
+  noperspective: { vertices: 60, size: 0.6, reach: 0.4, qualifier: 'noperspective' },
   'restarted strips': { mode: 'TRIANGLE_STRIP', vertices: 20_000, size: 0.03, indexed: 'restart', state: blend },
   'restarted triangles': { vertices: 20_000, size: 0.03, indexed: 'restart', state: blend },
   'shuffled indices': { vertices: 30_000, size: 0.03, indexed: 'plain', state: depth },
