@@ -57,7 +57,7 @@ function run(page: string): Promise<Outcome> {
       clearTimeout(timer);
       runner.removeAllListeners();
       // What an aborted page left running must not reach the next one.
-      if (outcome.messages.some((message) => /^(uncaught|stopped)/.test(message))) stopChild();
+      if (!outcome.needs && outcome.messages.some((message) => /^(uncaught|stopped)/.test(message))) stopChild();
       resolve(outcome);
     };
     const stopped = (why: string) => settle({ passed: 0, failed: 1, messages: [`stopped: ${why}`] });

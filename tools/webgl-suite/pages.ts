@@ -4,13 +4,13 @@ import path from 'node:path';
 
 const HARNESS = /(js-test-pre|js-test-post|webgl-test-utils|glsl-conformance-test|glsl-generator|unit|util)\.js$/;
 
-/** The first that matches a page's path, text or own scripts is the reason. */
+/** The first that matches a page's path, text or own scripts is the reason. Most 2D drawing shows only in a run. */
 const LEFT_OUT: [reason: string, pattern: RegExp][] = [
   ['crash or security', /crash|security|origin-clean|CrossOrigin|https?:\/\/[\w.]+\/\S*\.(jpg|png)/i],
   ['video', /<video|createElement\(["']video|\.(mp4|webm|ogv)\b|VideoFrame/],
-  ['workers', /new Worker|OffscreenCanvas|transferControlToOffscreen/],
-  ['2D drawing', /\.(fillRect|drawImage|fillText|strokeRect|beginPath|clearRect)\(|\.svg\b/],
-  ['compositing', /waitForComposite|compositing-test/],
+  ['workers', /new Worker|^\S*offscreen/],
+  ['2D drawing', /^\S*textures\/(canvas|image_bitmap_from_canvas|svg_image)/],
+  ['compositing', /compositing-test|^(?=[^]*waitForComposite)[^]*preserveDrawingBuffer/],
 ];
 
 /** Follows the suite's own lists, whose lines end in a page or another list. */

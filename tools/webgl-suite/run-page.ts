@@ -56,10 +56,15 @@ function serveFiles(window): void {
   };
 }
 
-/** Pages keep images of differences in a 2D canvas. One that asks for more is reported as needing it. */
+/** Pages keep images of differences in a 2D canvas. One that draws, or reads back what it put, needs a real one. */
 function scratchContext(canvas, onNeed: () => never) {
   const blank = (width: number, height: number) => ({ width, height, data: new Uint8ClampedArray(4 * width * height) });
-  const scratch = { canvas, createImageData: blank, getImageData: (_x, _y, w, h) => blank(w, h), putImageData() {} };
+  const scratch = {
+    canvas,
+    createImageData: blank,
+    getImageData: (_x, _y, width, height) => blank(width, height),
+    putImageData: () => void (scratch.getImageData = onNeed),
+  };
   return new Proxy(scratch, { get: (target, name) => target[name] ?? onNeed });
 }
 
@@ -87,6 +92,11 @@ function runPage(page: string): Promise<Outcome> {
       if (error.type === 'unhandled exception') abort(error.detail);
     });
 
+    function needs2D(): never {
+      outcome.needs = '2D drawing';
+      throw new Error('the page draws in 2D');
+    }
+
     function beforeParse(window): void {
       for (const name of Object.getOwnPropertyNames(globalThis)) {
         if (SHARED.test(name) && name !== 'Array') window[name] = globalThis[name];
@@ -112,10 +122,7 @@ function runPage(page: string): Promise<Outcome> {
       const { getContext } = prototype;
       prototype.getContext = function (kind, attributes) {
         if (kind === '2d') {
-          return scratchContext(this, () => {
-            outcome.needs = '2D drawing';
-            throw new Error('the page draws in 2D');
-          });
+          return (this.scratch ??= scratchContext(this, needs2D));
         }
         const context = getContext.call(this, kind, device === 'software' ? attributes : { ...attributes, device });
         if (context) contexts.add(context);
