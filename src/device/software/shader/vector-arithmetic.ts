@@ -2,7 +2,18 @@
 import { type Apply, type BasicOperator, expand, isExpanded } from '../../../glsl/ir/expansions';
 import { CANONICAL_NAN, encode } from '../../../glsl/ir/fold';
 import { type Operator, OPERATORS } from '../../../glsl/ir/ir';
-import { f32x4, type FunctionBuilder, i16x8, i32x4, i8x16, LANES, type Operand, type V128, v128 } from '../../../wasm';
+import {
+  f32x4,
+  type FunctionBuilder,
+  i16x8,
+  i32x4,
+  i64x2,
+  i8x16,
+  LANES,
+  type Operand,
+  type V128,
+  v128,
+} from '../../../wasm';
 import { SCALAR_OPERATORS } from './scalar-arithmetic';
 
 /** An operand that is cheap to evaluate again. */
@@ -52,8 +63,8 @@ const PLAIN: Record<Exclude<BasicOperator, Special>, VectorOperator> = {
   iadd: i32x4.add,
   isub: i32x4.sub,
   imul: i32x4.mul,
-  smulHigh: highWords(i32x4.extmulLowS, i32x4.extmulHighS),
-  umulHigh: highWords(i32x4.extmulLowU, i32x4.extmulHighU),
+  smulHigh: highWords(i64x2.extmulLowS, i64x2.extmulHighS),
+  umulHigh: highWords(i64x2.extmulLowU, i64x2.extmulHighU),
   smin: i32x4.minS,
   smax: i32x4.maxS,
   umin: i32x4.minU,
