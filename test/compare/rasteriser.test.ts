@@ -12,6 +12,6 @@ test.each(Object.entries(RASTER_SCENES))('%s match Mesa apart from edge pixels',
   expect(new Set(new Uint32Array(theirs.data.buffer)).size, 'colours in the picture').toBeGreaterThan(10);
   const { wrong, edges } = comparePictures(ours, theirs, 3);
   // Where tiny triangles meet, a pixel that changes hands need not resemble its neighbours.
-  expect(wrong).toBeLessThanOrEqual(0.0005 * WIDTH * HEIGHT);
-  expect(edges).toBeLessThanOrEqual((scene.thin ? 0.02 : 0.005) * WIDTH * HEIGHT);
+  expect(wrong).toBeLessThanOrEqual(3);
+  expect(edges).toBeLessThanOrEqual(0.002 * WIDTH * HEIGHT);
 });

@@ -24,8 +24,6 @@ interface RasterScene {
   fragment?: string;
   target?: { colour: string; depth: string; samples?: number };
   state?: (gl) => void;
-  /** Lines and points are mostly edge, and OpenGL lets implementations differ there. */
-  thin?: boolean;
 }
 
 const depth = (gl) => gl.enable(gl.DEPTH_TEST);
@@ -115,15 +113,14 @@ export const RASTER_SCENES: Record<string, RasterScene> = {
     reach: 0.9,
     state: (gl) => (depth(gl), gl.enable(gl.PROGRAM_POINT_SIZE)),
   },
-  lines: { mode: 'LINES', vertices: 60, size: 0.9, qualifier: 'flat', thin: true },
-  'restarted loops': { mode: 'LINE_LOOP', vertices: 90, size: 0.3, indexed: 'restart', qualifier: 'flat', thin: true },
+  lines: { mode: 'LINES', vertices: 60, size: 0.9, qualifier: 'flat' },
+  'restarted loops': { mode: 'LINE_LOOP', vertices: 90, size: 0.3, indexed: 'restart', qualifier: 'flat' },
   'wide clipped lines': {
     mode: 'LINES',
     vertices: 40,
     size: 1.5,
     behind: true,
     state: (gl) => gl.lineWidth(3),
-    thin: true,
   },
   outlines: {
     vertices: 45,
@@ -131,7 +128,6 @@ export const RASTER_SCENES: Record<string, RasterScene> = {
     reach: 0.5,
     qualifier: 'flat',
     state: (gl) => gl.polygonMode(gl.FRONT_AND_BACK, gl.LINE),
-    thin: true,
   },
 };
 
