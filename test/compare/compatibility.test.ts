@@ -67,7 +67,7 @@ describe('the classic vertex buffer samples', () => {
     bindWaves(gl);
     gl.enable(gl.LIGHTING);
     gl.enable(gl.LIGHT0);
-    return { vboId1, vboId2 };
+    return { vboId1, vboId2, corners };
   }
 
   function drawWithPointers(gl, { vboId1, vboId2 }) {
@@ -131,7 +131,7 @@ describe('the classic vertex buffer samples', () => {
       gl.bindBuffer(gl.ARRAY_BUFFER, cube.vboId1);
       const ptr = gl.mapBuffer(gl.ARRAY_BUFFER, gl.WRITE_ONLY, Float32Array);
       if (ptr) {
-        for (let vertex = 0; vertex < 24; vertex += 3) ptr[8 * vertex + 1] = 0.9;
+        for (let at = 0; at < ptr.length; at += 8) ptr[at] = cube.corners[at] * (1 - cube.corners[at + 1]);
         gl.unmapBuffer(gl.ARRAY_BUFFER);
       }
       drawWithPointers(gl, cube);
@@ -183,7 +183,8 @@ test.each(Array.from({ length: 40 }, (_, seed) => seed))('random fixed-function 
     }
     gl.lightModeli(gl.LIGHT_MODEL_TWO_SIDE, Number(chance(0.5)));
     gl.lightModeli(gl.LIGHT_MODEL_LOCAL_VIEWER, Number(chance(0.5)));
-    gl.lightModeli(gl.LIGHT_MODEL_COLOR_CONTROL, pick('SINGLE_COLOR', 'SEPARATE_SPECULAR_COLOR'));
+    const control = pick('SINGLE_COLOR', 'SEPARATE_SPECULAR_COLOR');
+    gl.lightModeli(gl.LIGHT_MODEL_COLOR_CONTROL, control);
     gl.colorMaterial(
       pick('FRONT', 'BACK', 'FRONT_AND_BACK'),
       pick('AMBIENT', 'DIFFUSE', 'SPECULAR', 'EMISSION', 'AMBIENT_AND_DIFFUSE'),
@@ -191,7 +192,8 @@ test.each(Array.from({ length: 40 }, (_, seed) => seed))('random fixed-function 
     maybe(gl.COLOR_MATERIAL, 0.5);
     maybe(pick('NORMALIZE', 'RESCALE_NORMAL'), 0.7);
     gl.shadeModel(pick('SMOOTH', 'SMOOTH', 'FLAT'));
-    maybe(gl.FOG, 0.4);
+    // Mesa does not clamp the sum of the two colours before fog, as the specification does.
+    maybe(gl.FOG, control === gl.SINGLE_COLOR ? 0.7 : 0);
     gl.fogi(gl.FOG_MODE, pick('LINEAR', 'EXP', 'EXP2'));
     gl.fogf(gl.FOG_DENSITY, 0.3 * random());
     gl.fogf(gl.FOG_END, 4 + random());
