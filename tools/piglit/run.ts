@@ -24,6 +24,8 @@ const WORKER = fileURLToPath(new URL('worker.ts', import.meta.url));
 /** Resolves with the number of tests that have an outcome. A test that ends the process fails. */
 function runUntilExit(tests: string[], options: RunOptions, record: (test: string, outcome: Outcome) => void) {
   const child = fork(WORKER, [options.root, options.target], {
+    // Thousands of throwaway shaders do not belong in the user's cache.
+    env: { ...process.env, MESA_SHADER_CACHE_DISABLE: 'true' },
     execArgv: ['--import', 'tsx'],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
