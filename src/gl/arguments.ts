@@ -4,6 +4,7 @@ import { describeValue, invalidValue } from './errors';
 const INT32_MAX = 2 ** 31 - 1;
 const UINT32_MAX = 2 ** 32 - 1;
 const MOST_NAMES = 2 ** 24;
+const LONGEST_LIST = 2 ** 24;
 
 export function checkRange(value: number, low: number, high: number, what: string): void {
   if (!(Number.isInteger(value) && value >= low && value <= high)) {
@@ -49,11 +50,22 @@ export function checkView(value: ArrayBufferView | null | undefined, what: strin
   }
 }
 
+function isDetached(list: ArrayLike<unknown>): boolean {
+  try {
+    (list as Uint8Array).at(0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** An array or a typed array. */
 export function checkList(value: ArrayLike<unknown>, what: string): void {
   if (!Array.isArray(value) && !(ArrayBuffer.isView(value) && 'length' in value)) {
     invalidValue(`${what} must be an array, and is ${describeValue(value)}`);
   }
+  if (value.length === 0 && isDetached(value)) invalidValue(`${what} is a view whose memory has been detached`);
+  if (value.length > LONGEST_LIST) invalidValue(`${what} may have ${LONGEST_LIST} elements, and has ${value.length}`);
 }
 
 /** The body of every `gen…` and `create…` call that takes a count. */
