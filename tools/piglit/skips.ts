@@ -5,13 +5,16 @@ const STAGES = 'left out: geometry and tessellation stages';
 const WIDE_TYPES = 'left out: 64-bit types';
 const SUBROUTINES = 'left out: subroutines';
 const SPIR_V = 'left out: SPIR-V';
-const TEXTURE_KIND = 'texture kind: 1D, rectangle, cube map array or multisample array';
+const TEXTURE_KIND = 'texture kind or format: 1D, rectangle, cube map array, multisample array or compressed';
 const OUTSIDE = 'extension outside OpenGL 4.6';
 const LIMIT = "limit above the specification's minimum";
 const PRESENT = 'applies only where an extension is absent, and it is present';
 
 const LEFT_OUT_EXTENSIONS: Record<string, string> = {
   geometry_shader4: STAGES,
+  // These two are defined on top of geometry shaders.
+  viewport_array: STAGES,
+  fragment_layer_viewport: STAGES,
   tessellation_shader: STAGES,
   gpu_shader_fp64: WIDE_TYPES,
   gpu_shader_int64: WIDE_TYPES,
@@ -74,7 +77,8 @@ function sourceReason(source: string, { requirements: { version, es } }: TestFil
   if (!es && version >= 400 && /\b(double|dvec[234]|dmat[234](x[234])?|[\d.]+(lf|LF)|\w*ackDouble2x32)\b/.test(code))
     return WIDE_TYPES;
   if (!es && version >= 400 && /\bsubroutine\b/.test(code)) return SUBROUTINES;
-  if (!es && /\b[iu]?(sampler|image)(1D|2DRect|CubeArray|2DMSArray)\w*\s+\w/.test(code)) return TEXTURE_KIND;
+  if (!es && /\b[iu]?(sampler|image)(1D|2DRect|CubeArray|2DMSArray)\w*(\s+\w|;)|GL_ARB_texture_rectangle/.test(code))
+    return TEXTURE_KIND;
   return undefined;
 }
 
@@ -83,6 +87,7 @@ export function skipReason(test: TestFile): string | undefined {
   const { shaders, sections, requirements } = test;
   if (shaders.some(({ stage }) => /^(geometry|tessellation)/.test(stage))) return STAGES;
   if ([...(sections?.keys() ?? [])].some((title) => title.endsWith('spirv'))) return SPIR_V;
+  if (sections?.get('test')?.some((line) => line.includes('GL_COMPRESSED_'))) return TEXTURE_KIND;
   // GLSL ES 3.20 reaches desktop OpenGL only through ARB_ES3_2_compatibility.
   if (requirements.es && requirements.version > 310) return OUTSIDE;
   const reasons = [

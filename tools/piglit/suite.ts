@@ -116,6 +116,9 @@ function parseShaderTest(text: string): TestFile {
       );
   }
   const requirements = parseRequirements(sections.get('require') ?? []);
+  for (const { source } of sources) {
+    for (const [, name] of source.matchAll(/^#extension (GL_\w+)\s*:\s*require/gm)) addExtension(requirements, name);
+  }
   const shaders = sources.map(({ stage, source }) => ({
     stage,
     source: source.includes('#version ') ? source : versionLine(requirements) + source,

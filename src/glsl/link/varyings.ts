@@ -1,7 +1,7 @@
 /** Matches a fragment shader's inputs with a vertex shader's outputs. */
 import { LIMITS } from '../../limits';
 import { LinkError, type CombinedStage, type Global } from '../shader';
-import { innermostElement, sameType, type StructType } from '../types';
+import { innermostElement, sameType, type StructType, type Type } from '../types';
 import { checkLocations, interfaceOf, type InterfaceVariable } from './interface';
 import { fitsRows } from './packing';
 
@@ -39,10 +39,16 @@ function differ(input: InterfaceVariable, what: string): never {
   throw new LinkError(`the vertex and fragment shaders declare '${input.name}' with different ${what}`);
 }
 
+/** Variables that match by location may give their structures different names. */
+function sameStructure(a: Type, b: Type): boolean {
+  if (a.kind === 'array') return b.kind === 'array' && a.length === b.length && sameStructure(a.element, b.element);
+  return sameType(a, a.kind === 'struct' && b.kind === 'struct' ? { ...b, name: a.name } : b);
+}
+
 function checkPair(output: InterfaceVariable, input: InterfaceVariable, { es, version }: CombinedStage): void {
   const [from, to] = [output.qualifiers, input.qualifiers];
   const { builtIn } = input.global;
-  if (!builtIn && !sameType(output.type, input.type)) {
+  if (!builtIn && !(input.location < 0 ? sameType : sameStructure)(output.type, input.type)) {
     differ(
       input,
       output.type.name === input.type.name ? 'members' : `types: ${output.type.name} and ${input.type.name}`,
@@ -54,6 +60,7 @@ function checkPair(output: InterfaceVariable, input: InterfaceVariable, { es, ve
   if (version < 440 && interpolations[0] !== interpolations[1]) {
     differ(input, `interpolation: ${interpolations.join(' and ')}`);
   }
+  if (!es && version < 430 && (from.sampling === 'sample') !== (to.sampling === 'sample')) differ(input, 'sampling');
   if (version < (es ? 300 : 420) && !builtIn && from.invariant !== to.invariant) differ(input, 'invariance');
 }
 
