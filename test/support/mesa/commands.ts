@@ -71,6 +71,7 @@ function argument(command: string, parameter: Parameter, all: Parameter[]): [str
   if (stars === 0 && array && /^(n|count|numAttachments|drawcount|uniformCount|propCount)$/.test(name)) {
     return [`(typeof ${array.name} === 'number' ? ${array.name} : ${array.name}.length / ${array.width})`, false];
   }
+  if (name === 'n' && command === 'CallLists') return ['lists.length', false];
   if (name === 'size' && next?.name === 'data') return [`(typeof data === 'number' ? data : data.byteLength)`, false];
   if (name === 'data' && /^(Named)?Buffer(Data|Storage)$/.test(command)) {
     return [`(typeof data === 'number' ? null : data)`, true];

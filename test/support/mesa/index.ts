@@ -37,6 +37,8 @@ class MesaContext {
     this.egl = new EglContext(driver, width, height, profile, (share as MesaContext | undefined)?.egl ?? null);
     this.width = width;
     this.height = height;
+    // A new pbuffer holds anything.
+    this.clear(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT);
   }
 
   keep(pointer: unknown) {
