@@ -11,7 +11,7 @@ export type { Host };
 
 export interface Handle {
   readonly context: WebGLRenderingContext | WebGL2RenderingContext;
-  /** Clears the drawing buffer, even if the size is the same. */
+  /** Clears the drawing buffer, unless the size is the same. */
   resize(width: number, height: number): void;
   /** What the drawing buffer holds; transparent while the context is lost. */
   picture(): Picture;

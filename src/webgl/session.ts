@@ -72,7 +72,11 @@ export class Session {
     return this.isLost ? { width: this.width, height: this.height } : this.gl.framebuffers.drawingBuffer;
   }
 
-  resize(width: number, height: number, format = this.format): void {
+  resize(width: number, height: number): void {
+    if (fitted(width) !== this.width || fitted(height) !== this.height) this.reallocate(width, height, this.format);
+  }
+
+  reallocate(width: number, height: number, format: number): void {
     this.width = fitted(width);
     this.height = fitted(height);
     this.format = format;

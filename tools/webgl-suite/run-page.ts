@@ -63,7 +63,7 @@ function scratchContext(canvas, onNeed: () => never) {
     canvas,
     createImageData: blank,
     getImageData: (_x, _y, width, height) => blank(width, height),
-    putImageData: () => void (scratch.getImageData = onNeed),
+    putImageData: () => void (scratch.getImageData = canvas.toDataURL = onNeed),
   };
   return new Proxy(scratch, { get: (target, name) => target[name] ?? onNeed });
 }
@@ -113,6 +113,9 @@ function runPage(page: string): Promise<Outcome> {
         notifyFinished: finish,
       };
       install(window);
+      // jsdom fires `load` again after each script that is added later.
+      let loads = 0;
+      window.addEventListener('load', (event) => loads++ > 0 && event.stopImmediatePropagation());
       // Images load when their `src` is set by a script.
       window.addEventListener('DOMContentLoaded', () => {
         for (const image of window.document.querySelectorAll('img[src]')) image.src = String(image.src);

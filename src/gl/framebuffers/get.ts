@@ -64,7 +64,6 @@ export const ATTACHMENT_PARAMETERS = new EnumGroup('parameter of an attachment',
 
 function attachmentParameter(gl: Context, framebuffer: Framebuffer, point: number, pname: number): number {
   const attachment = attachmentAt(gl, framebuffer, point);
-  gl.api.check(ATTACHMENT_PARAMETERS, pname);
   if (pname === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) {
     if (!attachment) return GL.NONE;
     return framebuffer.name === 0 ? GL.FRAMEBUFFER_DEFAULT : attachment.texture ? GL.TEXTURE : GL.RENDERBUFFER;
@@ -74,6 +73,7 @@ function attachmentParameter(gl: Context, framebuffer: Framebuffer, point: numbe
     if (gl.api.name === 'webgl1') invalidEnum(`nothing is attached at ${enumName(point)}`);
     return isName ? 0 : invalidOperation(`nothing is attached at ${enumName(point)}`);
   }
+  gl.api.check(ATTACHMENT_PARAMETERS, pname);
   if (isName && framebuffer.name !== 0) return attachment.owner.name;
   const ofFormat = OF_FORMAT[pname];
   if (ofFormat) return attachment.image ? ofFormat(attachment.image.format, point) : 0;

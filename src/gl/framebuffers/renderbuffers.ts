@@ -63,8 +63,9 @@ export function renderableFormat(gl: Context, name: number): InternalFormat {
   return findRenderableFormat(gl, name) ?? invalidEnum(`${enumName(name)} is not a format that can be rendered to`);
 }
 
-/** OpenGL ES 3.0 has no multisampled integers. */
-export function mostSamples(gl: Context, { storage }: InternalFormat): number {
+/** WebGL multisamples neither integers nor the unsized DEPTH_STENCIL. */
+export function mostSamples(gl: Context, { name, storage }: InternalFormat): number {
+  if (gl.api.es && name === GL.DEPTH_STENCIL) return 0;
   return gl.api.es && isColour(storage) && storage.numberClass !== 'float' ? 0 : LIMITS.samples;
 }
 

@@ -2,7 +2,7 @@ import * as GL from '../../constants.generated';
 import * as run from '../../gl/commands';
 import type { Context } from '../../gl/context';
 import { describeValue, invalidOperation, invalidValue } from '../../gl/errors';
-import { lookUpProgram } from '../../gl/programs/objects';
+import { linkageOf, lookUpProgram } from '../../gl/programs/objects';
 import { alsoWhenLost, type Implementations } from '../facade';
 import { INTERNAL, toEnums, toStrings } from '../idl';
 import { activeInfo, precisionFormat, PROGRAMS, SHADERS, UniformLocation } from '../objects';
@@ -97,8 +97,10 @@ export const webgl2 = {
     run.getActiveUniforms(gl, programIn(gl, program), toEnums(indices), pname >>> 0),
   getUniformBlockIndex: ({ gl }, program, name) =>
     run.getUniformBlockIndex(gl, programIn(gl, program), variableName(gl, name)),
-  getActiveUniformBlockName: ({ gl }, program, index) =>
-    run.getActiveUniformBlockName(gl, programIn(gl, program), index >>> 0),
+  getActiveUniformBlockName: ({ gl }, program, index) => {
+    linkageOf(lookUpProgram(gl, programIn(gl, program)));
+    return run.getActiveUniformBlockName(gl, programIn(gl, program), index >>> 0);
+  },
   getActiveUniformBlockParameter: ({ gl }, program, index, pname) => {
     const value = run.getActiveUniformBlockParameter(gl, programIn(gl, program), index >>> 0, pname >>> 0);
     return Array.isArray(value) ? new Uint32Array(value) : value;

@@ -15,7 +15,7 @@ function drawingBufferStorage(session: Session, sizedFormat: number, givenWidth:
     invalidEnum(`${enumName(format)} is not a format for the drawing buffer, or needs an extension`);
   if (Math.max(width, height) > LIMITS.textureSize)
     invalidValue(`${width}×${height} is more than ${LIMITS.textureSize} a side`);
-  session.resize(width, height, format);
+  session.reallocate(width, height, format);
 }
 
 export const webgl1 = {

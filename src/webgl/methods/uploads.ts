@@ -5,7 +5,7 @@ import type { Pixels } from '../../gl/pixels/transfer';
 import { uploadImage, uploadRegion, type Source } from '../../gl/textures/upload';
 import * as GL from '../../constants.generated';
 import { WEBGL1_CONSTANTS as WEBGL } from '../constants.generated';
-import { partOfView, toLong, toViewOrNull } from '../idl';
+import { partOfView, toLong, toView, toViewOrNull } from '../idl';
 import type { Session } from '../session';
 
 /** The last one or two arguments: a view and an offset in it, null, or in WebGL 2 an offset into a buffer. */
@@ -18,9 +18,12 @@ function toPixels({ api }: Session, [pixels, ...offset]: unknown[]): Pixels {
 
 /** In WebGL 2, an image may stand where pixels do. */
 function toSource(session: Session, last: unknown[]): Source {
-  const [value] = last;
+  const [value, offset] = last;
   const isImage = session.api === 'webgl2' && typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
-  return isImage ? session.host.pictureOf(value) : toPixels(session, last);
+  if (isImage) return session.host.pictureOf(value);
+  // An upload from past the end of its array fails as one from an array that is too short does.
+  const pastEnd = ArrayBuffer.isView(value) && toLong(offset) > (value as Uint8Array).length;
+  return toPixels(session, pastEnd ? [value, (value as Uint8Array).length] : last);
 }
 
 function checkCount(call: string, count: number, short: number): void {
@@ -134,8 +137,11 @@ function pixelStorei(session: Session, pname: number, param: number | boolean): 
 }
 
 /** No extension offers a compressed format, so none is legal. */
-function compressed(formatAt: number): (session: Session, ...args: unknown[]) => void {
-  return (_session, ...args) => invalidEnum(`anygl has no compressed formats, such as ${enumName(args[formatAt])}`);
+function compressed(formatAt: number, dataAt: number): (session: Session, ...args: unknown[]) => void {
+  return ({ api }, ...args) => {
+    if (api === 'webgl1' || args.length <= dataAt + 1) toView(args[dataAt]);
+    invalidEnum(`anygl has no compressed formats, such as ${enumName(args[formatAt])}`);
+  };
 }
 
 export const webgl1 = {
@@ -143,13 +149,13 @@ export const webgl1 = {
   readPixels,
   texImage2D,
   texSubImage2D,
-  compressedTexImage2D: compressed(2),
-  compressedTexSubImage2D: compressed(6),
+  compressedTexImage2D: compressed(2, 6),
+  compressedTexSubImage2D: compressed(6, 7),
 };
 
 export const webgl2 = {
   texImage3D,
   texSubImage3D,
-  compressedTexImage3D: compressed(2),
-  compressedTexSubImage3D: compressed(8),
+  compressedTexImage3D: compressed(2, 7),
+  compressedTexSubImage3D: compressed(8, 9),
 };
