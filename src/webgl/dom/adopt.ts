@@ -1,5 +1,5 @@
 /** Makes the canvases and images of a DOM such as jsdom or happy-dom work, and leaves alone what works already. */
-import { isRemote } from '../../platform/image-files';
+import { isRemote, readSource } from '../../platform/image-files';
 import { canvasPicture, canvasToBlob, contextFor, handleOf, noticeResize, webglKind } from './backing';
 import { forgetImage, loadEvent, requestOf, startLoading, whenLoaded } from './image';
 import { heldPictures, toDataURL } from './pictures';
@@ -120,4 +120,13 @@ export function adoptImages(window: Global): void {
     wrapProperty(prototype, name, { get: (image, old) => old || (heldPictures.get(image)?.[side] ?? 0) });
   }
   wrapMethod(prototype, 'decode', async (image, _, old) => (requestOf(image) ? whenLoaded(image) : old()));
+}
+
+/** happy-dom makes `blob:` URLs and cannot fetch them, which is how loaders reach the images inside a model. */
+export function adoptBlobFetching(window: Global): void {
+  wrapMethod(window, 'fetch', (_, [source], old) =>
+    String(source).startsWith('blob:')
+      ? readSource(String(source)).then((bytes) => new window.Response(new window.Blob([bytes as BlobPart])))
+      : old(),
+  );
 }

@@ -35,6 +35,15 @@ export class Element extends EventTarget {
     return this;
   }
 
+  /** It is in no page, so there is nothing to leave, and no focus to take. */
+  remove(): void {}
+
+  focus(): void {}
+
+  contains(other: unknown): boolean {
+    return other === this;
+  }
+
   getAttribute(name: string): string | null {
     return this.reflected.includes(name) ? String(Reflect.get(this, name)) : (this.attributes.get(name) ?? null);
   }

@@ -1,6 +1,6 @@
 import { workingDirectoryURL } from '../../platform/image-files';
 import { webglClasses } from '../index';
-import { adoptCanvases, adoptImages, type Global } from './adopt';
+import { adoptBlobFetching, adoptCanvases, adoptImages, type Global } from './adopt';
 import { contextEventClass } from './backing';
 import { CanvasElement } from './canvas';
 import { Element } from './element';
@@ -13,16 +13,24 @@ const FRAME_MILLISECONDS = 16;
 
 function createElement(name: string): Element {
   const tag = String(name).toUpperCase();
+  if (tag === 'VIDEO') return Object.assign(new Element(tag, [], []), { canPlayType: () => '' });
   return tag === 'CANVAS' ? new CanvasElement() : tag === 'IMG' ? new ImageElement() : new Element(tag, [], []);
 }
 
 /** What libraries look for before they draw. There is no `window`, so others still know that they run in Node. */
 function browserGlobals(window: Global): Record<string, unknown> {
+  const events = new EventTarget();
+  const location = new URL(workingDirectoryURL());
   return {
     self: window,
+    location,
+    addEventListener: events.addEventListener.bind(events),
+    removeEventListener: events.removeEventListener.bind(events),
+    dispatchEvent: events.dispatchEvent.bind(events),
     navigator: { userAgent: 'Node.js' },
     document: Object.assign(new EventTarget(), {
-      baseURI: workingDirectoryURL(),
+      baseURI: location.href,
+      body: new Element('BODY', [], []),
       createElement,
       createElementNS: (_namespace: string, name: string) => createElement(name),
     }),
@@ -65,7 +73,8 @@ export function install(target: object = globalThis): void {
     adoptCanvases(window, Boolean(window.WebGLRenderingContext));
     if (window.HTMLImageElement) adoptImages(window);
   }
-  if (!hasWorkingBitmaps(window)) {
+  if (!hasWorkingBitmaps(window) && window.ImageBitmap !== (ImageBitmap as unknown)) {
+    if ('happyDOM' in window) adoptBlobFetching(window);
     define(window, 'ImageBitmap', ImageBitmap);
     define(window, 'createImageBitmap', (source: unknown, ...rest: unknown[]) =>
       makeImageBitmap(source, rest, window.FileReader),

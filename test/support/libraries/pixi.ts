@@ -1,11 +1,13 @@
-import { Application, BlurFilter, Graphics, Sprite, Texture } from 'pixi.js';
-import { imageFrom, type LibraryScene, SIDE } from './scene';
+import { Application, Assets, BlurFilter, Graphics, Sprite } from 'pixi.js';
+import { type LibraryScene, SIDE } from './scene';
 
 /** Batched sprites, shapes, a stencil mask and a filter. */
 export const sprites: LibraryScene = async (canvas, assets) => {
   const app = new Application();
   await app.init({ canvas, width: SIDE, height: SIDE, background: 0x203040, preference: 'webgl', autoStart: false });
-  const texture = Texture.from(await imageFrom(assets.png));
+  // Its other way of loading needs web workers.
+  Assets.setPreferences({ preferCreateImageBitmap: false });
+  const texture = await Assets.load(assets.png);
   const turned = new Sprite({ texture, anchor: 0.5, x: 52, y: 52, rotation: 0.4, alpha: 0.8 });
   const masked = new Sprite({ texture, x: 108, y: 16 });
   const circle = new Graphics().circle(140, 48, 30).fill(0xffffff);

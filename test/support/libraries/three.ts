@@ -165,7 +165,7 @@ export const volume: LibraryScene = async (canvas) => {
     vertexShader: `out vec3 place;
       void main() { place = position; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }`,
     fragmentShader: `uniform highp sampler3D voxels; in vec3 place;
-      void main() { gl_FragColor = texture(voxels, 0.5 + 0.5 * sin(place)); }`,
+      void main() { gl_FragColor = texture(voxels, 0.5 + 0.5 * sin(0.35 * place)); }`,
   });
   scene.add(new THREE.Mesh(new THREE.BoxGeometry(14, 14, 14), room));
   const cube = new THREE.WebGLCubeRenderTarget(32, {
