@@ -9,7 +9,7 @@ export const SHADER_LIMITS = {
   expressionDepth: 1024,
   /** Statements and expressions around the deepest operand, once every call is inlined. */
   inlinedDepth: 1280,
-  /** Statements and expressions in one stage, once every call is inlined. */
+  /** Statements and expressions in one stage, once every call is inlined. Assigning an array counts each scalar. */
   inlinedNodes: 2 ** 19,
   /** Scalars that those expressions compute or copy. */
   inlinedScalars: 2 ** 21,

@@ -15,6 +15,8 @@ export class Variable implements Global {
   /** Not counting its initialiser. */
   written = false;
   isGlobal = false;
+  /** Where it is declared, or for a built-in where it is first named. */
+  at = 0;
   readOnly = false;
   /** The bits, in flat order, of a `const` whose initialiser is a constant expression. */
   constant: readonly number[] | null = null;

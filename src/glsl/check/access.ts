@@ -47,6 +47,7 @@ export function nameReference(checker: Checker, name: string, at: number): Expre
   if (meaning) fail(at, `'${name}' is a ${meaning.kind}, not a variable`);
   if (!name.startsWith('gl_')) fail(at, `'${name}' is not declared`);
   const variable = checker.builtIn(name) ?? fail(at, explainMissingVariable(name, checker.language));
+  variable.at ||= at;
   if (name !== 'gl_WorkGroupSize') return variableReference(checker, variable, at);
   return constant(variable.type, checker.layout.workGroupSize ?? fail(at, `'${name}' is used before local_size_x`), at);
 }

@@ -88,6 +88,7 @@ function checkAssignment(checker: Checker, syntax: Syntax.Assignment): Expressio
     value = operation.right;
   } else {
     checkCopyable(language, type, at, '=');
+    if (type.kind !== 'numeric') checker.current.nodes += type.components;
     value = convertTo(language, value, type, 'the value assigned');
   }
   return { kind: 'assign', type, traits: WRITES, at, operator, target, value };

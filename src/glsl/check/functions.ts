@@ -134,11 +134,10 @@ function define(
     if (variable.name !== '') checker.declare(variable.name, { kind: 'variable', variable }, at);
     else if (!language.es) fail(at, 'in the definition of a function, every parameter needs a name');
   });
-  // Only GLSL ES 1.00 gives the body a scope inside that of the parameters.
-  if (language.es100) scopes.open();
+
   const body: Statement[] = [];
   checkStatements(checker, syntax.body!, body);
-  if (language.es100) scopes.close();
+
   scopes.close();
   if (declared.result !== VOID && declared.returns === 0) {
     fail(syntax.at, `'${declared.name}' must return '${declared.result.name}', and has no return statement`);

@@ -26,7 +26,7 @@ export function checkShader(
 
   const functions = [...checker.functions.values()].flat();
   if (es) checkCalls(language, functions, end);
-  if (stage === 'fragment') checkFragmentOutputs(language, globals, end);
+  if (stage === 'fragment') checkFragmentOutputs(language, globals);
   if (
     globals.some(({ name, used }) => name === 'gl_FragCoord' && used) &&
     !agreements.has('the layout of gl_FragCoord')
@@ -50,7 +50,7 @@ function checkCalls(language: Language, functions: readonly UserFunction[], end:
   if (missing) fail(missing.at, `${missing.signature} is called, but never defined`);
 }
 
-function checkFragmentOutputs(language: Language, globals: readonly Variable[], end: number): void {
+function checkFragmentOutputs(language: Language, globals: readonly Variable[]): void {
   const outputs = globals.filter(({ storage }) => storage === 'out');
   const declared = outputs.filter(({ builtIn }) => !builtIn);
   const ways = [
@@ -58,21 +58,22 @@ function checkFragmentOutputs(language: Language, globals: readonly Variable[], 
     outputs.filter(({ name }) => name === 'gl_FragData' || name === 'gl_SecondaryFragDataEXT'),
     declared,
   ].flatMap((way) => way.find(({ written, used }) => (language.webgl ? used : written)) ?? []);
-  if (ways.length > 1) fail(end, `a shader cannot write both '${ways[0].name}' and '${ways[1].name}'`);
+  if (ways.length > 1)
+    fail(Math.max(ways[0].at, ways[1].at), `a shader cannot write both '${ways[0].name}' and '${ways[1].name}'`);
   if (!language.es) return;
 
   const taken = new Map<number, string>();
-  for (const { name, type, qualifiers } of declared) {
+  for (const { name, type, qualifiers, at } of declared) {
     const { location, index = 0 } = qualifiers.layout;
     if (location === undefined && declared.length > 1 && !language.extensions.has('GL_EXT_blend_func_extended')) {
-      fail(end, `'${name}' needs a location, since the shader has several outputs`);
+      fail(at, `'${name}' needs a location, since the shader has several outputs`);
     }
     if (location === undefined) continue;
     const last = location + elementCount(type) - 1;
     if (last >= LIMITS.drawBuffers)
-      fail(end, `'${name}' reaches location ${last}, past the ${LIMITS.drawBuffers} draw buffers`);
+      fail(at, `'${name}' reaches location ${last}, past the ${LIMITS.drawBuffers} draw buffers`);
     for (let slot = 2 * location + index; slot <= 2 * last + index; slot += 2) {
-      if (taken.has(slot)) fail(end, `'${name}' and '${taken.get(slot)}' share a location`);
+      if (taken.has(slot)) fail(at, `'${name}' and '${taken.get(slot)}' share a location`);
       taken.set(slot, name);
     }
   }

@@ -66,6 +66,7 @@ export function declareVariables(checker: Checker, syntax: Syntax.Variables, out
     const variable = new Variable(name, type, storage, qualifiersOf(checker, written, storage, type, precision, at));
     variable.isGlobal = checker.scopes.atGlobalScope;
     variable.readOnly = written.has('const');
+    variable.at = at;
     declareVariable(checker, variable, declarator, out);
   }
 }

@@ -88,7 +88,7 @@ class StageLowering extends ExpressionLowering {
   /** Brings a private variable into being.  */
   private define(variable: Variable, value: Reference | null): void {
     const { storage } = this;
-    if (value && !variable.written && (value.indexesCheaply || !needsArrays(variable))) {
+    if (value && !variable.written && (!needsArrays(variable) || value.indexesCheaply)) {
       storage.bind(variable, value);
       return;
     }
@@ -182,9 +182,6 @@ class StageLowering extends ExpressionLowering {
     const noneMatches = (): Value =>
       this.op('not', matches(cases.flatMap(({ labels }) => labels.filter((label) => label !== null))));
 
-    // A later case can use what an earlier one declares, even if that one does not run.
-    for (const { body } of cases)
-      for (const each of body) if (each.kind === 'declare') this.define(each.variable, null);
     builder.block((end) => {
       let fallsIn: Value = builder.bool(false);
       for (const { labels, body } of cases) {

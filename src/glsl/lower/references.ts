@@ -80,7 +80,7 @@ export class Computed extends Reference {
   }
 
   override get indexesCheaply(): boolean {
-    return this.table !== null || this.load().every((value) => value.kind === 'constant');
+    return this.asTable() !== null;
   }
 
   part(index: number): Reference {
@@ -94,22 +94,25 @@ export class Computed extends Reference {
 
   override element(index: Value): Reference {
     if (index.kind === 'constant' || this.type.kind !== 'array') return super.element(index);
-    if (!this.table) {
-      const values = this.load();
-      this.emitter.spend(values.length);
-      if (!values.every((value) => value.kind === 'constant')) return super.element(index);
-      this.table = inArrays(
-        this.emitter,
-        this.type,
-        values.map((value) => value.bits),
-      );
-    }
-    return this.table.element(index);
+    return this.asTable()?.element(index) ?? super.element(index);
   }
 
   override load(): Scalars {
     const { values, start, type } = this;
     return values.length === type.components ? values : values.slice(start, start + type.components);
+  }
+
+  /** Null unless every scalar is a constant. */
+  private asTable(): Reference | null {
+    if (this.table) return this.table;
+    const values = this.load();
+    this.emitter.spend(values.length);
+    if (!values.every((value) => value.kind === 'constant')) return null;
+    return (this.table = inArrays(
+      this.emitter,
+      this.type,
+      values.map((value) => value.bits),
+    ));
   }
 }
 

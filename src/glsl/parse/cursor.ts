@@ -15,9 +15,8 @@ export class Cursor {
     readonly language: Language,
   ) {
     const table = keywords();
-    const longest = language.options.api === 'webgl1' ? 256 : language.es ? 1024 : SHADER_LIMITS.tokenLength;
+
     for (const token of tokens) {
-      if (token.text.length > longest) fail(token.at, `this token is longer than the limit of ${longest} characters`);
       const keyword = token.kind === 'name' && table.get(token.text);
       if (keyword) token.kind = kindOfWord(token.text, keyword, language);
     }

@@ -107,7 +107,7 @@ function parseMembers(cursor: Cursor): Variables[] {
     const { at } = cursor.token;
     const qualifiers = parseQualifiers(cursor);
     const type = parseType(cursor);
-    if (cursor.sees(';')) cursor.unexpected('the name of a member');
+    if (cursor.token.kind !== 'name') cursor.unexpected('the name of a member');
     members.push({ kind: 'variables', at, qualifiers, type, declarators: parseDeclarators(cursor) });
   } while (!cursor.accept('}'));
   return cursor.leave(members);

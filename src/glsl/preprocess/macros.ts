@@ -231,6 +231,8 @@ export class Macros {
     if (this.language.es100) fail(at, `'##' is not part of ${this.language.name}`);
     const text = left.text + right.text;
     this.spend(text.length, at);
+    if (text.length > SHADER_LIMITS.tokenLength)
+      fail(at, `macro expansion makes a token longer than the limit of ${SHADER_LIMITS.tokenLength} characters`);
     const token = text === '/*' ? null : new Scanner(text).next();
     if (token?.text !== text) fail(at, `joining ${left.describe()} and ${right.describe()} gives no valid token`);
     return moved(token, at);

@@ -58,6 +58,7 @@ class Preprocessor {
     private readonly scanner: Scanner,
   ) {
     const { version, es } = language;
+    if (es) scanner.longestToken = language.options.api === 'webgl1' ? 256 : 1024;
     const macros = (this.macros = new Macros(source, language, () => this.readSource()));
     this.available = availableExtensions(language.options, version, es);
     for (const name of this.available) macros.predefine(name, 1);
@@ -222,8 +223,7 @@ class Preprocessor {
     }
     for (const each of name === 'all' ? this.available : [name]) {
       if (behaviour.text !== 'disable') language.extensions.add(each);
-      // Code before a late directive may have used the extension, so it stays on.
-      else if (this.output.length === 0) language.extensions.delete(each);
+      else language.extensions.delete(each);
     }
   }
 }

@@ -1,4 +1,5 @@
 /** Splits source text into preprocessing tokens. */
+import { SHADER_LIMITS } from '../shader-limits';
 import { fail } from '../source';
 
 /** The scanner gives every word as a `name`; the parser then marks the keywords of the shader's version. */
@@ -59,6 +60,7 @@ const isLetter = (code: number): boolean => ((code | 32) >= 97 && (code | 32) <=
 const isBlank = (code: number): boolean => code === SPACE || code === 9 || code === 11 || code === 12;
 
 export class Scanner {
+  longestToken: number = SHADER_LIMITS.tokenLength;
   private position = 0;
 
   constructor(private readonly text: string) {}
@@ -129,6 +131,8 @@ export class Scanner {
     const start = (pattern.lastIndex = this.position);
     if (!pattern.test(this.text)) return null;
     this.position = pattern.lastIndex;
+    if (this.position - start > this.longestToken)
+      fail(start, `this token is longer than the limit of ${this.longestToken} characters`);
     return new Token(kind, this.text.slice(start, this.position), start, spaced);
   }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { build, compile, type Options } from './front-end';
-import { PHYSICAL_FRAGMENT } from './three-shaders';
+import { PHYSICAL_FRAGMENT } from '../../support/three-shaders';
 
 const VERTEX = { stage: 'vertex' } as const;
 const COMPUTE = { stage: 'compute' } as const;

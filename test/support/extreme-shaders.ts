@@ -53,7 +53,10 @@ export const PAST_A_LIMIT: Record<string, [source: () => string, message: string
   'a huge value': [() => `buffer B { float a[1000000], b[1000000]; };${main('a = b;')}`, 'in one value'],
   'many dimensions': [() => `float a${'[1]'.repeat(1e4)};`, 'dimensions'],
   'many arrays': [() => main(lines(100, (i) => `float a${i}[60000]; a${i}[n] = u;`)), 'scalars in all'],
-  'copies of a large array': [() => main(`float a[60000], b[60000]; ${'a = b; b = a;'.repeat(1000)}`), 'scalar steps'],
+  'copies of a large array': [
+    () => main(`float a[60000], b[60000]; ${'a = b; b = a;'.repeat(1000)}`),
+    'statements and expressions',
+  ],
   'copies of a large constant': [
     () => `const int a[] = {${'1,'.repeat(3e4)}};\n${lines(1e4, (i) => `const bool b${i} = a == a;`)}`,
     'scalar steps',

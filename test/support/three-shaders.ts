@@ -50,3 +50,22 @@ export const PHYSICAL_FRAGMENT = unroll(
     (name) => COUNTS[name] ?? 0,
   ),
 );
+
+/** The same material several times over: each copy has its own functions, and all share one set of globals. */
+export function repeatedFragment(copies: number): string {
+  const functions = [...PHYSICAL_FRAGMENT.matchAll(/^\s*(?:highp )?\w+ (\w+) ?\([^;{]*\)\s*{/gm)].map(
+    ([, name]) => name,
+  );
+  const names = new RegExp(`\\b(${functions.filter((name) => name !== 'if').join('|')})\\b`, 'g');
+  const withoutGlobals = PHYSICAL_FRAGMENT.replace(
+    /^#version.*|struct \w+ {[^}]*};|^\s*(uniform|varying|out) [^;]*;/gm,
+    '',
+  )
+    .replace(/^(\s*const \w+ )(\w+)( = )/gm, '#undef $2\n#define $2 $2_COPY\n$1$2$3')
+    .replace(/^\s*#define (\w+)/gm, '#undef $1\n$&');
+  const bodies = Array.from({ length: copies }, (_, i) =>
+    (i === 0 ? PHYSICAL_FRAGMENT : withoutGlobals).replace(names, `$1_${i}`).replaceAll('_COPY', `_${i}`),
+  );
+  const calls = bodies.map((_, i) => `main_${i}(); sum += colour;`).join('\n');
+  return `${bodies.join('\n')}\nvoid main() { vec4 sum = vec4(0);\n${calls}\ncolour = sum; }`;
+}
