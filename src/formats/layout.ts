@@ -77,3 +77,6 @@ export function intern<Key, Value>(cache: Map<Key, Value>, key: Key, built: Valu
   if (built !== undefined) cache.set(key, built);
   return built;
 }
+
+/** Any JavaScript value may be passed for an enum. */
+export const isEnum = (value: unknown): boolean => typeof value === 'number' && value === (value & 0xffff);

@@ -1,6 +1,6 @@
 import * as GL from '../constants.generated';
 import type { ChannelKind, StorageFormat } from './format';
-import { buildFormat, intern, type Layout, type Order } from './layout';
+import { buildFormat, intern, isEnum, type Layout, type Order } from './layout';
 
 const BASE_FORMATS: Record<Order, number> = {
   r: GL.RED,
@@ -81,7 +81,7 @@ function build(internalFormat: number, layout: Layout | undefined): StorageForma
 /** For a sized internal format. An old one such as RGB5 gives the format that stores it, here RGB565. */
 export function storageFormat(internalFormat: number): StorageFormat | undefined {
   const known = stored.get(internalFormat);
-  if (known) return known;
+  if (known || !isEnum(internalFormat)) return known;
   const nearest = nearestStored(internalFormat);
   const format = nearest === internalFormat ? build(nearest, layoutOf(nearest)) : storageFormat(nearest);
   return intern(stored, internalFormat, format);

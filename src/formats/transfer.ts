@@ -1,6 +1,6 @@
 import * as GL from '../constants.generated';
 import type { Format, StorageFormat, TransferFormat } from './format';
-import { buildFormat, componentType, intern, type Layout, type Order } from './layout';
+import { buildFormat, componentType, intern, isEnum, type Layout, type Order } from './layout';
 
 const ORDERS: Record<number, Order | undefined> = {
   [GL.RED]: 'r',
@@ -77,7 +77,6 @@ function layoutOf(format: number, type: number): Layout | undefined {
 }
 
 const formats = new Map<number, TransferFormat>();
-const isEnum = (value: number): boolean => value === (value & 0xffff);
 
 /** For the pairs that desktop OpenGL accepts. HALF_FLOAT_OES gives the HALF_FLOAT format. */
 export function transferFormat(format: number, type: number): TransferFormat | undefined {

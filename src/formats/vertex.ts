@@ -1,6 +1,6 @@
 import * as GL from '../constants.generated';
 import type { ChannelKind, VertexFormat } from './format';
-import { buildFormat, componentType, intern, type Layout } from './layout';
+import { buildFormat, componentType, intern, isEnum, type Layout } from './layout';
 
 const BGRA_TYPES: number[] = [GL.UNSIGNED_BYTE, GL.INT_2_10_10_10_REV, GL.UNSIGNED_INT_2_10_10_10_REV];
 
@@ -43,7 +43,7 @@ export function vertexFormat(
   integer: boolean,
 ): VertexFormat | undefined {
   const legalSize = size === 1 || size === 2 || size === 3 || size === 4 || size === GL.BGRA;
-  if (!legalSize || type !== (type & 0xffff)) return undefined;
+  if (!legalSize || !isEnum(type)) return undefined;
   const key = (type << 5) | (Math.min(size, 5) << 2) | (integer ? 2 : normalized ? 1 : 0);
   const known = formats.get(key);
   if (known) return known;
