@@ -1,11 +1,10 @@
 /** The values of GLSL's `gl_` uniforms, which fixed function and users' shaders both read. */
-import { mat3, mat4, vec3 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { Linkage } from '../programs/linkage';
-import { inverseOf } from './matrices';
+import { inverseOf, mat3, mat4, type Matrix, vec3, type Vector3 } from './algebra';
 import type { Settings } from './settings';
 import { legacyOf, type LegacyState, Part } from './state';
 
@@ -39,7 +38,7 @@ const PROPERTIES: Record<string, number> = {
 };
 
 /** Results that are used at once share these. */
-const [product, transposed, normals] = [mat4.create(), mat4.create(), mat3.create()];
+const [product, transposed, normals] = [16, 16, 9].map((length) => new Float32Array(length));
 
 function matrix(which: string, form: string): BuiltIn {
   const [parts, get] = (
@@ -51,7 +50,7 @@ function matrix(which: string, form: string): BuiltIn {
         ({ projection, modelView }) => mat4.multiply(product, projection.top, modelView.top),
       ],
       Texture: [Part.TEXTURE_MATRICES, ({ textureMatrices }, unit) => textureMatrices[unit].top],
-    } as Record<string, [number, (legacy: LegacyState, unit: number) => mat4]>
+    } as Record<string, [number, (legacy: LegacyState, unit: number) => Matrix]>
   )[which];
   const [inverts, transposes] = [form.includes('Inverse'), form.includes('Transpose')];
   const compute: Compute = (legacy, unit) => {
@@ -61,7 +60,7 @@ function matrix(which: string, form: string): BuiltIn {
   return { parts, compute };
 }
 
-const normalMatrix = ({ modelView }: LegacyState): mat3 =>
+const normalMatrix = ({ modelView }: LegacyState): Values =>
   mat3.normalFromMat4(normals, modelView.top) ?? mat3.identity(normals);
 
 function normalScale(legacy: LegacyState): Values {
@@ -72,7 +71,7 @@ function normalScale(legacy: LegacyState): Values {
 function lightMember(light: Settings, member: string): Values {
   if (member === 'spotCosCutoff') return [Math.cos((light[GL.SPOT_CUTOFF][0] * Math.PI) / 180)];
   if (member !== 'halfVector') return light[PROPERTIES[member]];
-  const half = vec3.normalize(vec3.create(), light[GL.POSITION] as vec3);
+  const half = vec3.normalize(vec3.create(), light[GL.POSITION] as Vector3);
   return [...vec3.normalize(half, vec3.add(half, half, [0, 0, 1])), 1];
 }
 

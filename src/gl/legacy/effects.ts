@@ -1,12 +1,11 @@
 /** Fog, the alpha test and clip planes. */
-import { mat4, vec4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { enumName, invalidEnum } from '../errors';
 import { COMPARISONS } from '../state/depth-stencil';
 import { clamp, toFloat } from '../state/values';
-import { inverseOf } from './matrices';
+import { transformPlane } from './algebra';
 import { checkBetween, checkOneOf, floatsFrom, fromIntegers, settingOf, single } from './settings';
 import { legacyOf, Part } from './state';
 
@@ -53,8 +52,7 @@ function planeIndex(plane: number): number {
 export function clipPlane(gl: Context, plane: number, equation: ArrayLike<number>): void {
   const legacy = legacyOf(gl);
   const index = planeIndex(plane);
-  const toEye = mat4.transpose(mat4.create(), inverseOf(legacy.modelView.top));
-  legacy.clipPlanes[index] = [...vec4.transformMat4(vec4.create(), floatsFrom(equation, 4) as vec4, toEye)];
+  legacy.clipPlanes[index] = transformPlane(floatsFrom(equation, 4), legacy.modelView.top);
   legacy.touch(Part.OTHER);
 }
 

@@ -1,8 +1,8 @@
-import { vec4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
 import { enumName, invalidEnum } from '../errors';
 import { FACES } from '../state/depth-stencil';
+import { vec4 } from './algebra';
 import {
   answer,
   checkBetween,

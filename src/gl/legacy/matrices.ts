@@ -1,13 +1,13 @@
-import { mat4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import { checkNumber } from '../arguments';
 import type { Context } from '../context';
 import { invalidValue, Rejection } from '../errors';
+import { mat4, type Matrix } from './algebra';
 import { checkOneOf, floatsFrom } from './settings';
 import { legacyOf, MATRIX_STACK_DEPTH, type MatrixStack } from './state';
 import { activeUnit } from './texturing';
 
-const scratch = mat4.create();
+const scratch = new Float32Array(16);
 
 function currentStack(gl: Context): MatrixStack {
   const legacy = legacyOf(gl);
@@ -16,13 +16,13 @@ function currentStack(gl: Context): MatrixStack {
 }
 
 /** The current matrix, for the caller to change. */
-function edit(gl: Context): mat4 {
+function edit(gl: Context): Matrix {
   const stack = currentStack(gl);
   legacyOf(gl).touch(stack.part);
   return stack.top;
 }
 
-function multiply(gl: Context, factor: mat4): void {
+function multiply(gl: Context, factor: Matrix): void {
   const matrix = edit(gl);
   mat4.multiply(matrix, matrix, factor);
 }
@@ -39,10 +39,7 @@ function checkVolume(...sides: number[]): void {
   if (left === right || bottom === top || near === far) invalidValue(`the volume (${sides.join(', ')}) is flat`);
 }
 
-const matrixFrom = (m: ArrayLike<number>): mat4 => floatsFrom(m, 16) as mat4;
-
-/** A matrix that has no inverse gives the identity. */
-export const inverseOf = (matrix: mat4): mat4 => mat4.invert(mat4.create(), matrix) ?? mat4.create();
+const matrixFrom = (m: ArrayLike<number>): Matrix => floatsFrom(m, 16) as Matrix;
 
 /** Chooses the stack that matrix calls act on: MODELVIEW, PROJECTION or TEXTURE. */
 export function matrixMode(gl: Context, mode: number): void {

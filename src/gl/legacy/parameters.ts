@@ -1,8 +1,8 @@
-import { mat4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
 import type { ParameterTable, ParameterValue } from '../parameter-table';
 import * as core from '../state/get';
+import { mat4 } from './algebra';
 import { slotOfArray } from './arrays';
 import { LEGACY_HINTS, legacySwitch } from './capabilities';
 import { LIST_NESTING } from './lists';

@@ -6,6 +6,7 @@ import type { Command, LegacyRules } from '../dispatch';
 import { invalidOperation } from '../errors';
 import { HINT_TARGETS } from '../state/capabilities';
 import * as constants from '../vertex-arrays/constants';
+import { loadAlgebra } from './algebra';
 import { disable, enable, isEnabled, LEGACY_HINTS } from './capabilities';
 import * as own from './commands';
 import * as draws from './draws';
@@ -87,6 +88,7 @@ export function refusedCommands(): [string, Command][] {
 }
 
 export function addCompatibility(gl: Context): void {
+  loadAlgebra();
   gl.legacy = new LegacyState(gl);
   gl.api.allowAlso(HINT_TARGETS, LEGACY_HINTS);
 }

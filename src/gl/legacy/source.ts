@@ -1,4 +1,3 @@
-import { mat4, vec4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import type { DeviceBuffer } from '../../device/resources';
 import type { VertexInput } from '../../device/state';
@@ -9,7 +8,6 @@ import type { DrawSource } from '../draw/state';
 import type { Executable } from '../programs/executable';
 import { stagesForDraw } from '../programs/for-draw';
 import { type JoinedExecutable, joinStages } from '../programs/join';
-import type { Linkage } from '../programs/linkage';
 import { vertexInputForDraw } from '../vertex-arrays/for-draw';
 import { BuiltInUniforms } from './built-in-uniforms';
 import { ClientArrays } from './client-arrays';
@@ -17,13 +15,9 @@ import type { UnitShape } from './fixed-function';
 import { type Geometry, IndexStore } from './geometry';
 import { Inputs } from './inputs';
 import { trackColour } from './lighting';
-import { inverseOf } from './matrices';
 import { Assembler } from './primitives';
 import { fixedFragmentStage, fixedVertexStage, lightsBothSides, sameTextures, unitShapes } from './stages';
 import type { LegacyState } from './state';
-
-const writesClipVertex = ({ linked }: Linkage): boolean =>
-  linked.stages.vertex!.globals.some(({ name, written }) => written && name === 'gl_ClipVertex');
 
 /** Supplies draws with fixed-function stages, conventional attributes and built-in uniforms. */
 export class LegacySource implements DrawSource {
@@ -109,19 +103,12 @@ export class LegacySource implements DrawSource {
     return differs ? { flatColours, twoSided, clipPlanes, alphaFunc } : null;
   }
 
-  private writeVariant({ uniforms, parts }: JoinedExecutable, { clipPlanes, alphaFunc }: Variant): void {
+  private writeVariant({ uniforms }: JoinedExecutable, { clipPlanes, alphaFunc }: Variant): void {
     if (clipPlanes === 0 && alphaFunc === GL.ALWAYS) return;
     const { legacy } = this;
     const { floats } = uniforms.variant;
     floats[ALPHA_REFERENCE_WORD] = legacy.alphaReference;
-    if (clipPlanes !== 0) {
-      // With no gl_ClipVertex, the planes meet gl_Position, in clip space.
-      const toSpace = writesClipVertex(parts[0]) ? mat4.create() : inverseOf(legacy.projection.top);
-      mat4.transpose(toSpace, toSpace);
-      for (const [index, plane] of legacy.clipPlanes.entries()) {
-        floats.set(vec4.transformMat4([0, 0, 0, 0], plane as vec4, toSpace), CLIP_PLANES_WORD + 4 * index);
-      }
-    }
+    if (clipPlanes !== 0) legacy.clipPlanes.forEach((plane, index) => floats.set(plane, CLIP_PLANES_WORD + 4 * index));
     uniforms.variant.version++;
     this.gl.touchShared(Dirty.BUILT_INS);
   }

@@ -1,10 +1,10 @@
-import { mat4 } from 'gl-matrix';
 import * as GL from '../../constants.generated';
 import { LEGACY_LIMITS } from '../../glsl/built-ins/constants';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { Linkage } from '../programs/linkage';
+import { mat4, type Matrix } from './algebra';
 import { Immediate } from './immediate';
 import type { DisplayList, ListCompiler } from './list-compiler';
 import type { Settings } from './settings';
@@ -36,7 +36,7 @@ export class MatrixStack {
 
   constructor(readonly part: number) {}
 
-  get top(): mat4 {
+  get top(): Matrix {
     return this.matrices[this.depth - 1];
   }
 }
