@@ -32,13 +32,16 @@ export interface Scene {
   tolerance?: number;
   /**
    * The scene also runs on WebGL 2. Its calls are then those that both interfaces have, plus `gen…(n)`; it unbinds
-   * with null; and its shaders have no `#version` line and are valid GLSL ES 3.00. With 'only', it is given a
+   * with `none(gl)`; and its shaders have no `#version` line and are valid GLSL ES 3.00. With 'only', it is given a
    * plain WebGL 2 context, as a library needs.
    */
   webgl?: boolean | 'only';
   /** Not timed. `gl` is anygl or raw Mesa, with `errors: 'record'`; an error left after the first frame fails the run. */
   prepare(gl, size: number, side: number): Workload | Promise<Workload>;
 }
+
+/** No object: null in WebGL, and 0 in OpenGL. */
+export const none = (gl): null | 0 => ('canvas' in gl ? null : 0);
 
 export const count = (value: number): string => value.toLocaleString('en-US');
 

@@ -1,9 +1,9 @@
 // The renderers that can be timed, each started afresh for every scene.
 import { build } from 'esbuild';
 import { fork } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { launchChromium } from '../../test/support/chromium';
 import type { Scene } from '../scene';
 import type { ContextChoice } from './child';
 import type { Job, Outcome } from './session';
@@ -87,23 +87,8 @@ async function startChild(bundle: string, job: Job & ContextChoice, env: Record<
   };
 }
 
-const CHROMIUM_FLAGS = [
-  '--use-angle=swiftshader',
-  '--enable-unsafe-swiftshader',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-];
-
 async function startChromium(bundle: string, job: Job): Promise<Running> {
-  const executablePath = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, 'chromium'))
-    .find(existsSync);
-  if (!executablePath) throw new Error('there is no chromium on PATH');
-  const { chromium } = await import('playwright-core');
-  const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage();
     await page.addScriptTag({ path: bundle });

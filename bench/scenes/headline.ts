@@ -1,5 +1,5 @@
 // The eight workloads behind the headline figure.
-import { buildProgram, count, FULL_SCREEN_VERTEX, makeBuffer, type Scene } from '../scene';
+import { buildProgram, count, FULL_SCREEN_VERTEX, makeBuffer, none, type Scene } from '../scene';
 import {
   litMesh,
   makeVertexArray,
@@ -181,7 +181,7 @@ const particles: Scene = {
     gl.uniform1f(gl.getUniformLocation(program, 'seconds'), 1 / 60);
     const state = signedRandoms(size * 4, 5);
     const pair = [0, 1].map(() => makeVertexArray(gl, state, [2, 2], gl.DYNAMIC_COPY));
-    gl.bindBuffer(gl.ARRAY_BUFFER, null);
+    gl.bindBuffer(gl.ARRAY_BUFFER, none(gl));
     return {
       frame() {
         gl.bindVertexArray(pair[0].vertexArray);

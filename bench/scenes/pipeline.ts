@@ -1,5 +1,5 @@
 // Features of the pipeline that the headline scenes leave out.
-import { buildProgram, count, FULL_SCREEN_VERTEX, makeBuffer, type Scene } from '../scene';
+import { buildProgram, count, FULL_SCREEN_VERTEX, makeBuffer, none, type Scene } from '../scene';
 import { litMesh, makeVertexArray, PLAIN_FRAGMENT, pointAttributes, signedRandoms, SQUARE } from '../shapes';
 
 const bySide = { sizes: { small: 128, large: 1024 }, side: (side: number) => side };
@@ -147,9 +147,9 @@ const multisampling: Scene = {
       frame() {
         gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
         drawMesh();
-        gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+        gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, none(gl));
         gl.blitFramebuffer(0, 0, side, side, 0, 0, side, side, gl.COLOR_BUFFER_BIT, gl.NEAREST);
-        gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+        gl.bindFramebuffer(gl.READ_FRAMEBUFFER, none(gl));
       },
     };
   },
