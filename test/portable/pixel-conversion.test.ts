@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { makeBuffer, openContext, readBuffer } from '../support/context';
+import {
+  buildProgram,
+  drawFullScreen,
+  FULL_SCREEN_VERTEX,
+  makeBuffer,
+  openContext,
+  readBuffer,
+  readPixel,
+} from '../support/context';
 import { inFours, makeTexture, mismatches, randomNumbers } from '../support/lookups';
 
 type Pixels = [format: string, type: string, data: ArrayBufferView];
@@ -184,4 +192,70 @@ describe('blits', () => {
     expect(blit(from, to, filter)).toEqual(expected);
     expect(blit(from, to, filter, 'RGBA8')).toEqual(expected);
   });
+});
+
+function framebufferOf(gl, format: number, attachment: number, samples: number): number {
+  const [[framebuffer], [renderbuffer]] = [gl.createFramebuffers(1), gl.createRenderbuffers(1)];
+  gl.namedRenderbufferStorageMultisample(renderbuffer, samples, format, 5, 3);
+  gl.namedFramebufferRenderbuffer(framebuffer, attachment, gl.RENDERBUFFER, renderbuffer);
+  gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
+  return framebuffer;
+}
+
+test.each([
+  ['RGBA8', 0.25],
+  ['RGBA16F', 0.25],
+  ['RGB10_A2', 0.25],
+  ['SRGB8_ALPHA8', 0.537],
+])('a resolve of %s averages the samples', (format, expected) => {
+  const gl = openContext();
+  gl.enable(gl.FRAMEBUFFER_SRGB);
+  const [resolved, multisampled] = [0, 4].map((samples) =>
+    framebufferOf(gl, gl[format], gl.COLOR_ATTACHMENT0, samples),
+  );
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    'out vec4 c; void main() { c = vec4(1); gl_SampleMask[0] = gl_FragCoord.x < 4.0 ? 15 : 4; }',
+  );
+  drawFullScreen(gl);
+  gl.blitNamedFramebuffer(multisampled, resolved, 0, 0, 5, 3, 0, 0, 5, 3, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+  gl.bindFramebuffer(gl.READ_FRAMEBUFFER, resolved);
+  expect(readPixel(gl, 3, 2)[0]).toBe(255);
+  expect(readPixel(gl, 4, 2)[0] / 255).toBeCloseTo(expected, 2);
+});
+
+test.each(['DEPTH24_STENCIL8', 'DEPTH32F_STENCIL8'])('a blit of depth alone leaves the stencil of %s', (format) => {
+  const gl = openContext();
+  const [from, to] = [
+    [0.25, 1],
+    [0.75, 2],
+  ].map(([depth, stencil]) => {
+    const framebuffer = framebufferOf(gl, gl[format], gl.DEPTH_STENCIL_ATTACHMENT, 0);
+    gl.clearBufferfi(gl.DEPTH_STENCIL, 0, depth, stencil);
+    return framebuffer;
+  });
+  gl.blitNamedFramebuffer(from, to, 0, 0, 5, 3, 0, 3, 5, 0, gl.DEPTH_BUFFER_BIT, gl.NEAREST);
+  gl.bindFramebuffer(gl.READ_FRAMEBUFFER, to);
+  const row = new Uint32Array(5);
+  gl.readPixels(0, 1, 5, 1, gl.DEPTH_STENCIL, gl.UNSIGNED_INT_24_8, row);
+  expect([...row].map((texel) => [Math.round(texel / 2 ** 30), texel & 255])).toEqual(Array.from(row, () => [1, 2]));
+});
+
+test('an upload changes neither earlier draws nor the rest of the texture', () => {
+  const gl = openContext();
+  const texture = makeTexture(gl, { size: [2, 1] }, () => [1, 0, 0, 1], { MAG_FILTER: gl.NEAREST });
+  buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    'uniform sampler2D t; in vec2 uv; out vec4 c; void main() { c = texture(t, uv); }',
+  );
+  drawFullScreen(gl);
+  gl.textureSubImage2D(texture, 0, 1, 0, 1, 1, gl.RGB, gl.UNSIGNED_BYTE, Uint8Array.of(0, 255, 0));
+  gl.viewport(0, 8, 16, 8);
+  drawFullScreen(gl);
+  expect([readPixel(gl, 12, 2), readPixel(gl, 2, 12), readPixel(gl, 12, 12)].map(([, green]) => green)).toEqual([
+    0, 0, 255,
+  ]);
 });
