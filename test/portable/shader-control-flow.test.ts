@@ -37,6 +37,14 @@ test.each(Object.entries(BODIES))('neighbouring invocations go their own ways: %
   expect(results).toEqual(inputs.map((x) => inJavaScript(x)));
 });
 
+test('a return from a loop keeps what earlier rounds stored', () => {
+  const source = `layout(local_size_x = 4) in;
+    int kept = 7;
+    void f(int x) { for (int i = 0; i < 50; i++) { if (i == x) return; kept = 10 * i; } kept = -1; }
+    void main() { f(data[gl_LocalInvocationIndex]); data[gl_LocalInvocationIndex] = kept; }`;
+  expect(runCompute(openContext(), source, Int32Array.of(0, 1, 5, 99))).toEqual([7, 0, 40, -1]);
+});
+
 test('a fragment may leave a loop by being discarded', () => {
   const gl = openContext();
   buildProgram(

@@ -1,17 +1,12 @@
 import { type Definition, definitionsOfLoads, reach } from './definitions';
 import type { Body, Exit, Load, LocalArray, Node, Shader, Store, StoreElement, Value, Variable } from './ir';
+import { append } from './lists';
 import { bodiesOf, mapBodies, operandsOf, writesMemory } from './walk';
 
 export interface Pruned {
   readonly shader: Shader;
   /** Splits each variable into as many as it has unrelated uses. */
   readonly variableOf: (access: Load | Store) => Variable;
-}
-
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }
 
 /** Loops stay even when they compute nothing, since an endless one must still be reported. */

@@ -1,5 +1,6 @@
 /** Finds the stores that each load can see, as static single assignment would, without changing the shader. */
 import type { Body, Load, Region, Store, Variable } from './ir';
+import { append } from './lists';
 
 /** A store, the zero that a variable starts as, or a point where several of these meet. */
 export interface Definition {
@@ -15,6 +16,8 @@ interface OpenRegion {
   /** How much of the log the exits so far have seen. */
   seen: number;
   exits: number;
+  /** How many loops are open directly inside it. */
+  readonly loopDepth: number;
   readonly arrivals: Map<Variable, Definition[]>;
   /** Variables that had been stored to by the first exit. The others may leave as they came in. */
   readonly alwaysStored: Set<Variable>;
@@ -23,6 +26,8 @@ interface OpenRegion {
 interface OpenLoop {
   readonly region: Region;
   readonly headers: Map<Variable, Definition>;
+  /** The regions around it that it has exits to. These may be taken in any round, so they see all that it stores. */
+  readonly leavesFor: Set<OpenRegion>;
 }
 
 type Stored = Map<Variable, Definition>;
@@ -90,13 +95,12 @@ class Tracker {
 
   private arrive(region: OpenRegion): void {
     for (const { variable } of this.log.slice(region.seen)) {
-      const arrivals = region.arrivals.get(variable) ?? [];
-      region.arrivals.set(variable, arrivals);
-      arrivals.push(this.get(variable));
+      append(region.arrivals, variable, this.get(variable));
       if (region.exits === 0) region.alwaysStored.add(variable);
     }
     region.seen = this.log.length;
     region.exits++;
+    for (const loop of this.loops.slice(region.loopDepth)) loop.leavesFor.add(region);
   }
 
   private visitBranches(...bodies: Body[]): boolean {
@@ -112,22 +116,25 @@ class Tracker {
 
   private visitRegion(node: Region): void {
     const mark = this.log.length;
-    const region: OpenRegion = { seen: mark, exits: 0, arrivals: new Map(), alwaysStored: new Set() };
-    const isLoop = node.kind === 'loop';
+    const loop: OpenLoop | null =
+      node.kind === 'loop' ? { region: node, headers: new Map(), leavesFor: new Set() } : null;
+    if (loop) this.loops.push(loop);
+    const loopDepth = this.loops.length;
+    const region: OpenRegion = { seen: mark, exits: 0, loopDepth, arrivals: new Map(), alwaysStored: new Set() };
     this.regions.set(node.id, region);
-    if (isLoop) this.loops.push({ region: node, headers: new Map() });
     const fallsThrough = this.visit(node.body);
-    if (fallsThrough && !isLoop) this.arrive(region);
+    if (fallsThrough && !loop) this.arrive(region);
     this.regions.delete(node.id);
 
     const results = Array.from(this.rewind(mark), ([variable, last]) => {
       const entry = this.get(variable);
-      if (isLoop && fallsThrough) entry.sources.push(last);
+      if (loop && fallsThrough) entry.sources.push(last);
+      for (const outer of loop?.leavesFor ?? []) append(outer.arrivals, variable, entry);
       const sources = region.arrivals.get(variable) ?? [];
       if (!region.alwaysStored.has(variable)) sources.push(entry);
       return { variable, sources };
     });
-    if (isLoop) this.loops.pop();
+    if (loop) this.loops.pop();
     for (const { variable, sources } of results) this.set(this.define(variable, sources));
   }
 }

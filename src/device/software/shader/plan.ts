@@ -3,6 +3,7 @@ import { isExpanded } from '../../../glsl/ir/expansions';
 import type { Input, LocalArray, Memory, Node, Region, Result, Shader } from '../../../glsl/ir/ir';
 import type { StoreMemory, SystemInput, Value, Variable } from '../../../glsl/ir/ir';
 import { extendLifetime, type Lifetime, variableLifetimes } from '../../../glsl/ir/lifetimes';
+import { append } from '../../../glsl/ir/lists';
 import { extendOverLoops, type Outline, outlineOf, type Place } from '../../../glsl/ir/outline';
 import { shaderTraits, type ShaderTraits } from '../../../glsl/ir/traits';
 import { isSizeQuery, type StrideOfSource, Uniformity } from '../../../glsl/ir/uniformity';
@@ -34,12 +35,6 @@ function weightOf(node: Node): number {
   if (node.kind === 'operation') return isExpanded(node.operator) || /div|rem|sqrt/.test(node.operator) ? 12 : 1;
   if (node.kind === 'texture' || node.kind === 'image' || node.kind === 'atomic') return 64;
   return node.kind === 'loadMemory' || node.kind === 'storeMemory' || 'array' in node ? 4 : 1;
-}
-
-function append<Item>(lists: Map<Node, Item[]>, { node }: Place, item: Item): void {
-  const list = lists.get(node);
-  if (list) list.push(item);
-  else lists.set(node, [item]);
 }
 
 export class Plan {
@@ -76,12 +71,12 @@ export class Plan {
       const region = (loop?.node ?? null) as Region | null;
       if (this.isPerDraw(node)) this.perDraw.add(node);
       else this.weights.set(region, (this.weights.get(region) ?? 0) + weightOf(node));
-      if (node.kind === 'result') append(this.results, this.outline.get(node.source)!, node);
+      if (node.kind === 'result') append(this.results, node.source, node);
       if ('array' in node && !node.array.constant) this.placeArray(node.array);
     }
     for (const [variable, { first, last }] of lifetimes) {
-      append(this.opening, first, variable);
-      append(this.closing, last, variable);
+      append(this.opening, first.node, variable);
+      append(this.closing, last.node, variable);
     }
     this.findUses();
   }
@@ -143,8 +138,8 @@ export class Plan {
       if (value.kind === 'input' && inputs.has(value)) extendLifetime(inputs, value, this.lastPlace());
       lastUses.delete(value);
     }
-    for (const [input, { first }] of inputs) append(this.opening, first, input);
-    for (const [value, place] of lastUses) append(this.closing, place, value);
+    for (const [input, { first }] of inputs) append(this.opening, first.node, input);
+    for (const [value, place] of lastUses) append(this.closing, place.node, value);
   }
 
   private lastPlace(): Place {
