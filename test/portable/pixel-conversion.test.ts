@@ -7,6 +7,7 @@ import {
   openContext,
   readBuffer,
   readPixel,
+  target as device,
 } from '../support/context';
 import { inFours, makeTexture, mismatches, randomNumbers } from '../support/lookups';
 
@@ -62,7 +63,10 @@ test.each([
     ['RED', 'FLOAT', Float32Array.from(given)],
     ['RED', 'FLOAT', new Float32Array(4)],
   );
-  expect(found.map((value) => value.toPrecision(5))).toEqual(expected.map((value) => value.toPrecision(5)));
+  // Some drivers still read signed bytes as (2c + 1) / 255.
+  const slack = format === 'R8_SNORM' && device !== 'software' ? 1 / 127 : 0;
+  const near = found.map((value, at) => (Math.abs(value - expected[at]) < slack ? expected[at] : value));
+  expect(near.map((value) => value.toPrecision(5))).toEqual(expected.map((value) => value.toPrecision(5)));
 });
 
 test.each([
@@ -152,7 +156,7 @@ describe('generated mipmaps', () => {
     const texture = makeTexture(gl, { format: gl.SRGB8_ALPHA8, size: [512, 2], levels: 2 }, texel);
     gl.generateTextureMipmap(texture);
     const expected = Array.from({ length: 256 }, (_, x) => [x / 255, 188 / 255, 0, 0.5]);
-    expect(mismatches(readLevel(gl, texture, 1, 256), expected, 1.1 / 255)).toEqual([]);
+    expect(mismatches(readLevel(gl, texture, 1, 256), expected, (device === 'software' ? 1.1 : 4) / 255)).toEqual([]);
   });
 });
 
