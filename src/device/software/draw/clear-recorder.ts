@@ -39,6 +39,7 @@ export function recordClear(stream: Stream, batch: Batch, target: RenderTarget, 
 
   const { i32, f32 } = heap;
   i32[(record + CLEAR.rasterKernel) >>> 2] = kernel.slot;
+  i32[(record + CLEAR.testKernel) >>> 2] = 0;
   i32[(record + CLEAR.flags) >>> 2] = Flags.IMMEDIATE;
   f32[(record + CLEAR.depth) >>> 2] = clear.depth ?? 0;
   i32[(record + CLEAR.stencil) >>> 2] = (clear.stencil?.value ?? 0) & 255;

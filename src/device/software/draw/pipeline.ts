@@ -9,6 +9,7 @@ import { type VertexLayout, vertexLayout } from '../geometry/vertex-layout';
 import { type ExpansionKey, expansionKernel, type FaceKey } from '../raster/expansion';
 import { type RasterKey, rasterKernel } from '../raster/raster-kernel';
 import { buildShadeKernel, type ShadeKey } from '../raster/shade-kernel';
+import { type TestKey, testKernel } from '../raster/test-kernel';
 import type { Kernels } from '../runtime';
 import type { SoftwareProgram } from '../shader';
 import type { AttributeTable } from './attribute-table';
@@ -51,6 +52,7 @@ export class Pipeline {
   readonly layout: VertexLayout;
   readonly vertexKernel: number;
   rasterKernel = 0;
+  testKernel = 0;
   expansionKernel = 0;
   shadeKernel = 0;
   flags = 0;
@@ -112,21 +114,31 @@ export class Pipeline {
     const { raster, target } = state;
     const plan = planFragments(state, program.code, counts);
     const multisample = isMultisampled(state);
-    const common = { samples: target.samples, multisample, points: corners === 1, depthClamp: raster.depthClamp };
+    const sampling = { samples: target.samples, multisample };
+    const { depthClamp } = raster;
+    const points = corners === 1;
     const everySample = 2 ** target.samples - 1;
     this.flags = plan.flags;
 
     const rasterKey: RasterKey = {
-      ...common,
-      tests: plan.earlyTests,
-      counts: counts && !plan.late,
-      late: plan.late,
+      ...sampling,
+      points,
       shades: plan.shades,
       primitiveIds: this.primitiveIds,
       offset: corners === 3 ? offsetChannel(state, GL.FILL) : null,
       sampleMask: multisample ? raster.sampleMask & everySample : everySample,
     };
     this.rasterKernel = kernels.shared(keyText('raster', rasterKey), rasterKernel(kernels, rasterKey)).slot;
+    const testKey: TestKey = {
+      ...sampling,
+      depthClamp,
+      tests: plan.earlyTests,
+      counts: counts && !plan.late,
+      shades: plan.shades,
+    };
+    if (testKey.tests.depth || testKey.tests.stencil || testKey.counts || !testKey.shades) {
+      this.testKernel = kernels.shared(keyText('test', testKey), testKernel(testKey)).slot;
+    }
     if (corners > 1) {
       const key = expansionKey(state, corners);
       this.expansionKernel = kernels.shared(keyText('expansion', key), expansionKernel(kernels, key)).slot;
@@ -134,14 +146,16 @@ export class Pipeline {
     if (!plan.shades) return;
 
     const shadeKey: ShadeKey = {
-      ...common,
+      ...sampling,
+      points,
+      depthClamp,
       tests: plan.lateTests,
       counts: counts && plan.late,
       colours: plan.colours,
       alphaToCoverage: plan.alphaToCoverage,
       alphaToOne: multisample && raster.alphaToOne,
       perSample: multisample && (program.code.perSample || raster.sampleShading),
-      pointOriginUpper: corners === 1 && raster.pointOriginUpper,
+      pointOriginUpper: points && raster.pointOriginUpper,
     };
     this.shadeKernel = program.variant(keyText('shade', shadeKey), (module) =>
       buildShadeKernel(module, program, shadeKey),

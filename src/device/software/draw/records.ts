@@ -65,7 +65,7 @@ export const CAPTURE = record({ vertices: 1, addresses: LIMITS.feedbackBuffers }
 export const STENCIL_FACE = record({ reference: 1, readMask: 1, writeMask: 1 });
 
 /** What a draw and a clear have in common. The bounds are inclusive. */
-const COMMON = { rasterKernel: 1, flags: 1, minX: 1, minY: 1, maxX: 1, maxY: 1 };
+const COMMON = { rasterKernel: 1, testKernel: 1, flags: 1, minX: 1, minY: 1, maxX: 1, maxY: 1 };
 
 export const CLEAR = record({ ...COMMON, depth: 1, stencil: 1, stencilMask: 1, colours: 4 * LIMITS.drawBuffers });
 

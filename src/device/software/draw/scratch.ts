@@ -18,10 +18,13 @@ export const EXPANSION_BYTES = 4 * EXPANSION_BYTES_PER_PRIMITIVE;
 
 /** The most that one call of a raster kernel takes. */
 export const RASTER_PRIMITIVES = 256;
-export const SETUP_BYTES = 2048 * SETUP.BYTES;
+/** A long queue finds more hidden fragments, but pushes the band out of the cache: only costly shaders get one. */
+export const SETUP_BYTES = { cheap: 256 * SETUP.BYTES, costly: 4096 * SETUP.BYTES } as const;
 export const QUEUE_BYTES = 65536 * QUAD.BYTES;
-/** Room for one more row of quads. */
-const QUEUE_SLACK_BYTES = (LIMITS.textureSize / 2) * QUAD.BYTES;
+/** Quads are tested once this many have been found, while they are still in the nearest cache. */
+export const UNTESTED_BYTES = 512 * QUAD.BYTES;
+/** Room for those, one more row of quads, and four small triangles. */
+const QUEUE_SLACK_BYTES = UNTESTED_BYTES + (LIMITS.textureSize / 2 + 512) * QUAD.BYTES;
 export const RUN_BYTES = 1024 * RUN.BYTES;
 
 const SHARED = {
@@ -58,10 +61,11 @@ export const RASTER = record({
   expandedEnd: 1,
   /** The union of the queued runs' flags. */
   queuedFlags: 1,
-  /** The raster kernel of queued runs with late tests, or 0. */
-  lateKernel: 1,
-  padding: 6,
-  setups: SETUP_BYTES / 4,
+  /** The newest run's. */
+  testKernel: 1,
+  testedEnd: 1,
+  padding: 5,
+  setups: SETUP_BYTES.costly / 4,
   queue: (QUEUE_BYTES + QUEUE_SLACK_BYTES) / 4,
   runs: RUN_BYTES / 4,
   matches: JOB_PRIMITIVES + 16,

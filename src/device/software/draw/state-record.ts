@@ -111,6 +111,7 @@ function writeStencilFace({ i32 }: Heap, address: number, face: StencilFace): vo
 function writePipeline({ i32 }: Heap, record: number, pipeline: Pipeline): void {
   const { layout } = pipeline;
   i32[(record + STATE.rasterKernel) >>> 2] = pipeline.rasterKernel;
+  i32[(record + STATE.testKernel) >>> 2] = pipeline.testKernel;
   i32[(record + STATE.flags) >>> 2] = pipeline.flags;
   i32[(record + STATE.vertexKernel) >>> 2] = pipeline.vertexKernel;
   i32[(record + STATE.expansionKernel) >>> 2] = pipeline.expansionKernel;

@@ -25,7 +25,7 @@ import {
 } from '../draw/scratch';
 import type { Kernels } from '../runtime';
 import { EXPANSION_PARAMETERS } from './expansion';
-import { queueShader } from './fragment-queue';
+import { queueShader, queueTester } from './fragment-queue';
 import { RASTER_PARAMETERS } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
@@ -38,9 +38,10 @@ const isPast = (scratch: I32, cursor: number, limit: number): I32 =>
 
 function resetQueue(f: FunctionBuilder, scratch: I32): void {
   rewind(f, scratch, RASTER.queueEnd, RASTER.queue);
+  rewind(f, scratch, RASTER.testedEnd, RASTER.queue);
   rewind(f, scratch, RASTER.runEnd, RASTER.runs);
   rewind(f, scratch, RASTER.setupEnd, RASTER.setups);
-  f.do(i32.store(scratch, RASTER.queuedFlags, 0), i32.store(scratch, RASTER.lateKernel, 0));
+  f.do(i32.store(scratch, RASTER.queuedFlags, 0));
 }
 
 function defineFlush(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
@@ -50,43 +51,47 @@ function defineFlush(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
   });
 }
 
-function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction {
+/** Whether the queue must be shaded before a draw with this state adds to it. */
+function mustFlushFor(f: FunctionBuilder, state: I32, scratch: I32): I32 {
+  const flags = f.let(i32.load(state, STATE.flags));
+  const queued = f.let(i32.load(scratch, RASTER.queuedFlags));
+  // Queued late tests have depths still to write, which only more of the same kind can do without.
+  const sameTests = i32.eq(i32.load(state, STATE.testKernel), i32.load(scratch, RASTER.testKernel));
+  const joinsLateRuns = i32.select(sameTests, flags, 0);
+  const setupBytes = i32.select(i32.and(queued, Flags.COSTLY), SETUP_BYTES.costly, SETUP_BYTES.cheap);
+  const setupsEnd = i32.add(i32.add(scratch, setupBytes), RASTER.setups - (RASTER_PRIMITIVES / 4) * SETUP.BYTES);
+  return [
+    i32.and(flags, Flags.IMMEDIATE),
+    i32.and(i32.and(queued, Flags.LATE_TESTS), i32.xor(joinsLateRuns, -1)),
+    i32.gtU(i32.load(scratch, RASTER.setupEnd), setupsEnd),
+    isPast(scratch, RASTER.runEnd, RASTER.runs + RUN_BYTES - RUN.BYTES),
+  ].reduce((a, b) => i32.or(a, b));
+}
+
+function defineRasterise(kernels: Kernels, module: ModuleBuilder, flush: Callee): DefinedFunction {
   return module.function('rasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
     const state = f.let(i32.load(draw, DRAW.state));
-    const [kernel, flags] = [STATE.rasterKernel, STATE.flags].map((field) => f.let(i32.load(state, field)));
-    const lateKernel = f.let(i32.load(scratch, RASTER.lateKernel));
-    const mustFlush = [
-      i32.and(flags, Flags.IMMEDIATE),
-      i32.select(lateKernel, i32.ne(lateKernel, kernel), 0),
-      isPast(scratch, RASTER.setupEnd, RASTER.setups + SETUP_BYTES - (RASTER_PRIMITIVES / 4) * SETUP.BYTES),
-      isPast(scratch, RASTER.runEnd, RASTER.runs + RUN_BYTES - RUN.BYTES),
-    ];
-    f.if(
-      mustFlush.reduce((a, b) => i32.or(a, b)),
-      () => f.call(flush, scratch),
-    );
-
+    f.if(mustFlushFor(f, state, scratch), () => f.call(flush, scratch));
     const run = f.let(i32.load(scratch, RASTER.runEnd));
     f.do(
       i32.store(run, RUN.draw, draw),
       i32.store(run, RUN.start, i32.load(scratch, RASTER.queueEnd)),
       i32.store(scratch, RASTER.runEnd, i32.add(run, RUN.BYTES)),
-      i32.store(scratch, RASTER.queuedFlags, i32.or(i32.load(scratch, RASTER.queuedFlags), flags)),
       i32.store(
         scratch,
-        RASTER.lateKernel,
-        i32.select(i32.and(flags, Flags.LATE_TESTS), kernel, i32.load(scratch, RASTER.lateKernel)),
+        RASTER.queuedFlags,
+        i32.or(i32.load(scratch, RASTER.queuedFlags), i32.load(state, STATE.flags)),
       ),
+      i32.store(scratch, RASTER.testKernel, i32.load(state, STATE.testKernel)),
     );
     // The kernel reads whole groups of four, and what follows in the list may be another draw's, or a clear.
     const listEnd = f.let(i32.add(list, i32.shl(count, 2)));
     const following = f.let(v128.load(listEnd));
     f.do(v128.store(listEnd, 0, v128.load32Splat(list)));
-    f.call(module.tableEntry(kernel, RASTER_PARAMETERS, []), draw, list, count, scratch);
-    f.do(
-      v128.store(listEnd, 0, following),
-      i32.store(i32.sub(i32.load(scratch, RASTER.runEnd), RUN.BYTES), RUN.end, i32.load(scratch, RASTER.queueEnd)),
-    );
+    f.call(module.tableEntry(i32.load(state, STATE.rasterKernel), RASTER_PARAMETERS, []), draw, list, count, scratch);
+    f.do(v128.store(listEnd, 0, following));
+    f.call(queueTester(kernels, module), state, scratch);
+    f.do(i32.store(i32.sub(i32.load(scratch, RASTER.runEnd), RUN.BYTES), RUN.end, i32.load(scratch, RASTER.queueEnd)));
   });
 }
 
@@ -150,7 +155,7 @@ function listMatches(f: FunctionBuilder, job: I32, limits: V128, listEnd: Local<
 /** `band(batch, band, scratch)` */
 export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
   const flush = defineFlush(kernels, module);
-  const rasterise = defineRasterise(module, flush);
+  const rasterise = defineRasterise(kernels, module, flush);
   const expandAndRasterise = defineExpandAndRasterise(module, flush, rasterise);
 
   const drawJob = module.function('drawJob', ['i32', 'v128', 'i32'], [], (f, job, limits, scratch) => {

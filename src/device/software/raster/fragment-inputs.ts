@@ -1,11 +1,12 @@
 /** What a fragment shader reads: varyings interpolated with perspective, and the built-in inputs. */
 import type { Interpolate, SystemInput } from '../../../glsl/ir/ir';
 import type { ProgramCode } from '../../../glsl/program-code';
-import { f32x4, type FunctionBuilder, i32, type I32, i32x4, i8x16, type V128, v128 } from '../../../wasm';
+import { broadcast, f32x4, type FunctionBuilder, i32, type I32, i32x4, i8x16, type V128, v128 } from '../../../wasm';
 import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
 import { varyingOffset } from '../geometry/vertex-layout';
 import {
   centreDisplacement,
+  coveredLanes,
   depthAt,
   type Displacement,
   pixelColumns,
@@ -39,11 +40,6 @@ interface Weights {
   readonly third: V128;
 }
 
-export function coveredLanes(coverage: I32, sample: I32 | number): V128 {
-  const bits = i32x4.lanes(1, 2, 4, 8);
-  return i32x4.eq(v128.and(i32x4.splat(sample === 0 ? coverage : i32.shrU(coverage, i32.shl(sample, 2))), bits), bits);
-}
-
 /** The offsets from the pixel centre, in pixels, of each lane's sample. */
 export function offsetOfSample({ multisample }: SamplingKey, samples: V128): Displacement {
   const along = (axis: number): V128 => {
@@ -63,6 +59,8 @@ export const moved = (from: Displacement, by: Displacement): Displacement => ({
 export class FragmentInputs {
   readonly centre: Displacement;
   private readonly corners: I32[];
+  /** For each four varyings: their values at the first corner, and how much greater they are at the others. */
+  private readonly vectors: V128[][] = [];
   private readonly provoking: I32;
   private readonly usual: Weights;
   private readonly centroid: Weights;
@@ -81,6 +79,12 @@ export class FragmentInputs {
       .map((corner) => f.let(i32.load(setup, SETUP.corners + 16 * corner)));
     const provokingCorner = i32.add(setup, i32.select(i32.load(state, STATE.provokingOffset), 32, 0));
     this.provoking = hasFlat ? f.let(i32.load(provokingCorner, SETUP.corners)) : this.corners[0];
+    const interpolated = code.varyings.filter(({ interpolation }) => interpolation !== 'flat').length;
+    for (let slot = 0; slot < interpolated; slot += 4) {
+      const [first, ...others] = this.corners.map((corner) => f.let(v128.load(corner, varyingOffset(slot))));
+      // Differences keep a varying that is the same at every corner exact.
+      this.vectors.push([first, ...others.map((value) => f.let(f32x4.sub(value, first)))]);
+    }
     this.centre = centreDisplacement(f, setup, fragment.pixels);
     this.usual = this.weightsAt(key.perSample ? moved(this.centre, this.sampleOffset()) : this.centre);
     const needsCentroid =
@@ -131,12 +135,8 @@ export class FragmentInputs {
   private varying(slot: number, weights: Weights): V128 {
     const { interpolation } = this.code.varyings[slot];
     if (interpolation === 'flat') return v128.load32Splat(this.provoking, varyingOffset(slot));
-    const [first, ...others] = this.corners.map((corner) => v128.load32Splat(corner, varyingOffset(slot)));
-    const base = this.f.let(first);
-    // Differences keep a varying that is the same at every corner exact.
-    const terms = others.map((value, index) =>
-      f32x4.mul(f32x4.sub(value, base), index === 0 ? weights.second : weights.third),
-    );
+    const [base, ...rises] = this.vectors[slot >> 2].map((vector) => broadcast(vector, slot & 3));
+    const terms = rises.map((rise, index) => f32x4.mul(rise, index === 0 ? weights.second : weights.third));
     const value = terms.length === 0 ? base : f32x4.add(base, f32x4.add(terms[0], terms[1]));
     return interpolation === 'noperspective' ? f32x4.mul(value, weights.inverseW) : value;
   }

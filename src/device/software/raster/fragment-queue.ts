@@ -1,19 +1,24 @@
-/** Shades the quads that a band has queued, in order, leaving out those that later opaque ones hide. */
+/** Tests the quads that a band has found, and later shades them in order, leaving out those that later opaque ones hide. */
 import {
   type Callee,
   type DefinedFunction,
   type FunctionBuilder,
   i32,
   type I32,
+  type Local,
   memory,
   type ModuleBuilder,
 } from '../../../wasm';
 import { BATCH, DRAW, Flags, QUAD, RUN, STATE } from '../draw/records';
-import { RASTER } from '../draw/scratch';
+import { QUEUE_BYTES, RASTER } from '../draw/scratch';
 import type { Kernels } from '../runtime';
+import { loadQuad } from './quad';
 
 /** draw, first quad, end of the quads, scratch */
 export const SHADE_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+
+/** state, batch, first quad, end of the quads; gives the end of those that are kept */
+export const TEST_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
 
 /** V8 swaps in optimised code only between calls. */
 const SHADE_CALL_BYTES = 2048 * QUAD.BYTES;
@@ -41,9 +46,7 @@ function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd
       const [quad, kept] = [f.let(i32.load(run, RUN.end)), f.let(i32.load(run, RUN.end))];
       f.while(i32.gtU(quad, start), () => {
         f.increase(quad, -QUAD.BYTES);
-        const [position, setup, coverage] = [QUAD.position, QUAD.setup, QUAD.coverage].map((field) =>
-          f.let(i32.load(quad, field)),
-        );
+        const { position, setup, coverage } = loadQuad(f, quad);
         const cell = f.let(
           i32.add(i32.add(covered, i32.and(position, 0xffff)), i32.mul(i32.shrU(position, 17), rowBytes)),
         );
@@ -63,6 +66,15 @@ function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd
   });
 }
 
+/** For cheap shaders, only when there are twice as many quads as the band has, so that half must be hidden. */
+function isWorthFiltering(f: FunctionBuilder, scratch: I32, queuedBytes: I32): I32 {
+  const flags = f.let(i32.load(scratch, RASTER.queuedFlags));
+  const batch = f.let(i32.load(scratch, RASTER.batch));
+  const bandPixels = i32.shl(i32.load(batch, BATCH.width), i32.load(batch, BATCH.bandShift));
+  const least = i32.select(i32.and(flags, Flags.COSTLY), WORTH_FILTERING_BYTES, i32.mul(bandPixels, QUAD.BYTES / 2));
+  return i32.select(i32.and(flags, Flags.OPAQUE), i32.geU(queuedBytes, least), 0);
+}
+
 function buildQueueShader(module: ModuleBuilder): DefinedFunction {
   return module.function('shadeQueue', ['i32'], [], (f, scratch) => {
     const queue = f.let(i32.add(scratch, RASTER.queue));
@@ -72,11 +84,7 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
     const lastRun = f.let(i32.sub(runEnd, RUN.BYTES));
     f.do(i32.store(lastRun, RUN.end, queueEnd));
 
-    const promising = Flags.OPAQUE | Flags.COSTLY;
-    const mayHide = i32.eq(i32.and(i32.load(scratch, RASTER.queuedFlags), promising), promising);
-    f.if(i32.and(mayHide, i32.geU(i32.sub(queueEnd, queue), WORTH_FILTERING_BYTES)), () =>
-      dropHiddenQuads(f, scratch, firstRun, runEnd),
-    );
+    f.if(isWorthFiltering(f, scratch, i32.sub(queueEnd, queue)), () => dropHiddenQuads(f, scratch, firstRun, runEnd));
 
     f.for(firstRun, runEnd, RUN.BYTES, (run) => {
       const end = f.let(i32.load(run, RUN.end));
@@ -92,6 +100,7 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
       i32.store(firstRun, RUN.start, queue),
       i32.store(scratch, RASTER.runEnd, i32.add(firstRun, RUN.BYTES)),
       i32.store(scratch, RASTER.queueEnd, queue),
+      i32.store(scratch, RASTER.testedEnd, queue),
     );
   });
 }
@@ -99,4 +108,25 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
 /** `shadeQueue(scratch)`, for a queue that has a run. The primitives' setups are left in place. */
 export function queueShader(kernels: Kernels, module: ModuleBuilder): Callee {
   return module.tableEntry(i32.const(kernels.shared('shade queue', buildQueueShader).slot), ['i32'], []);
+}
+
+function buildQueueTester(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
+  return module.function('testQueue', ['i32', 'i32'], [], (f, state, scratch) => {
+    const [start, end] = [RASTER.testedEnd, RASTER.queueEnd].map((field) => f.let(i32.load(scratch, field)));
+    const kernel = f.let(i32.load(state, STATE.testKernel));
+    f.if(kernel, () => {
+      const test = module.tableEntry(kernel, TEST_PARAMETERS, ['i32']);
+      f.set(end, f.call<[Local<'i32'>]>(test, state, i32.load(scratch, RASTER.batch), start, end)[0]);
+    });
+    f.do(i32.store(scratch, RASTER.queueEnd, end), i32.store(scratch, RASTER.testedEnd, end));
+    f.if(i32.gtU(end, i32.add(scratch, RASTER.queue + QUEUE_BYTES)), () =>
+      f.call(queueShader(kernels, module), scratch),
+    );
+  });
+}
+
+/** `testQueue(state, scratch)` tests the newest quads, which are all one draw's, and shades the queue if it is full. */
+export function queueTester(kernels: Kernels, module: ModuleBuilder): Callee {
+  const kernel = kernels.shared('test queue', (own) => buildQueueTester(kernels, own));
+  return module.tableEntry(i32.const(kernel.slot), ['i32', 'i32'], []);
 }

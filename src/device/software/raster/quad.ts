@@ -1,6 +1,6 @@
 /** What rasterising and shading must compute alike for a quad, so that early and late tests see the same depth. */
 import { atomic, f32x4, type FunctionBuilder, i32, type I32, i32x4, i64, type V128, v128 } from '../../../wasm';
-import { SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
+import { QUAD, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
 
 export interface SamplingKey {
   readonly samples: number;
@@ -25,6 +25,16 @@ export const columnOf = (position: I32): I32 => i32.and(position, 0xffff);
 export const rowOf = (position: I32): I32 => i32.shrU(position, 16);
 export const pixelColumns = (pixels: V128): V128 => f32x4.convertI32S(v128.and(pixels, 0xffff));
 export const pixelRows = (pixels: V128): V128 => f32x4.convertI32S(i32x4.shrU(pixels, 16));
+
+export function coveredLanes(coverage: I32, sample: I32 | number): V128 {
+  const bits = i32x4.lanes(1, 2, 4, 8);
+  return i32x4.eq(v128.and(i32x4.splat(sample === 0 ? coverage : i32.shrU(coverage, i32.shl(sample, 2))), bits), bits);
+}
+
+export function loadQuad(f: FunctionBuilder, quad: I32): Record<'position' | 'setup' | 'coverage', I32> {
+  const field = (offset: number): I32 => f.let(i32.load(quad, offset));
+  return { position: field(QUAD.position), setup: field(QUAD.setup), coverage: field(QUAD.coverage) };
+}
 
 export function centreDisplacement(f: FunctionBuilder, setup: I32, pixels: V128): Displacement {
   return {

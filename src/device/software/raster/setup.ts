@@ -58,7 +58,9 @@ interface Corner {
   readonly inverseW: V128;
 }
 
-const pair = (x: V128, y: V128): V128 => i16x8.shuffle(x, i32x4.shl(y, 16), [0, 9, 2, 11, 4, 13, 6, 15]);
+/** Each lane's low half from the first vector, and its high half from the second. */
+export const joinHalves = (low: V128, high: V128): V128 => i16x8.shuffle(low, high, [0, 9, 2, 11, 4, 13, 6, 15]);
+const pair = (x: V128, y: V128): V128 => joinHalves(x, i32x4.shl(y, 16));
 const toPixels = (subpixels: V128): V128 => f32x4.mul(f32x4.convertI32S(subpixels), 1 / SUBPIXELS);
 
 function loadCorners(

@@ -18,9 +18,9 @@ import { type ColourKey, ColourWriter } from '../output/colour-writer';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
 import { ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shader';
 import { absentComponent } from '../texel';
-import { coveredLanes, type Fragment, FragmentInputs, type InputKey, moved, offsetOfSample } from './fragment-inputs';
+import { type Fragment, FragmentInputs, type InputKey, moved, offsetOfSample } from './fragment-inputs';
 import { SHADE_PARAMETERS } from './fragment-queue';
-import { addToQuery, clampToDepthRange, columnOf, depthAt, pixelsOfQuad, rowOf } from './quad';
+import { addToQuery, clampToDepthRange, columnOf, coveredLanes, depthAt, loadQuad, pixelsOfQuad, rowOf } from './quad';
 
 export interface ShadeKey extends InputKey {
   readonly tests: DepthStencilKey;
@@ -132,9 +132,7 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
     emitter.hoist();
 
     f.for(start, end, QUAD.BYTES, (quad) => {
-      const [position, setup, coverage] = [QUAD.position, QUAD.setup, QUAD.coverage].map((field) =>
-        f.let(i32.load(quad, field)),
-      );
+      const { position, setup, coverage } = loadQuad(f, quad);
       const pixels = f.let(pixelsOfQuad(position));
       forEachInvocation(f, key, coverage, (sample, live) => {
         const fragment = { batch, state, setup, pixels, coverage, sample, live };

@@ -14,16 +14,16 @@ import {
 } from '../../../wasm';
 import { SETUP, SUBPIXEL_BITS, SUBPIXELS, VERTEX } from '../draw/records';
 import { columnOf, pixelsOfQuad } from './quad';
-import { WALK } from './setup';
+import { joinHalves, WALK } from './setup';
 
 export interface Walk {
   /** The scratch and the SETUP record, both moved on to this primitive's lane. */
   readonly lane: I32;
   readonly setup: I32;
   readonly offsets: readonly (readonly [number, number])[];
-  /** `coverage` gives the lane mask of the sample with this offset. */
-  visit(position: I32, pixels: V128, coverage: (sample: number) => V128): void;
-  /** Called before at most one row of quads, or a small triangle's worth. */
+  /** `coverage` gives four bits, for the sample with this offset. */
+  visit(position: I32, coverage: (sample: number) => I32): void;
+  /** Called before each row of quads, except a small triangle's. */
   makeRoom(): void;
 }
 
@@ -36,27 +36,29 @@ function outsideBox(f: FunctionBuilder, pixels: V128, low: V128, high: V128): V1
   return v128.or(margins, i32x4.shl(margins, 16));
 }
 
-const notNegative = (value: V128): V128 => i32x4.gtS(value, -1);
+const notNegative = (value: V128): I32 => i32.xor(i32x4.bitmask(value), 15);
 
 /** One loop with one exit, since tiny triangles spend their time on branches that cannot be predicted. */
-export function walkSmallTriangle(f: FunctionBuilder, { lane, offsets, visit, makeRoom }: Walk): void {
-  const field = (offset: number): V128 => v128.load32Splat(lane, offset);
+export function walkSmallTriangle(f: FunctionBuilder, { lane, offsets, visit }: Walk): void {
+  const field = (offset: number): V128 => f.let(v128.load32Splat(lane, offset));
   const last = f.let(i32.load(lane, WALK.maxPixel));
   const position = f.let(i32.and(i32.load(lane, WALK.minPixel), QUAD_ALIGNED));
   const lastColumn = f.let(columnOf(i32.and(last, QUAD_ALIGNED)));
   const rowStep = f.let(i32.sub(i32.add(columnOf(position), NEXT_ROW), lastColumn));
-  makeRoom();
+  const [minPixel, maxPixel, origin] = [WALK.minPixel, WALK.maxPixel, WALK.origin].map(field);
+  const edges = [0, 16, 32].map((edge) => ({
+    steps: field(WALK.edgeSteps + edge),
+    value: field(WALK.edgeValues + edge),
+  }));
   f.loop((again) => {
     const pixels = f.let(pixelsOfQuad(position));
-    const outside = f.let(outsideBox(f, pixels, field(WALK.minPixel), field(WALK.maxPixel)));
-    const centres = f.let(i16x8.sub(i16x8.shl(pixels, SUBPIXEL_BITS), field(WALK.origin)));
-    visit(position, pixels, (sample) => {
+    const outside = f.let(outsideBox(f, pixels, minPixel, maxPixel));
+    const centres = f.let(i16x8.sub(i16x8.shl(pixels, SUBPIXEL_BITS), origin));
+    visit(position, (sample) => {
       const [x, y] = offsets[sample];
       const points = x === 0 && y === 0 ? centres : f.let(i16x8.add(centres, i32x4.const((x & 0xffff) | (y << 16))));
-      const edges = [0, 16, 32].map((edge) =>
-        i32x4.add(i32x4.dot(field(WALK.edgeSteps + edge), points), field(WALK.edgeValues + edge)),
-      );
-      return notNegative(edges.reduce((a, b) => v128.or(a, b), outside));
+      const values = edges.map(({ steps, value }) => i32x4.add(i32x4.dot(steps, points), value));
+      return notNegative(values.reduce((a, b) => v128.or(a, b), outside));
     });
     f.increase(position, i32.select(i32.eq(columnOf(position), lastColumn), rowStep, 2));
     f.branchIf(again, i32.leU(position, last));
@@ -80,7 +82,7 @@ function walkRows(f: FunctionBuilder, walk: Walk, spansAt: (y: I32) => Span[]): 
     walk.makeRoom();
     f.for(i32.add(row, i32.and(widest(0, i16x8.minS), ~1)), end, 2, (position) => {
       const pixels = f.let(pixelsOfQuad(position));
-      walk.visit(position, pixels, (sample) => notNegative(outsideBox(f, pixels, ...spans[sample])));
+      walk.visit(position, (sample) => notNegative(outsideBox(f, pixels, ...spans[sample])));
     });
   });
 }
@@ -136,7 +138,8 @@ export function walkLargeTriangle(f: FunctionBuilder, walk: Walk): void {
   const lastColumn = f.let(f64x2.splat(f64.convertI32S(columnOf(i32.load(lane, WALK.maxPixel)))));
   const toPairs = (column: V128, bound: V128): V128 => {
     const inRange = f64x2.floor(f64x2.pmin(lastColumn, f64x2.pmax(beforeFirst, column)));
-    return i16x8.shuffle(roundToInt(f32x4.demoteF64(inRange)), bound, [0, 9, 0, 9, 2, 9, 2, 9]);
+    const rows = f.let(roundToInt(f32x4.demoteF64(inRange)));
+    return joinHalves(i32x4.shuffle(rows, rows, [0, 0, 1, 1]), bound);
   };
 
   walkRows(f, walk, (y) => {
