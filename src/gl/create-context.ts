@@ -130,12 +130,13 @@ class Base extends Facade implements Extras {
 }
 
 function withProperties(parent: typeof Base, properties: [string, unknown][]): typeof Base {
-  if (properties.length === 0) return parent;
+  // Filled while it is a hash table and no one's prototype, which is several times as quick.
+  const holder: Record<string, unknown> = Object.create(null);
+  for (const [name, value] of properties.slice(0, PROPERTIES_PER_PROTOTYPE)) holder[name] = value;
   class GLContext extends parent {}
-  for (const [name, value] of properties.slice(0, PROPERTIES_PER_PROTOTYPE)) {
-    Object.defineProperty(GLContext.prototype, name, { value, writable: true, configurable: true });
-  }
-  return withProperties(GLContext, properties.slice(PROPERTIES_PER_PROTOTYPE));
+  Object.setPrototypeOf(GLContext.prototype, Object.setPrototypeOf(holder, parent.prototype));
+  const rest = properties.slice(PROPERTIES_PER_PROTOTYPE);
+  return rest.length === 0 ? GLContext : withProperties(GLContext, rest);
 }
 
 let withConstants: typeof Base | undefined;

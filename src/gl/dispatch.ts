@@ -33,6 +33,9 @@ const STATUS_CALLS = /^get(Error|GraphicsResetStatus|DebugMessageLog)$/;
 /** These work in a lost context, so that mappings end and loops that poll do too. */
 const ENDING_CALLS = /^(unmap|getSyncParameter|getQueryParameter|getQueryObject)/;
 
+/** These frequent calls only set state, so they do not ask the device whether it still works. */
+const QUIET_CALLS = /^(bind|uniform|programUniform|use|active|enable|disable|vertex|normal|color|texCoord|multiTex)/;
+
 const RESULTS_OF_REJECTED_CALLS: [RegExp, () => unknown][] = [
   [/^(is|unmap)/, () => false],
   [/^(gen|create)(?!Lists)[A-Z]\w*s$/, () => []],
@@ -100,7 +103,7 @@ export class Facade {
   }
 
   /**
-   * V8 inlines the method into its caller, and then knows `command` and `detours` as constants and drops `args`. What
+   * V8 inlines the method into its caller, and then knows what it closes over as constants and drops `args`. What
    * is left of it is two tests.
    */
   static methodFor(name: string, command: Command, rules = CORE_RULES): (this: Facade, ...args: never[]) => unknown {
@@ -110,12 +113,13 @@ export class Facade {
       Detour.OBSERVED |
       (rules.compile ? Detour.COMPILING : 0) |
       (rules.allowedInPrimitive ? 0 : Detour.IN_PRIMITIVE | Detour.HOLDING_VERTICES);
+    const watchesDevice = !QUIET_CALLS.test(name);
     return function method(...args) {
       const gl = this.#gl;
       if ((gl.detours & detours) !== 0) return takeDetour(gl, entry, method, ...args);
       try {
         const result = command(gl, ...args);
-        if (gl.device.lostReason !== null) afterLoss(gl, name);
+        if (watchesDevice && gl.device.lostReason !== null) afterLoss(gl, name);
         return result;
       } catch (thrown) {
         return reject(gl, name, thrown, method);
