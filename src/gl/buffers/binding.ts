@@ -157,7 +157,7 @@ export function bindBuffersRange(
   bindEach(first, buffers, bindings.length, (index, name, entry) => {
     const offset = offsets![entry];
     const size = sizes![entry];
-    if (name !== 0) checkBindingRange(target, offset, size);
+    checkBindingRange(target, offset, size);
     if (bindings[index].set(name === 0 ? null : findBuffer(gl, name), offset, size)) gl.dirty |= dirtyBitOf(target);
   });
 }

@@ -1,6 +1,6 @@
 /** Writing, reading, copying, clearing and invalidating the bytes of a buffer. */
 import * as GL from '../../constants.generated';
-import { naturalTransferFormat, texelBufferFormat, transferFormat } from '../../formats';
+import { type Format, naturalTransferFormat, texelBufferFormat, transferFormat } from '../../formats';
 import { byteLengthOf } from '../../platform/views';
 import { checkView } from '../arguments';
 import type { Context } from '../context';
@@ -108,6 +108,8 @@ export function copyNamedBufferSubData(
   copy(gl, findBuffer(gl, readBuffer), findBuffer(gl, writeBuffer), readOffset, writeOffset, size);
 }
 
+const isInteger = (format?: Format): boolean => format !== undefined && format.numberClass !== 'float';
+
 function clear(
   gl: Context,
   buffer: BufferObject,
@@ -122,12 +124,12 @@ function clear(
   checkRangeUsable(gl, buffer, offset, size);
   const to =
     texelBufferFormat(internalformat) ?? invalidEnum(`${enumName(internalformat)} is not a buffer texture format`);
+  if (isInteger(transferFormat(format, GL.UNSIGNED_BYTE)) !== isInteger(to)) {
+    invalidOperation(`${enumName(format)} and ${enumName(internalformat)} must both be integer formats, or neither`);
+  }
   const from = type === GL.HALF_FLOAT_OES ? undefined : transferFormat(format, type);
   if (!from || from.depth || from.stencil) {
     invalidValue(`${enumName(format)} with ${enumName(type)} is not a colour format and type`);
-  }
-  if ((from.numberClass === 'float') !== (to.numberClass === 'float')) {
-    invalidOperation(`${enumName(format)} and ${enumName(internalformat)} must both be integer formats, or neither`);
   }
   if (offset % to.bytes !== 0 || size % to.bytes !== 0) {
     invalidValue(
@@ -154,7 +156,7 @@ export function clearBufferData(
   type: number,
   data: ArrayBufferView | null,
 ): void {
-  const buffer = boundBuffer(gl, target);
+  const buffer = boundBuffer(gl, target, invalidValue);
   clear(gl, buffer, internalformat, 0, buffer.size, format, type, data);
 }
 
@@ -182,7 +184,7 @@ export function clearBufferSubData(
   type: number,
   data: ArrayBufferView | null,
 ): void {
-  clear(gl, boundBuffer(gl, target), internalformat, offset, size, format, type, data);
+  clear(gl, boundBuffer(gl, target, invalidValue), internalformat, offset, size, format, type, data);
 }
 
 /** Fills part of a buffer with one value, converted to `internalformat`; null is zeros. */

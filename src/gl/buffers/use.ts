@@ -20,19 +20,19 @@ export function findBuffer(gl: Context, name: number): BufferObject {
   return invalidOperation(whyNotABuffer(gl, name));
 }
 
-/** For calls that take a target. */
-export function boundBuffer(gl: Context, target: number): BufferObject {
+/** For calls that take a target. An empty one is INVALID_OPERATION for all of them but the clears. */
+export function boundBuffer(gl: Context, target: number, rejectEmpty = invalidOperation): BufferObject {
   const slot = slotOf(target);
   // Nothing can have been bound to a target that is not legal.
   const buffer = slot >= 0 ? gl.buffers.bound[slot] : null;
-  return buffer ?? elementBufferOrRejection(gl, target);
+  return buffer ?? elementBufferOrRejection(gl, target, rejectEmpty);
 }
 
-function elementBufferOrRejection(gl: Context, target: number): BufferObject {
+function elementBufferOrRejection(gl: Context, target: number, rejectEmpty: (rule: string) => never): BufferObject {
   const { elementBuffer } = gl.vertexArrays.bound;
   if (target === GL.ELEMENT_ARRAY_BUFFER && elementBuffer) return elementBuffer;
   gl.api.check(BUFFER_TARGETS, target);
-  return invalidOperation(`no buffer is bound to ${enumName(target)}`);
+  return rejectEmpty(`no buffer is bound to ${enumName(target)}`);
 }
 
 function rejectMapped(buffer: BufferObject): never {

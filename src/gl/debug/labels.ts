@@ -6,6 +6,13 @@ import type { Labelled } from '../names';
 import { findSync } from '../sync/lookup';
 import { checkText } from './output';
 
+const listLabels = new WeakMap<object, Labelled>();
+
+function labelOfList(list: object | undefined, name: number): Labelled | undefined {
+  if (list && !listLabels.has(list)) listLabels.set(list, { name, label: '' });
+  return list && listLabels.get(list);
+}
+
 function lookUp(gl: Context, identifier: number, name: number): Labelled | undefined {
   switch (identifier) {
     case GL.BUFFER:
@@ -32,6 +39,7 @@ function lookUp(gl: Context, identifier: number, name: number): Labelled | undef
     case GL.PROGRAM_PIPELINE:
       return undefined;
     default:
+      if (identifier === GL.DISPLAY_LIST && gl.legacy) return labelOfList(gl.legacy.shared.lists.get(name), name);
       return invalidEnum(`${enumName(identifier)} is not a kind of object`);
   }
 }

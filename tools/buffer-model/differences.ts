@@ -1,0 +1,79 @@
+// Where anygl and Mesa are known to differ, each with the reason why the OpenGL 4.6 specification allows anygl's answer.
+import * as GL from '../../src/constants.generated';
+import type { Handle, Pair } from './pair';
+
+export interface Difference {
+  kind: 'error' | 'value';
+  call: string;
+  args: unknown[];
+  /** anygl's, then Mesa's. */
+  values: unknown[];
+}
+
+interface Known {
+  reason: string;
+  applies(difference: Difference, pair: Pair): boolean;
+  /** Brings the two sides back to one state. */
+  repair?(difference: Difference, pair: Pair): void;
+}
+
+const KNOWN: Known[] = [
+  {
+    reason:
+      'With no vertex array bound, changing or querying one is INVALID_OPERATION (10.3.1); Mesa uses a hidden one',
+    applies: ({ kind, call, values }, pair) =>
+      kind === 'error' &&
+      values[0] === GL.INVALID_OPERATION &&
+      /VertexAttrib|^vertexAttribDivisor|^getIndexedParameter/.test(call) &&
+      pair.profile === 'core' &&
+      pair.mesa.getParameter(GL.VERTEX_ARRAY_BINDING) === 0,
+  },
+  {
+    reason: 'A call that breaks two rules may give either error (2.3.1)',
+    applies({ call, args, values: [ours, theirs] }, { mesa }) {
+      if (!/^vertexAttribI?Pointer$/.test(call) || ours === GL.NO_ERROR) return false;
+      const [stride, offset] = args.slice(-2) as number[];
+      if (stride < 0 || stride > 2048) return theirs === GL.INVALID_VALUE || theirs === GL.INVALID_OPERATION;
+      const lacksBuffer = offset !== 0 && mesa.getParameter(GL.ARRAY_BUFFER_BINDING) === 0;
+      return theirs === GL.INVALID_OPERATION && (lacksBuffer || mesa.getParameter(GL.VERTEX_ARRAY_BINDING) === 0);
+    },
+  },
+  {
+    reason:
+      'A vertex array that was generated and never bound is no object (10.3.1); Mesa accepts the last one looked up',
+    applies: ({ kind, call, args, values }, { mesa }) =>
+      kind === 'error' &&
+      values[0] === GL.INVALID_OPERATION &&
+      /^(vertexArray|(enable|disable|get)VertexArray)/.test(call) &&
+      !mesa.isVertexArray((args[0] as Handle).names[1]),
+    repair({ args: [array] }, pair) {
+      pair.call('deleteVertexArrays', [array]);
+      (array as Handle).deleted = true;
+    },
+  },
+  {
+    reason:
+      'With no buffer bound at an index, its start and size are 0 (6.7); Mesa keeps those that came with buffer 0',
+    applies: ({ kind, call, args: [pname, index], values }, { mesa }) =>
+      kind === 'value' &&
+      call === 'getIndexedParameter' &&
+      (pname === GL.TRANSFORM_FEEDBACK_BUFFER_START || pname === GL.TRANSFORM_FEEDBACK_BUFFER_SIZE) &&
+      values[0] === 0 &&
+      mesa.getIndexedParameter(GL.TRANSFORM_FEEDBACK_BUFFER_BINDING, index) === 0,
+  },
+  {
+    reason: 'bindBufferRange refuses a negative offset, and ignores the range with buffer 0 (6.1.1); Mesa does neither',
+    applies({ call, args: [, , buffer, offset], values: [ours, theirs] }) {
+      if (call !== 'bindBufferRange') return false;
+      if ((buffer as Handle).names[0] === 0) return ours === GL.NO_ERROR && theirs === GL.INVALID_VALUE;
+      return (offset as number) < 0 && ours === GL.INVALID_VALUE && theirs === GL.NO_ERROR;
+    },
+    repair: ({ args: [target, index, buffer] }, pair) => pair.call('bindBufferBase', target, index, buffer),
+  },
+];
+
+export function explain(difference: Difference, pair: Pair): string | undefined {
+  const known = KNOWN.find(({ applies }) => applies(difference, pair));
+  known?.repair?.(difference, pair);
+  return known?.reason;
+}
