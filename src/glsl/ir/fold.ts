@@ -1,5 +1,5 @@
 /** Evaluates operators on constants, which are 32-bit patterns held as signed integers. */
-import { type Apply, type BasicOperator, expand, isExpanded } from './expansions';
+import { type Apply, type BasicOperator, expand, type ExpandedOperator, isExpanded } from './expansions';
 import { type Operator, OPERATORS, type ScalarType } from './ir';
 
 export const CANONICAL_NAN = 0x7fc00000;
@@ -18,7 +18,7 @@ export function bitsOf(float: number): number {
   return word[0];
 }
 
-export function encode(type: ScalarType, value: number | boolean): number {
+function encode(type: ScalarType, value: number | boolean): number {
   return type === 'float' ? bitsOf(Number(value)) : Number(value) | 0;
 }
 
@@ -98,14 +98,27 @@ const EVALUATORS: Record<Exclude<BasicOperator, keyof typeof MOVES>, Evaluate> =
   unsignedToFloat: (a) => a >>> 0,
 };
 
-const applyToBits: Apply<{ bits: number }> = (operator, ...operands) => ({
-  bits: fold(
-    operator,
-    operands.map((operand, index) =>
-      typeof operand === 'number' ? encode(OPERATORS[operator][index + 1], operand) : operand.bits,
-    ),
-  ),
-});
+/** Gives an expansion's numbers the types of the operands that they stand for. */
+export function withConstants<T>(operator: Operator, operands: readonly (T | number)[], of: (bits: number) => T): T[] {
+  return operands.map((operand, index) =>
+    typeof operand === 'number' ? of(encode(OPERATORS[operator][index + 1], operand)) : operand,
+  );
+}
+
+export function constantsOfExpansion(expanded: ExpandedOperator): number[] {
+  const constants: number[] = [];
+  const collect: Apply<null> = (operator, ...operands) => {
+    withConstants(operator, operands, (bits) => (constants.push(bits), null));
+    return null;
+  };
+  expand(collect, expanded, [null, null]);
+  return constants;
+}
+
+const applyToBits: Apply<{ bits: number }> = (operator, ...operands) => {
+  const values = withConstants(operator, operands, (bits) => ({ bits })).map(({ bits }) => bits);
+  return { bits: fold(operator, values) };
+};
 
 export function fold(operator: Operator, operands: readonly number[]): number {
   if (isExpanded(operator)) {

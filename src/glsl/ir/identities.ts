@@ -1,6 +1,6 @@
 /**
- * Algebra that makes an operation cheaper. Results stay the same, NaN and infinity included, with two exceptions that
- * GLSL allows: adding zero may keep a zero's minus sign, and small whole powers become products.
+ * Algebra that makes an operation cheaper. Results stay the same, NaN and infinity included, with exceptions that
+ * GLSL allows: a zero's sign may change, a constant bound wins over NaN, and small whole powers become products.
  */
 import type { Builder } from './builder';
 import { floatOf } from './fold';
@@ -55,6 +55,10 @@ function floatByConstant(b: Builder, operator: Operator, x: Value, bits: number)
       return k === 1 ? x : k === -1 ? b.op('fneg', x) : null;
     case 'fdiv':
       return (bits & 0x7fffff) === 0 && k !== 0 && Math.abs(k) < 1e37 ? b.op('fmul', x, b.float(1 / k)) : null;
+    case 'fmin':
+    case 'fmax':
+      // The first operand wins over NaN, so `max(NaN, 0.0)` is 0, as shaders written on GPUs expect.
+      return b.op(operator, b.constant('float', bits), x);
     case 'pow':
       return Number.isInteger(k) && k >= 1 && k <= LARGEST_EXPANDED_POWER ? wholePower(b, x, k) : null;
     default:

@@ -53,6 +53,7 @@ export class ShaderEmitter {
       offset += 4;
     }
     for (const node of plan.perDraw) if ('type' in node) values.release(node);
+    for (const invariant of plan.invariants) values.preload(invariant);
   }
 
   run(live: V128): ShaderResult {

@@ -2,6 +2,7 @@
 import { isExpanded } from '../../../glsl/ir/expansions';
 import type { Input, LocalArray, Memory, Node, Region, Result, Shader } from '../../../glsl/ir/ir';
 import type { StoreMemory, SystemInput, Value, Variable } from '../../../glsl/ir/ir';
+import { constantsOfExpansion } from '../../../glsl/ir/fold';
 import { extendLifetime, type Lifetime, variableLifetimes } from '../../../glsl/ir/lifetimes';
 import { append } from '../../../glsl/ir/lists';
 import { extendOverLoops, type Outline, outlineOf, type Place } from '../../../glsl/ir/outline';
@@ -46,6 +47,8 @@ export class Plan {
   readonly perDraw = new Set<Node>();
   /** Those of them that the rest of the shader reads. */
   readonly hoisted = new Set<Value>();
+  /** The constants, as bits where they belong to an expansion, and the per-draw values that vector code reads. */
+  readonly invariants = new Set<Value | number>();
   /** What must be set up just before a node, and what is not needed after it. */
   readonly opening = new Map<Node, (Variable | Input)[]>();
   readonly closing = new Map<Node, (Variable | Value)[]>();
@@ -101,9 +104,7 @@ export class Plan {
     if (this.isDirect(node) || this.perDraw.size >= MOST_HOISTED_VALUES - 4) return false;
     const fixed = node.kind === 'loadMemory' && this.isUniformMemory(node.memory);
     if (!fixed && node.kind !== 'operation' && node.kind !== 'memorySize' && !isSizeQuery(node)) return false;
-    return operandsOf(node).every(
-      (value) => value.kind === 'constant' || this.perDraw.has(value) || this.isDirect(value),
-    );
+    return operandsOf(node).every((value) => this.isInvariant(value));
   }
 
   private placeArray(array: LocalArray): void {
@@ -117,6 +118,18 @@ export class Plan {
     }
   }
 
+  private findInvariants(node: Node): void {
+    const scalar = 'type' in node && node.type !== 'float' && this.uniformity.strideOf(node) !== null;
+    if (scalar || node.kind === 'if' || this.isDirect(node)) return;
+    for (const value of operandsOf(node)) if (this.isInvariant(value)) this.invariants.add(value);
+    if (node.kind !== 'operation' || !isExpanded(node.operator)) return;
+    for (const bits of constantsOfExpansion(node.operator)) this.invariants.add(bits);
+  }
+
+  private isInvariant(value: Value): boolean {
+    return value.kind === 'constant' || this.perDraw.has(value) || this.isDirect(value);
+  }
+
   private findUses(): void {
     const { outline, perDraw } = this;
     const lastUses = new Map<Value, Place>();
@@ -124,6 +137,7 @@ export class Plan {
     const inputs = new Map<Input, Lifetime>();
     for (const [node, place] of outline) {
       if (perDraw.has(node)) continue;
+      this.findInvariants(node);
       const made = node.kind === 'storeMemory' ? outline.get(this.groups.stores.get(node)!.at(-1)!)! : place;
       for (const value of operandsOf(node)) {
         if (value.kind === 'constant') continue;

@@ -1,4 +1,4 @@
-import type { ScalarType, Value, Variable } from '../../../glsl/ir/ir';
+import type { Constant, ScalarType, Value, Variable } from '../../../glsl/ir/ir';
 import type { Uniformity } from '../../../glsl/ir/uniformity';
 import { type FunctionBuilder, type I32, i32, i32x4, LANES, type Local, type Operand } from '../../../wasm';
 import { type V128, v128 } from '../../../wasm';
@@ -13,12 +13,16 @@ export interface Word {
   readonly offset: number;
 }
 
+const MOST_PRELOADED = 256;
+
+const laneBits = ({ type, bits }: Constant): number => (type === 'bool' ? -bits | 0 : bits);
 const firstLane = (type: ScalarType, word: I32): I32 => (type === 'bool' ? i32.and(word, 1) : word);
 
 /** Keeps values and variables. An int or bool whose stride is known is kept as its first lane alone. */
 export class Values {
   readonly arithmetic: VectorArithmetic;
   private readonly locals = new Map<Held, Local>();
+  private readonly preloaded = new Map<Held | number, V128>();
   private readonly words = new Map<Held, Word>();
 
   constructor(
@@ -31,7 +35,19 @@ export class Values {
 
   splat(bits: number): V128 {
     if (bits === 0) return v128.zero;
-    return bits === -1 ? v128.ones : v128.load32Splat(this.constants.addressOf(bits));
+    if (bits === -1) return v128.ones;
+    return this.preloaded.get(bits) ?? v128.load32Splat(this.constants.addressOf(bits));
+  }
+
+  /**
+   * Loads a constant, or a value that is a word, ahead of the loop over vectors. V8 keeps loads in order but moves
+   * arithmetic freely, so loads inside the loop end up far from their uses and are spilled. What it spills before the
+   * loop, it reloads exactly where it is needed.
+   */
+  preload(invariant: Value | number): void {
+    const key = typeof invariant !== 'number' && 'bits' in invariant ? laneBits(invariant) : invariant;
+    if (key === 0 || key === -1 || this.preloaded.has(key) || this.preloaded.size === MOST_PRELOADED) return;
+    this.preloaded.set(key, this.f.let(typeof key === 'number' ? this.splat(key) : this.vector(key)));
   }
 
   isScalar(held: Held): boolean {
@@ -69,9 +85,9 @@ export class Values {
   }
 
   vector(held: Held): V128 {
-    if ('bits' in held) return this.splat(held.type === 'bool' ? -held.bits | 0 : held.bits);
+    if ('bits' in held) return this.splat(laneBits(held));
     const word = this.words.get(held);
-    if (word) return v128.load32Splat(word.base, word.offset);
+    if (word) return this.preloaded.get(held) ?? v128.load32Splat(word.base, word.offset);
     const local = this.locals.get(held)!;
     return local.type === 'i32' ? this.spread(held, local as I32) : (local as V128);
   }

@@ -1,7 +1,7 @@
 /** The operators on four lanes. A true bool is a lane of ones. */
 import { type Apply, type BasicOperator, expand, isExpanded } from '../../../glsl/ir/expansions';
-import { CANONICAL_NAN, encode } from '../../../glsl/ir/fold';
-import { type Operator, OPERATORS } from '../../../glsl/ir/ir';
+import { CANONICAL_NAN, withConstants } from '../../../glsl/ir/fold';
+import type { Operator } from '../../../glsl/ir/ir';
 import {
   f32x4,
   type FunctionBuilder,
@@ -132,11 +132,7 @@ export class VectorArithmetic {
   }
 
   private readonly applyInExpansion: Apply<Lanes> = (operator, ...operands) => {
-    const lanes = operands.map((operand, index) => {
-      if (typeof operand !== 'number') return operand;
-      const bits = encode(OPERATORS[operator][index + 1], operand);
-      return { vector: this.splat(bits), scalar: bits };
-    });
+    const lanes = withConstants(operator, operands, (bits) => ({ vector: this.splat(bits), scalar: bits }));
     return { vector: this.f.let(this.apply(operator, lanes)) };
   };
 
