@@ -84,8 +84,10 @@ export function clearGeometryKernel(kernels: Kernels): Kernel {
     module.function('clearGeometry', GEOMETRY_PARAMETERS, [], (f, draw, job, batch) => {
       const count = f.let(i32.load(job, JOB.count));
       const bands = packBands(drawBounds(i32.load(draw, DRAW.state)), i32.load(batch, BATCH.bandShift));
+      const primitive = f.let(i32.add(i32.load(job, JOB.primitives), i32.mul(count, PRIMITIVE.BYTES)));
       f.do(
-        i32.store(i32.add(i32.load(job, JOB.primitives), i32.mul(count, PRIMITIVE.BYTES)), PRIMITIVE.tag, draw),
+        v128.store(primitive, PRIMITIVE.corners, v128.zero),
+        i32.store(primitive, PRIMITIVE.tag, draw),
         v128.store16Lane(i32.add(i32.load(job, JOB.bands), i32.shl(count, 1)), 0, bands, 0),
         i32.store(job, JOB.count, i32.add(count, 1)),
       );

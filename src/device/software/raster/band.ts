@@ -152,6 +152,14 @@ function listMatches(f: FunctionBuilder, job: I32, limits: V128, listEnd: Local<
   });
 }
 
+/** WebAssembly has no prefetch, but a tight loop of loads has many cache misses under way at once. */
+function touchVertices(f: FunctionBuilder, list: I32, listEnd: I32): void {
+  f.for(list, listEnd, 4, (entry) => {
+    const primitive = f.let(i32.load(entry));
+    f.do(...[0, 8].map((corner) => i32.load(i32.load(primitive, PRIMITIVE.corners + corner))));
+  });
+}
+
 /** `band(batch, band, scratch)` */
 export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
   const flush = defineFlush(kernels, module);
@@ -162,6 +170,7 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
     const start = f.let(i32.add(scratch, RASTER.matches));
     const listEnd = f.let(start);
     listMatches(f, job, limits, listEnd);
+    touchVertices(f, start, listEnd);
     const tagAt = (entry: I32): I32 => i32.load(i32.load(entry), PRIMITIVE.tag);
     f.while(i32.ltU(start, listEnd), () => {
       const tag = f.let(tagAt(start));
