@@ -21,7 +21,7 @@ export interface ContextOptions {
   errors?: 'throw' | 'record';
   /** A context whose buffers, textures, programs and display lists this one shares. */
   share?: GLContext | null;
-  /** `'software'`, the default, needs nothing. `'native'` is the system's driver, through EGL. */
+  /** `'software'`, the default, needs nothing. `'native'` is the system's driver, through EGL. ANYGL_DEVICE sets the default. */
   device?: 'software' | 'native';
   /** How many threads draw; the default is the machine's cores, and 1 starts no worker. */
   threads?: number;

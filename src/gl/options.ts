@@ -31,10 +31,15 @@ export function choiceOption<const Choice extends string>(name: string, value: u
 /** Checks the options and fills in the defaults. */
 export function settingsFrom(options: Partial<Settings>): Settings {
   const { width = 1, height = 1, threads = Math.min(machineThreads(), MOST_THREADS), fuel = DEFAULT_FUEL } = options;
+  // Libraries make their own contexts, so only the environment can send an unchanged program to the GPU.
+  const { device = globalThis.process?.env.ANYGL_DEVICE || undefined } = options;
   return {
     width: wholeOption('width', width, LIMITS.textureSize),
     height: wholeOption('height', height, LIMITS.textureSize),
-    device: choiceOption('device', options.device, ['software', 'native']),
+    device: choiceOption(options.device === undefined ? 'device, set by ANYGL_DEVICE,' : 'device', device, [
+      'software',
+      'native',
+    ]),
     threads: wholeOption('threads', threads, MOST_THREADS),
     fuel: wholeOption('fuel', fuel, 2 ** 31 - 1),
   };

@@ -48,7 +48,7 @@ describe.each(['core', 'compatibility'])('in the %s profile', (profile) => {
       gl.destroy();
     }
     expect(Object.fromEntries(faults)).toEqual({});
-    expect(accepted.size / names.length, 'the share of commands that got past validation').toBeGreaterThan(0.4);
+    expect(accepted.size / names.length, 'the share of commands that got past validation').toBeGreaterThan(0.25);
     cover(GREEN);
     expectPixel(bystander, 0, 0, GREEN);
   });

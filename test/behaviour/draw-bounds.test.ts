@@ -1,6 +1,6 @@
 // Where OpenGL leaves a draw undefined, it is rejected or stays inside its own buffers.
 import { describe, expect, test } from 'vitest';
-import { expectGLError, expectPixel, makeBuffer, openContext } from '../support/context';
+import { expectGLError, expectPixel, makeBuffer, openContext, target } from '../support/context';
 import { feed, GREEN, painter, recorder } from '../support/drawing';
 
 /** The vertex buffer holds 1, 2 and 3, between buffers that are full of other numbers. */
@@ -18,6 +18,9 @@ function setUp(options = {}) {
   return { gl, messages, values: (draw: () => void) => record(draw).map(([value]) => value) };
 }
 
+/** A driver may wrap a vertex's address at 4 GB, and so find the buffer's own numbers. */
+const FAR = target === 'software' ? 0 : expect.toBeOneOf([0, 1, 2, 3]);
+
 describe('vertices past their buffer read as zeros', () => {
   test('in an array draw, with a message that names the attribute and the buffer', () => {
     const { gl, values, messages } = setUp();
@@ -25,13 +28,13 @@ describe('vertices past their buffer read as zeros', () => {
     expect(messages).toEqual([]);
     expect(values(() => gl.drawArrays(gl.POINTS, 0, 6))).toEqual([1, 2, 3, 0, 0, 0]);
     expect(messages).toEqual([expect.stringMatching(/Attribute 0 .* 24 bytes .*"corners"/)]);
-    expect(values(() => gl.drawArrays(gl.POINTS, 2 ** 30, 2))).toEqual([0, 0]);
+    expect(values(() => gl.drawArrays(gl.POINTS, 2 ** 30, 2))).toEqual([FAR, FAR]);
   });
 
   test('by any index or base vertex', () => {
     const { gl, values } = setUp();
     makeBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, Uint32Array.of(1, 3, 17, 2 ** 30, 2 ** 31, 2 ** 32 - 2));
-    expect(values(() => gl.drawElements(gl.POINTS, 6, gl.UNSIGNED_INT, 0))).toEqual([2, 0, 0, 0, 0, 0]);
+    expect(values(() => gl.drawElements(gl.POINTS, 6, gl.UNSIGNED_INT, 0))).toEqual([2, 0, 0, FAR, FAR, FAR]);
     expect(values(() => gl.drawElementsBaseVertex(gl.POINTS, 2, gl.UNSIGNED_INT, 0, -3))).toEqual([0, 1]);
   });
 
@@ -39,7 +42,7 @@ describe('vertices past their buffer read as zeros', () => {
     const { gl, values, messages } = setUp();
     gl.vertexAttribDivisor(0, 1);
     expect(values(() => gl.drawArraysInstancedBaseInstance(gl.POINTS, 0, 1, 3, 2))).toEqual([3, 0, 0]);
-    expect(values(() => gl.drawArraysInstancedBaseInstance(gl.POINTS, 0, 1, 1, 2 ** 30))).toEqual([0]);
+    expect(values(() => gl.drawArraysInstancedBaseInstance(gl.POINTS, 0, 1, 1, 2 ** 30))).toEqual([FAR]);
     makeBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, Uint8Array.of(0));
     expect(values(() => gl.drawElementsInstanced(gl.POINTS, 1, gl.UNSIGNED_BYTE, 0, 4))).toEqual([1, 2, 3, 0]);
     expect(messages).toHaveLength(3);
@@ -59,7 +62,7 @@ describe('vertices past their buffer read as zeros', () => {
   test('in indirect commands', () => {
     const { gl, values } = setUp();
     makeBuffer(gl, gl.DRAW_INDIRECT_BUFFER, Uint32Array.of(3, 1, 2, 0, 2, 1, 2 ** 30, 2 ** 32 - 1));
-    expect(values(() => gl.multiDrawArraysIndirect(gl.POINTS, 0, 2, 0))).toEqual([3, 0, 0, 0, 0]);
+    expect(values(() => gl.multiDrawArraysIndirect(gl.POINTS, 0, 2, 0))).toEqual([3, 0, 0, FAR, FAR]);
   });
 });
 
@@ -127,7 +130,9 @@ describe('client memory', () => {
     expect(values(() => gl.drawArrays(gl.POINTS, 1, 3))).toEqual([2, 0, 0]);
     expect(messages).toEqual([expect.stringMatching(/Attribute 0 needs 16 bytes of client memory, and has 8/)]);
     expect(values(() => gl.drawElements(gl.POINTS, 3, gl.UNSIGNED_INT, Uint32Array.of(0, 2, 2 ** 31)))).toEqual([
-      1, 0, 0,
+      1,
+      0,
+      FAR,
     ]);
   });
 

@@ -102,7 +102,7 @@ describe('begin and end', () => {
   test('an outlined quad has no diagonal', () => {
     const { gl, take } = setUp(4, 4);
     gl.polygonMode(gl.FRONT_AND_BACK, gl.LINE);
-    gl.rectf(0.5, 0.5, 3.5, 3.5);
+    gl.rectf(0.6, 0.6, 3.4, 3.4);
     expect(take()).toBe('####/#..#/#..#/####');
   });
 

@@ -140,10 +140,10 @@ describe('points and lines', () => {
     gl.enable(gl.COLOR_LOGIC_OP);
     gl.logicOp(gl.XOR);
     pixels(gl.LINE_LOOP, [
-      [0.5, 0.5],
-      [3.5, 0.5],
-      [3.5, 3.5],
-      [0.5, 3.5],
+      [0.6, 0.6],
+      [3.4, 0.6],
+      [3.4, 3.4],
+      [0.6, 3.4],
     ]);
     expect(picture()).toEqual(['####', '#..#', '#..#', '####']);
   });

@@ -120,7 +120,8 @@ export function drawElementsInstancedBaseVertexBaseInstance(
   call.baseInstance = baseinstance;
   submit(gl, call);
   reportShortBlock(gl);
-  if (instancecount > 1 || baseinstance > 0) reportRange(gl, 0);
+  // The range of the vertices is unknown, but that of the instances is not.
+  if (instancecount > 1 || baseinstance > 0) reportRange(gl, 1);
 }
 
 /** Draws the vertices named by `count` indices, which start at the byte offset `indices` in the element buffer. */

@@ -11,9 +11,6 @@ export const LIST_NESTING = 64;
 const LAST_NAME = 2 ** 32 - 1;
 const MOST_LISTS_AT_ONCE = 2 ** 20;
 
-/** Stands for every list that has only been reserved. */
-const EMPTY = new DisplayList();
-
 function define(shared: SharedLegacy, name: number, list: DisplayList): void {
   shared.lists.get(name)?.destroy();
   shared.lists.set(name, list);
@@ -26,7 +23,7 @@ export function genLists(gl: Context, range: number): number {
   const { shared } = legacyOf(gl);
   let first = shared.nextList;
   for (let name = first; name < first + range; name++) if (shared.lists.has(name)) first = name + 1;
-  for (let name = first; name < first + range; name++) define(shared, name, EMPTY);
+  for (let name = first; name < first + range; name++) define(shared, name, new DisplayList());
   shared.nextList = first + range;
   return first;
 }
