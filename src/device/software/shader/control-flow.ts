@@ -12,15 +12,24 @@ import type { Values } from './values';
 /** A round of a loop spends one unit of fuel for each so many instructions, so a heavy loop ends as soon as a light one. */
 const INSTRUCTIONS_PER_FUEL = 64;
 
+type Mask = Local<'v128'>;
+
+/** Of one vector. */
+interface Masks {
+  /** The lanes that are running, helpers included. */
+  readonly running: Mask;
+  /** The lanes that are neither helpers nor discarded. */
+  readonly live: Mask;
+  readonly undiscarded: Mask;
+}
+
 interface OpenRegion {
   readonly end: Label;
   /** How many rejoins are open directly inside the region. */
   readonly depth: number;
-  /** The lanes that have left for its end; null when these are sure to be all that came in. */
-  readonly arrived: Local<'v128'> | null;
+  /** For each vector, the lanes that have left for its end; null when these are sure to be all that came in. */
+  readonly arrived: readonly Mask[] | null;
 }
-
-const none = (mask: V128): I32 => i32.eqz(v128.anyTrue(mask));
 
 export function spendFuel(f: FunctionBuilder, scratch: I32, fuel: Local<'i32'>, instructions: number): void {
   const cost = Math.max(1, Math.round(instructions / INSTRUCTIONS_PER_FUEL));
@@ -32,12 +41,9 @@ export function spendFuel(f: FunctionBuilder, scratch: I32, fuel: Local<'i32'>, 
 }
 
 export class ControlFlow {
-  /** The lanes that are running, helpers included. */
-  readonly mask: Local<'v128'>;
-  /** The lanes that are neither helpers nor discarded. */
-  readonly live: Local<'v128'>;
   readonly fuel: Local<'i32'>;
-  private readonly undiscarded: Local<'v128'>;
+  /** The vectors of a pair take their branches as if they were one. */
+  private vectors: readonly Masks[] = [];
   /** Where to go when no lane is left: the ends of the places where others are paused, innermost last. */
   private readonly rejoins: Label[] = [];
   private readonly regions = new Map<number, OpenRegion>();
@@ -49,84 +55,94 @@ export class ControlFlow {
     private readonly host: ShaderHost,
     private readonly emitBody: (body: Body) => void,
   ) {
-    [this.mask, this.live, this.undiscarded] = [0, 1, 2].map(() => f.local('v128'));
     this.fuel = f.local('i32');
+  }
+
+  /** The lanes that are running. Before the shader starts, that is all of them. */
+  get mask(): V128 {
+    return this.vectors[this.values.turn]?.running ?? v128.ones;
   }
 
   /** The lanes whose stores count. */
   get storing(): V128 {
     const { derivatives, discards } = this.plan.traits;
-    return derivatives || discards ? v128.and(this.mask, this.live) : this.mask;
+    const live = this.vectors[this.values.turn]?.live;
+    return live && (derivatives || discards) ? v128.and(this.mask, live) : this.mask;
   }
 
-  run(live: V128): void {
+  /** Emits something for each vector in turn. */
+  each<Result>(emit: (masks: Masks, turn: number) => Result): Result[] {
+    const results = this.vectors.map((masks, turn) => emit(masks, (this.values.turn = turn)));
+    this.values.turn = 0;
+    return results;
+  }
+
+  run(lives: readonly V128[]): void {
     const { f, plan } = this;
-    f.set(this.live, live);
-    f.set(this.mask, plan.traits.derivatives ? v128.ones : this.live);
-    if (plan.traits.discards) f.set(this.undiscarded, v128.ones);
+    this.vectors = lives.map((lanes) => {
+      const live = f.let(lanes);
+      return { live, running: f.let(plan.traits.derivatives ? v128.ones : live), undiscarded: f.let(v128.ones) };
+    });
     f.set(this.fuel, this.host.fuel);
     this.rejoinAfter(() => this.emitBody(plan.shader.body));
   }
 
   discard(): void {
-    const { f, live, mask, undiscarded } = this;
-    f.set(undiscarded, v128.andnot(undiscarded, mask));
-    f.set(live, v128.andnot(live, mask));
-    f.branchIf(this.rejoins[0], none(live));
+    const { f } = this;
+    this.each(({ running, live, undiscarded }) => {
+      f.set(undiscarded, v128.andnot(undiscarded, running));
+      f.set(live, v128.andnot(live, running));
+    });
+    f.branchIf(this.rejoins[0], i32.eqz(this.any(({ live }) => live)));
   }
 
   if(node: If): void {
-    const { f, mask } = this;
-    const { whenTrue, whenFalse } = node;
+    const { f, values } = this;
+    const { condition, whenTrue, whenFalse } = node;
     if (!this.plan.uniformity.diverges(node)) {
       const otherwise = whenFalse.length > 0 ? () => this.emitBody(whenFalse) : undefined;
-      return f.if(i32.of(this.values.scalar(node.condition)), () => this.emitBody(whenTrue), otherwise);
+      return f.if(i32.of(values.scalar(condition)), () => this.emitBody(whenTrue), otherwise);
     }
-    const condition = this.values.vector(node.condition);
+    const taking = (running: Mask): V128 => v128.and(running, values.vector(condition));
+    const passing = (running: Mask): V128 => v128.andnot(running, values.vector(condition));
     if (whenTrue[0]?.kind === 'exit' && whenFalse.length === 0) {
-      this.arrive(whenTrue[0], v128.and(mask, condition));
-      f.set(mask, v128.andnot(mask, condition));
+      this.arrive(whenTrue[0], taking);
+      this.setRunning(passing);
       return this.skipIfEmpty();
     }
 
     const { escapes } = this.plan.outline.get(node)!;
-    const [paused, entered] = [f.borrow('v128'), f.borrow('v128')];
-    f.set(entered, mask);
-    f.set(paused, v128.andnot(mask, condition));
-    this.branch(whenTrue, v128.and(mask, condition));
+    const paused = this.keep(passing);
+    const kept = this.keep((running) => running);
+    this.branch(whenTrue, taking);
     if (whenFalse.length > 0) {
-      if (escapes) f.set(entered, mask);
-      this.branch(whenFalse, paused);
+      if (escapes) this.each(({ running }, turn) => f.set(kept[turn], running));
+      this.branch(whenFalse, (_, turn) => paused[turn]);
     }
-    f.set(mask, escapes ? v128.or(mask, whenFalse.length > 0 ? entered : paused) : entered);
-    if (escapes) this.skipIfEmpty();
-    f.giveBack(paused);
-    f.giveBack(entered);
+    this.resume(escapes && whenFalse.length === 0 ? paused : kept, escapes);
+    for (const mask of [...paused, ...kept]) f.giveBack(mask);
   }
 
   region(node: Region): void {
-    const { f, mask } = this;
-    const emitInside = (end: Label, arrived: Local<'v128'> | null): void => {
+    const emitInside = (end: Label, arrived: readonly Mask[] | null): void => {
       this.regions.set(node.id, { end, depth: this.rejoins.length, arrived });
       if (node.kind === 'loop') this.loop(node);
       else this.emitBody(node.body);
     };
-    if (!this.plan.uniformity.diverges(node)) return f.block((end) => emitInside(end, null));
+    if (!this.plan.uniformity.diverges(node)) return this.f.block((end) => emitInside(end, null));
 
     const { escapes } = this.plan.outline.get(node)!;
-    const leaving = f.borrow('v128');
-    f.set(leaving, escapes ? v128.zero : mask);
+    const leaving = this.keep((running) => (escapes ? v128.zero : running));
     this.rejoinAfter((end) => emitInside(end, escapes ? leaving : null));
-    f.set(mask, escapes ? v128.or(mask, leaving) : leaving);
-    if (escapes) this.skipIfEmpty();
-    f.giveBack(leaving);
+    this.resume(leaving, escapes);
+    for (const mask of leaving) this.f.giveBack(mask);
   }
 
   exit(node: Exit): void {
     const { end, depth } = this.regions.get(node.region)!;
     if (depth === this.rejoins.length) return this.f.branch(end);
-    this.arrive(node, this.mask);
-    this.f.set(this.mask, v128.zero);
+    this.arrive(node, (running) => running);
+    this.setRunning(() => v128.zero);
     this.f.branch(this.rejoins.at(-1)!);
   }
 
@@ -135,18 +151,25 @@ export class ControlFlow {
     f.loop((again) => {
       spendFuel(f, this.host.scratch, this.fuel, plan.weights.get(node) ?? 0);
       this.emitBody(node.body);
+      if (!plan.traits.discards) return f.branch(again);
       // Discarded lanes go on as helpers, but must not keep a loop going that they meant to leave by discarding.
-      if (plan.traits.discards) f.branchIf(again, v128.anyTrue(v128.and(this.mask, this.undiscarded)));
-      else f.branch(again);
+      const wanted = this.any(({ running, undiscarded }) => v128.and(running, undiscarded));
+      f.branchIf(again, wanted);
     });
   }
 
-  private branch(body: Body, lanes: V128): void {
-    this.f.set(this.mask, lanes);
+  private branch(body: Body, lanes: (running: Mask, turn: number) => V128): void {
+    this.setRunning(lanes);
     this.rejoinAfter(() => {
       this.skipIfEmpty();
       this.emitBody(body);
     });
+  }
+
+  /** `lanes` are all that came in, unless some may have escaped; then they join those that are still running. */
+  private resume(lanes: readonly Mask[], escapes: boolean): void {
+    this.setRunning((running, turn) => (escapes ? v128.or(running, lanes[turn]) : lanes[turn]));
+    if (escapes) this.skipIfEmpty();
   }
 
   private rejoinAfter(emit: (end: Label) => void): void {
@@ -157,12 +180,28 @@ export class ControlFlow {
     });
   }
 
-  private arrive(exit: Exit, lanes: V128): void {
+  private arrive(exit: Exit, lanes: (running: Mask) => V128): void {
     const { arrived } = this.regions.get(exit.region)!;
-    if (arrived) this.f.set(arrived, v128.or(arrived, lanes));
+    if (arrived) this.each(({ running }, turn) => this.f.set(arrived[turn], v128.or(arrived[turn], lanes(running))));
+  }
+
+  private keep(lanes: (running: Mask) => V128): Mask[] {
+    return this.each(({ running }) => {
+      const kept = this.f.borrow('v128');
+      this.f.set(kept, lanes(running));
+      return kept;
+    });
+  }
+
+  private setRunning(lanes: (running: Mask, turn: number) => V128): void {
+    this.each(({ running }, turn) => this.f.set(running, lanes(running, turn)));
+  }
+
+  private any(lanes: (masks: Masks) => V128): I32 {
+    return v128.anyTrue(this.vectors.map(lanes).reduce((a, b) => v128.or(a, b)));
   }
 
   private skipIfEmpty(): void {
-    this.f.branchIf(this.rejoins.at(-1)!, none(this.mask));
+    this.f.branchIf(this.rejoins.at(-1)!, i32.eqz(this.any(({ running }) => running)));
   }
 }

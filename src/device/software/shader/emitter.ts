@@ -56,57 +56,66 @@ export class ShaderEmitter {
     for (const invariant of plan.invariants) values.preload(invariant);
   }
 
+  /** Whether `runPair` is allowed, and faster than two runs. */
+  get prefersPairs(): boolean {
+    return this.plan.prefersPairs;
+  }
+
   run(live: V128): ShaderResult {
+    return this.runTogether([live])[0];
+  }
+
+  /** Interleaves two vectors, so that the processor has work while it waits for each result. One may have no live lane. */
+  runPair(first: V128, second: V128): ShaderResult[] {
+    return this.runTogether([first, second]);
+  }
+
+  private runTogether(lives: readonly V128[]): ShaderResult[] {
     const { values, flow } = this;
     this.memories.clearArrays();
-    flow.run(live);
-    const outputs = new Map<string, V128>();
-    for (const { name, index, value } of this.shader.outputs) {
-      if (value.kind === 'input' && !values.has(value)) this.fetch(value);
-      const shown = name === 'feedback' && value.kind !== 'input';
-      outputs.set(`${name} ${index}`, shown ? values.visibleBits(value) : values.vector(value));
-    }
-    return { output: (name, index) => outputs.get(`${name} ${index}`), live: flow.live, fuel: flow.fuel };
+    flow.run(lives);
+    return flow.each(({ live }): ShaderResult => {
+      const outputs = new Map<string, V128>();
+      for (const { name, index, value } of this.shader.outputs) {
+        if (value.kind === 'input' && !values.has(value)) this.fetch(value);
+        const shown = name === 'feedback' && value.kind !== 'input';
+        outputs.set(`${name} ${index}`, shown ? values.visibleBits(value) : values.vector(value));
+      }
+      return { output: (name, index) => outputs.get(`${name} ${index}`), live, fuel: flow.fuel };
+    });
   }
 
   private fetch(input: IR.Input): void {
-    this.values.set(input, this.host.input(input.slot));
+    this.values.set(input, this.host.input(input.slot, this.values.turn));
   }
 
   private emitBody(body: IR.Body): void {
-    const { plan, values } = this;
+    const { plan, values, flow } = this;
     for (const node of body) {
-      for (const held of plan.opening.get(node) ?? []) {
-        if ('slot' in held) this.fetch(held);
-        else if (node.kind !== 'store') values.set(held, values.isScalar(held) ? i32.const(0) : v128.zero);
-      }
-      if (!plan.perDraw.has(node) && !plan.isDirect(node)) this.emitNode(node);
-      for (const held of plan.closing.get(node) ?? []) values.release(held);
+      for (const held of plan.opening.get(node) ?? []) flow.each(() => this.open(held, node));
+      if (node.kind === 'if') flow.if(node);
+      else if (node.kind === 'block' || node.kind === 'loop') flow.region(node);
+      else if (node.kind === 'exit') flow.exit(node);
+      else if (node.kind === 'discard') flow.discard();
+      else if (!plan.perDraw.has(node) && !plan.isDirect(node)) flow.each(() => this.emitNode(node));
+      for (const held of plan.closing.get(node) ?? []) flow.each(() => values.release(held));
     }
   }
 
-  /** The host and nested bodies make locals that outlast the node; other nodes' locals are reused. */
+  private open(held: IR.Variable | IR.Input, before: IR.Node): void {
+    const { values } = this;
+    if ('slot' in held) this.fetch(held);
+    else if (before.kind !== 'store') values.set(held, values.isScalar(held) ? i32.const(0) : v128.zero);
+  }
+
+  /** The host may keep the locals that it makes; other nodes' locals are reused. */
   private emitNode(node: IR.Node): void {
-    const { values, flow, host } = this;
-    switch (node.kind) {
-      case 'system':
-        return values.set(node, host.system(node.name, node.component));
-      case 'interpolate': {
-        const operands = node.operands.map((operand) => values.vector(operand));
-        return values.set(node, host.interpolate(node.slot, node.at, operands));
-      }
-      case 'if':
-        return flow.if(node);
-      case 'block':
-      case 'loop':
-        return flow.region(node);
-      case 'exit':
-        return flow.exit(node);
-      case 'discard':
-        return flow.discard();
-      default:
-        return this.f.scope(() => this.emitStatement(node));
-    }
+    const { values, host } = this;
+    if (node.kind === 'system') values.set(node, host.system(node.name, node.component, values.turn));
+    else if (node.kind === 'interpolate') {
+      const operands = node.operands.map((operand) => values.vector(operand));
+      values.set(node, host.interpolate(node.slot, node.at, operands, values.turn));
+    } else this.f.scope(() => this.emitStatement(node));
   }
 
   private emitStatement(node: IR.Node): void {

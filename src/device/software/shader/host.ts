@@ -12,11 +12,11 @@ export interface ShaderHost {
   /** The thread's scratch, of which the shader takes `SHADER_SCRATCH_BYTES`. */
   readonly scratch: I32;
   readonly fuel: I32;
-  /** Called at most once for each use in the shader, as late as it can be. It may emit statements. */
-  input(slot: number): V128;
-  interpolate(slot: number, at: Interpolate['at'], operands: V128[]): V128;
+  /** Called as late as it can be, and may emit statements. `turn` is 1 for the second vector of a pair, else 0. */
+  input(slot: number, turn: number): V128;
+  interpolate(slot: number, at: Interpolate['at'], operands: V128[], turn: number): V128;
   /** Bools are lane masks. An int whose lanes follow from the first may be given as that one. */
-  system(name: SystemInput, component: number): V128 | I32;
+  system(name: SystemInput, component: number, turn: number): V128 | I32;
   /** Locates shared memory, and the memories that `splitIntoPhases` adds. */
   workGroupMemory?(memory: Memory): FixedMemory;
 }

@@ -12,6 +12,7 @@ import { operandsOf } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
 import { OutOfMemory } from '../../resources';
 import { type AccessGroups, groupAccesses } from './access-groups';
+import { isLatencyBound, weightOf } from './costs';
 import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from './host';
 
 const SAME_IN_ALL_LANES: ReadonlySet<SystemInput> = new Set<SystemInput>([
@@ -29,13 +30,6 @@ export function strideOfSystem(code: ProgramCode): StrideOfSource {
     if (hasWholeRows(code)) return source.component === 0 ? 1 : 0;
     return code.workGroupSize[source.component] === 1 ? 0 : null;
   };
-}
-
-/** Roughly the instructions that a node takes. */
-function weightOf(node: Node): number {
-  if (node.kind === 'operation') return isExpanded(node.operator) || /div|rem|sqrt/.test(node.operator) ? 12 : 1;
-  if (node.kind === 'texture' || node.kind === 'image' || node.kind === 'atomic') return 64;
-  return node.kind === 'loadMemory' || node.kind === 'storeMemory' || 'array' in node ? 4 : 1;
 }
 
 export class Plan {
@@ -82,6 +76,13 @@ export class Plan {
       append(this.closing, last.node, variable);
     }
     this.findUses();
+  }
+
+  /** Pairs would share arrays and reorder side effects, and gain nothing across the calls that sample textures. */
+  get prefersPairs(): boolean {
+    if (this.traits.sideEffects || this.arrayElements > 0) return false;
+    const nodes = [...this.outline.keys()].filter((node) => !this.perDraw.has(node) && !this.isDirect(node));
+    return !nodes.some(({ kind }) => kind === 'texture' || kind === 'image') && isLatencyBound(nodes);
   }
 
   /** Whether the memory is the default block or one uniform block, whose size is fixed and which no shader changes. */

@@ -21,7 +21,9 @@ const firstLane = (type: ScalarType, word: I32): I32 => (type === 'bool' ? i32.a
 /** Keeps values and variables. An int or bool whose stride is known is kept as its first lane alone. */
 export class Values {
   readonly arithmetic: VectorArithmetic;
-  private readonly locals = new Map<Held, Local>();
+  /** Which of the vectors that run together is being emitted. */
+  turn = 0;
+  private readonly localsByTurn = [new Map<Held, Local>(), new Map<Held, Local>()];
   private readonly preloaded = new Map<Held | number, V128>();
   private readonly words = new Map<Held, Word>();
 
@@ -31,6 +33,10 @@ export class Values {
     private readonly constants: ConstantPool,
   ) {
     this.arithmetic = new VectorArithmetic(f, (bits) => this.splat(bits));
+  }
+
+  private get locals(): Map<Held, Local> {
+    return this.localsByTurn[this.turn];
   }
 
   splat(bits: number): V128 {
