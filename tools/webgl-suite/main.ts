@@ -77,6 +77,7 @@ for (const page of new Set(pages)) {
   const outcome = reason ? null : await run(page);
   const leftOut = reason ?? (named ? undefined : outcome!.needs);
   if (leftOut) count(`left out: ${leftOut}`);
+  else if (outcome!.failed === 0 && outcome!.lacksExtension) count('skipped itself: the extension is not offered');
   else if (outcome!.failed === 0 && outcome!.passed > 0) count('passed');
   else {
     count('failed');

@@ -9,7 +9,7 @@ const LEFT_OUT: [reason: string, pattern: RegExp][] = [
   ['crash or security', /crash|security|origin-clean|CrossOrigin|https?:\/\/[\w.]+\/\S*\.(jpg|png)/i],
   ['video', /<video|createElement\(["']video|\.(mp4|webm|ogv)\b|VideoFrame/],
   ['workers', /new Worker|^\S*offscreen/],
-  ['2D drawing', /^\S*textures\/(canvas|image_bitmap_from_canvas|svg_image)/],
+  ['2D drawing', /^\S*(textures\/(canvas|image_bitmap_from_canvas)|svg)/],
   ['compositing', /compositing-test|cleared after compositing|^(?=[^]*waitForComposite)[^]*preserveDrawingBuffer/],
 ];
 

@@ -12,10 +12,13 @@ export interface Outcome {
   messages: string[];
   /** What the page turned out to need. */
   needs?: string;
+  /** It found the extension that it tests absent, which is legal. */
+  lacksExtension?: boolean;
 }
 
 const [root, device] = process.argv.slice(2);
 const MOST_MESSAGES = 12;
+const ABSENT = /^No \w+ (extension )?support|not supported.*(legal|skip)/i;
 /** With these in common, `instanceof` works between the page and anygl. */
 const SHARED = /^(\w*Array(Buffer)?|DataView|TypeError|RangeError|WebAssembly|Blob|Response)$/;
 
@@ -108,8 +111,11 @@ function runPage(page: string): Promise<Outcome> {
       window.requestAnimationFrame = (callback) => window.setTimeout(() => callback(window.performance.now()), 1);
       window.cancelAnimationFrame = window.clearTimeout;
       window.webglTestHarness = {
-        reportResults: (_url, success, message, skipped) =>
-          success ? (outcome.passed += skipped ? 0 : 1) : fail(message),
+        reportResults(_url, success, message, skipped) {
+          if (!success) return fail(message);
+          if (!skipped) outcome.passed++;
+          if (page.includes('/extensions/') && ABSENT.test(message)) outcome.lacksExtension = true;
+        },
         notifyFinished: finish,
       };
       install(window);
