@@ -7,8 +7,8 @@ import { InterfacePrinter } from './interface';
 import type { Layout } from './layout';
 import { MemoryPrinter } from './memory';
 import { printOperation } from './operators';
-import { printImage, printTexture, resultName, resultShape } from './textures';
-import { COMPONENTS, literal, print, reinterpret } from './values';
+import { printImage, printResult, printTexture } from './textures';
+import { COMPONENTS, literal, print } from './values';
 
 export interface PrintOptions {
   readonly layout: Layout;
@@ -149,10 +149,8 @@ class ShaderPrinter {
         return printTexture(this.code, node, this.declarations);
       case 'image':
         return printImage(this.code, node, this.declarations);
-      case 'result': {
-        const [numberClass] = resultShape(this.code, node.source);
-        return define(reinterpret(`${resultName(node.source)}.${COMPONENTS[node.component]}`, numberClass, node.type));
-      }
+      case 'result':
+        return define(printResult(this.code, node));
       case 'if':
         return this.branch(node);
       case 'block':

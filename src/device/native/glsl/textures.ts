@@ -1,8 +1,8 @@
 import type { Format } from '../../../formats';
-import type { ImageAccess, TextureAccess } from '../../../glsl/ir/ir';
+import type { ImageAccess, Result, TextureAccess } from '../../../glsl/ir/ir';
 import type { ImageSlot, NumberClass, ProgramCode, SamplerSlot, TextureShape } from '../../../glsl/program-code';
 import { ATOMIC_NAMES } from './memory';
-import { forSlot, PREFIXES, print, printAs, vector, vectorType } from './values';
+import { COMPONENTS, forSlot, PREFIXES, print, printAs, reinterpret, vector, vectorType } from './values';
 
 /** `axes` leaves out the layer; `sizes` is how many numbers a size query gives. */
 const SHAPES: Record<TextureShape, { suffix: string; axes: number; sizes: number }> = {
@@ -14,10 +14,10 @@ const SHAPES: Record<TextureShape, { suffix: string; axes: number; sizes: number
   buffer: { suffix: 'Buffer', axes: 1, sizes: 1 },
 };
 
-export const resultName = (access: TextureAccess | ImageAccess): string => `${access.kind}Result${access.id}`;
+const resultName = (access: TextureAccess | ImageAccess): string => `${access.kind}Result${access.id}`;
 
 /** The class and number of the components that an access gives. */
-export function resultShape(code: ProgramCode, access: TextureAccess | ImageAccess): [NumberClass, number] {
+function resultShape(code: ProgramCode, access: TextureAccess | ImageAccess): [NumberClass, number] {
   const slot = access.kind === 'texture' ? code.samplers[access.sampler.first] : code.images[access.image.first];
   const { mode } = access;
   if (mode === 'size') return ['int', SHAPES[slot.shape].sizes];
@@ -25,6 +25,13 @@ export function resultShape(code: ProgramCode, access: TextureAccess | ImageAcce
   if (mode === 'queryLod') return ['float', 2];
   const single = 'shadow' in slot ? slot.shadow && mode !== 'gather' : mode !== 'load';
   return [slot.numberClass, single ? 1 : 4];
+}
+
+export function printResult(code: ProgramCode, { source, component, type }: Result): string {
+  const [numberClass, size] = resultShape(code, source);
+  // The old `shadow2D` reads four components of a comparison, which are taken as a luminance.
+  if (component >= size) return component === 3 ? '1.0' : resultName(source);
+  return reinterpret(`${resultName(source)}.${COMPONENTS[component]}`, numberClass, type);
 }
 
 function textureCall(access: TextureAccess, { shape, shadow }: SamplerSlot): [string, ...string[]] {
