@@ -26,7 +26,13 @@ function combine(operator: AtomicOperator, old: I32, value: I32, expected: I32):
 }
 
 /** Gives the old word. */
-function modify(f: FunctionBuilder, request: AtomicRequest, address: I32, value: I32, expected: I32): I32 {
+export function modifyWord(
+  f: FunctionBuilder,
+  request: Pick<AtomicRequest, 'operator' | 'contended'>,
+  address: I32,
+  value: I32,
+  expected: I32,
+): I32 {
   const { operator } = request;
   if (!request.contended) {
     const old = f.let(i32.load(address));
@@ -58,7 +64,7 @@ function addTogether(f: FunctionBuilder, request: AtomicRequest): V128 {
   f.if(v128.anyTrue(request.mask), () => {
     const address = f.let(i32x4.extractLane(request.addresses, 0));
     const total = f.let(i32x4.extractLane(broadcast(sums, 3), 0));
-    f.set(results, i32x4.add(results, i32x4.splat(modify(f, request, address, total, total))));
+    f.set(results, i32x4.add(results, i32x4.splat(modifyWord(f, request, address, total, total))));
   });
   return v128.and(results, request.mask);
 }
@@ -73,7 +79,7 @@ export function emitAtomic(f: FunctionBuilder, request: AtomicRequest): V128 {
   f.while(pending, () => {
     const lane = f.let(i32.add(staging, i32.shl(i32.ctz(pending), 2)));
     const [address, value] = [0, 16].map((offset) => f.let(i32.load(lane, offset)));
-    f.do(i32.store(lane, 48, modify(f, request, address, value, i32.load(lane, 32))));
+    f.do(i32.store(lane, 48, modifyWord(f, request, address, value, i32.load(lane, 32))));
     f.set(pending, i32.and(pending, i32.sub(pending, 1)));
   });
   return v128.and(v128.load(staging, 48), request.mask);
