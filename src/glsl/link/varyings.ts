@@ -98,6 +98,7 @@ export function checkVaryings(vertex: CombinedStage, fragment: CombinedStage, sa
   if (fragment.es && fragment.version === 100) checkBuiltInInvariance(vertex, fragment);
   for (const input of interfaceOf(fragment, 'in')) {
     const { name, global, location } = input;
+    if (global.builtIn && !global.used) continue;
     const sources = TWO_SIDED_INPUTS.get(name)?.map((side) => outputs.named(side)) ?? [outputs.feeding(input)];
     for (const output of sources) if (output) checkPair(output, input, fragment);
     if (global.builtIn || !global.used || !sameProgram) continue;
