@@ -79,3 +79,18 @@ test('a fetch outside a texture or a buffer range gives zeros', () => {
   const fetchByte = compileLookup(gl, 'samplerBuffer', 'texelFetch(t, int(p.x)).r');
   expect(fetchByte([[-1], [3], [4], [2 ** 31]]).map(([red]) => red)).toEqual([0, 1, 0, 0]);
 });
+
+test('textures work at addresses above 2 GB', () => {
+  const gl = openContext();
+  // Storage that is never touched costs no memory.
+  for (const filler of gl.createTextures(gl.TEXTURE_2D, 2)) {
+    gl.textureStorage2D(filler, 1, gl.RGBA8, 16384, 16384);
+    gl.textureSubImage2D(filler, 0, 0, 0, 1, 1, gl.RGBA, gl.FLOAT, Float32Array.from(GREEN));
+  }
+  const [texture] = gl.createTextures(gl.TEXTURE_2D, 1);
+  gl.textureStorage2D(texture, 3, gl.RGBA8, 8192, 8192);
+  gl.textureSubImage2D(texture, 2, 5, 7, 1, 1, gl.RGB, gl.FLOAT, Float32Array.from(GREEN));
+  gl.bindTextureUnit(0, texture);
+  const lookUp = compileLookup(gl, 'sampler2D', 'textureLod(t, p.xy / 2048.0, 2.0) * texelFetch(t, ivec2(p), 2)');
+  expect(lookUp([[5.5, 7.5]])).toEqual([GREEN]);
+});

@@ -20,7 +20,7 @@ export function rearrange(
   from: (x: number, y: number) => number,
 ): Picture {
   const pixels = new Uint32Array(width * height);
-  const old = new Uint32Array(Uint8Array.from(source.bytes).buffer);
+  const old = new Uint32Array(new Uint8Array(source.bytes).buffer);
   for (let y = 0, at = 0; y < height; y++) for (let x = 0; x < width; x++) pixels[at++] = old[from(x, y)] ?? 0;
   return new Picture(width, height, new Uint8Array(pixels.buffer), source.premultiplied, false);
 }
@@ -45,7 +45,7 @@ export function decodePicture(file: Uint8Array): Picture {
 /** The picture's bytes in that form; they are copied only if they must change. */
 export function bytesAs({ bytes, premultiplied }: Picture, wanted: boolean): Uint8Array {
   if (premultiplied === wanted) return bytes;
-  const copy = Uint8Array.from(bytes);
+  const copy = new Uint8Array(bytes);
   (wanted ? premultiplyBytes : unpremultiplyBytes)(copy);
   return copy;
 }

@@ -2,24 +2,33 @@
 import { clampFloat, f32x4, type FunctionBuilder, type V128, v128 } from '../../../wasm';
 
 const DECODING = [0.000872912077, 0.0344481685, 0.498818628, 0.768142571, -0.531960365, 0.313216627, -0.0835385404];
-const QUICK_DECODING = [0.00106098952, 0.027956623, 0.563813768, 0.518305666, -0.111137];
 /** In the fourth root of the linear value. */
 const ENCODING = [-0.0648004141, 0.197809491, 1.11755762, -0.329044575, 0.0784778738];
+
+const ABOVE_TOE = [-0.000008576, 0.00000952992468, 3.06594572e-8, -2.7258867e-11];
+
+export const TOE_SLOPE = 1 / 12.92;
+/** The last byte on the straight part of the curve. */
+export const TOE_END = 10;
 
 function polynomial(x: V128, coefficients: readonly number[]): V128 {
   return coefficients.map(f32x4.const).reduceRight((sum, coefficient) => f32x4.add(f32x4.mul(sum, x), coefficient));
 }
 
-function decode(f: FunctionBuilder, encoded: V128, curve: readonly number[]): V128 {
+/** For a value within 0–1. */
+export function srgbToLinear(f: FunctionBuilder, encoded: V128): V128 {
   const x = f.let(encoded);
-  return f.let(v128.bitselect(f32x4.mul(x, 1 / 12.92), polynomial(x, curve), f32x4.le(x, 0.04045)));
+  return f.let(v128.bitselect(f32x4.mul(x, TOE_SLOPE), polynomial(x, DECODING), f32x4.le(x, 0.04045)));
 }
 
-/** For a value within 0–1. */
-export const srgbToLinear = (f: FunctionBuilder, encoded: V128): V128 => decode(f, encoded, DECODING);
-
-/** For filters, which convert four texels a sample. It is within a sixteenth of a step. */
-export const srgbToLinearQuickly = (f: FunctionBuilder, encoded: V128): V128 => decode(f, encoded, QUICK_DECODING);
+/**
+ * For filters, which convert four texels a sample. A byte's linear value is a line, which can be applied after
+ * filtering, plus this curve of how far the byte is past `TOE_END`. The sum is within a fifteenth of a step.
+ */
+export function srgbAboveToe(f: FunctionBuilder, excess: V128): V128 {
+  const x = f.let(f32x4.convertI32S(excess));
+  return f32x4.mul(polynomial(x, ABOVE_TOE), x);
+}
 
 /** Clamps to 0–1 first. */
 export function linearToSrgb(f: FunctionBuilder, linear: V128): V128 {

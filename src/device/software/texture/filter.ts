@@ -1,10 +1,10 @@
 /** Turns loaded texels into numbers. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
-import { f32x4, type FunctionBuilder, i16x8, i32x4, type V128, v128 } from '../../../wasm';
+import { f32x4, type FunctionBuilder, i16x8, i32x4, i8x16, type V128, v128 } from '../../../wasm';
 import { decodeChannel, srgbToLinear } from '../texel';
 import { shiftLeft, unsignedBits } from '../texel/decode';
-import { srgbToLinearQuickly } from '../texel/srgb';
+import { srgbAboveToe, TOE_END, TOE_SLOPE } from '../texel/srgb';
 import type { Footprint, Sampling, Words } from './footprint';
 import { SUBTEXELS } from './levels';
 import type { SamplerKey } from './sampler-key';
@@ -117,8 +117,12 @@ export function filterFootprint(
         texels.map((words, tap) => v128.and(passes(key.compare, channel, reference, words), weights()[tap])),
       );
     }
-    if (isSrgb(key, channel))
-      return weigh(weights(), (words) => srgbToLinearQuickly(f, decodeChannel(f, channel, words)));
+    if (isSrgb(key, channel)) {
+      const curve = weigh(weights(), ([word]) =>
+        srgbAboveToe(f, unsignedBits(channel, [i8x16.subSatU(word, TOE_END)])),
+      );
+      return f32x4.add(curve, f32x4.mul(filterByte(channel), TOE_SLOPE));
+    }
     if (kind === 'unorm' && bits === 8) return filterByte(channel);
     if (kind === 'ufloat' || (kind === 'float' && bits === 16)) {
       return weigh(largeWeights(), (words) => unscaledSmallFloat(channel, words));

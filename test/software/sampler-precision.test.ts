@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { openContext } from '../support/context';
+import { compileLookup, makeTexture } from '../support/lookups';
+
+const BYTES = Array.from({ length: 256 }, (_, byte) => byte);
+const toByte = (linear: number) => 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+
+function sampleEveryByte(format: string, filter: string): number[] {
+  const gl = openContext();
+  const parameters = { MIN_FILTER: gl[filter], MAG_FILTER: gl[filter] };
+  makeTexture(gl, { size: [256, 2], format: gl[format] }, (x) => [0, x / 255, 0, 1], parameters);
+  const lookUp = compileLookup(gl, 'sampler2D', 'textureLod(t, p.xy, 0.0)');
+  return lookUp(BYTES.map((byte) => [(byte + 0.5) / 256, 0.25])).map(([, green]) => green);
+}
+
+test('a linear filter gives the very texel at its centre', () => {
+  expect(sampleEveryByte('RGBA8', 'LINEAR')).toEqual(sampleEveryByte('RGBA8', 'NEAREST'));
+});
+
+test.each([
+  ['NEAREST', 0.01],
+  ['LINEAR', 1 / 15],
+])('sRGB through %s is within %d of a step, and exact at black and white', (filter, tolerance) => {
+  const linear = sampleEveryByte('SRGB8_ALPHA8', filter);
+  expect(Math.max(...linear.map((value, byte) => Math.abs(toByte(value) - byte)))).toBeLessThan(tolerance);
+  expect([linear[0], linear[255]]).toEqual([0, 1]);
+});
