@@ -112,6 +112,7 @@ describe('debug output', () => {
       VERTEX_ARRAY: gl.createVertexArrays(1)[0],
       SHADER: gl.createShader(gl.VERTEX_SHADER),
       PROGRAM: gl.createProgram(),
+      PROGRAM_PIPELINE: gl.createProgramPipelines(1)[0],
       TEXTURE: gl.createTextures(gl.TEXTURE_2D, 1)[0],
       SAMPLER: gl.createSamplers(1)[0],
       RENDERBUFFER: gl.createRenderbuffers(1)[0],

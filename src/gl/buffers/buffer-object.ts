@@ -1,5 +1,6 @@
 import * as GL from '../../constants.generated';
 import type { DeviceBuffer } from '../../device/resources';
+import { noteUnseenMemory } from '../../platform/collection';
 import { describeObject, type Labelled } from '../names';
 import type { MapArrays } from './views';
 
@@ -47,8 +48,14 @@ export class BufferObject implements Labelled {
 
   release(): void {
     if (--this.references > 0) return;
-    this.viewToken = null;
+    this.forgetViews();
     this.storage.destroy();
+  }
+
+  /** From now on only the user's views keep persistently mapped storage alive. */
+  forgetViews(): void {
+    if (this.viewToken) noteUnseenMemory(this.size);
+    this.viewToken = null;
   }
 }
 

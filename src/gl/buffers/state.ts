@@ -71,7 +71,7 @@ export class BufferState {
     if (gl.shared.contexts.length === 0) {
       for (const buffer of gl.shared.buffers.values()) {
         dropMapping(gl, buffer);
-        buffer.viewToken = null;
+        buffer.forgetViews();
       }
     }
     this.mapArrays.clear();

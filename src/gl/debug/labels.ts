@@ -37,7 +37,7 @@ function lookUp(gl: Context, identifier: number, name: number): Labelled | undef
     case GL.TRANSFORM_FEEDBACK:
       return gl.feedback.names.get(name);
     case GL.PROGRAM_PIPELINE:
-      return undefined;
+      return gl.programs.pipelines.get(name);
     default:
       if (identifier === GL.DISPLAY_LIST && gl.legacy) return labelOfList(gl.legacy.shared.lists.get(name), name);
       return invalidEnum(`${enumName(identifier)} is not a kind of object`);

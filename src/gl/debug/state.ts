@@ -28,6 +28,13 @@ export interface DebugGroup {
   filter: MessageFilter;
 }
 
+let watcher: ((gl: Context) => void) | null = null;
+
+/** For tools: calls back as each context is made, before it has any state. */
+export function watchContexts(callback: typeof watcher): void {
+  watcher = callback;
+}
+
 export class DebugState {
   callback: DebugCallback | null = null;
   userParam: unknown = undefined;
@@ -39,7 +46,9 @@ export class DebugState {
   observer: ((message: DebugMessage) => void) | null = null;
   private isCallingBack = false;
 
-  constructor(private readonly gl: Context) {}
+  constructor(private readonly gl: Context) {
+    watcher?.(gl);
+  }
 
   /** Whether a message could reach anyone. Ask before doing work to find or to word one. */
   get listening(): boolean {

@@ -59,7 +59,7 @@ export function bytesNeeded(
   return offset + last * stride + format.bytes;
 }
 
-/** After a draw whose range is known: says which attribute read zeros from past the end of its buffer. */
+/** After a draw, says which attribute read zeros from past its buffer. `vertexEnd` is 0 when it is not known. */
 export function reportMissingVertices(
   gl: Context,
   inputs: ProgramCode['attributes'],
@@ -72,10 +72,9 @@ export function reportMissingVertices(
   for (let index = 0; index < inputs.length; index++) {
     const attribute = attributes[index];
     if (attribute === null || inputs[index] === null) continue;
+    if (vertexEnd <= 0 && attribute.divisor === 0) continue;
     const needed = bytesNeeded(attribute, vertexEnd, instances, baseInstance);
-    if (needed > (attribute.buffer?.size ?? 0) && vertexEnd > 0 && instances > 0) {
-      if (reportOverrun(gl, array, index, needed)) return;
-    }
+    if (needed > (attribute.buffer?.size ?? 0) && reportOverrun(gl, array, index, needed)) return;
   }
 }
 
