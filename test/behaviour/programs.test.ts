@@ -41,11 +41,7 @@ test.each([
   ['', 'in vec3 a;', /reads 'a', but the vertex shader does not declare it/],
   ['uniform int a;', 'uniform vec3 a;', /uniform 'a' with different types: int and vec3/],
   ['', 'uniform B { vec4 big[4096]; vec3 a; };', /'B' has 65552 bytes; the limit is 65536/],
-  [
-    '',
-    'struct S { vec3 v; }; uniform S s[10000];\n#define a s[1].v\n',
-    /30000 uniform components; the limit is 16384/,
-  ],
+  ['', 'struct S { vec3 v; }; uniform S s[10000];\n#define a s[1].v\n', /30000 uniform components; the limit is 16384/],
   [
     'layout(location = 3) out vec3 a; layout(location = 2) out mat2 b;',
     'in vec3 a;',

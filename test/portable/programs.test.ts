@@ -7,6 +7,7 @@ import {
   FULL_SCREEN_VERTEX,
   makeBuffer,
   openContext,
+  readBuffer,
 } from '../support/context';
 import { linkSources } from '../support/linking';
 
@@ -222,6 +223,30 @@ describe('program pipelines', () => {
 
     gl.deleteProgramPipelines([pipeline]);
     expect([gl.getParameter(gl.PROGRAM_PIPELINE_BINDING), gl.isProgram(fragments[1])]).toEqual([0, false]);
+  });
+
+  test('transform feedback captures from the vertex program', () => {
+    const gl = openContext();
+    const vertex = linkSources(gl, { VERTEX_SHADER: VERTEX }, (name) => {
+      gl.programParameteri(name, gl.PROGRAM_SEPARABLE, 1);
+      gl.transformFeedbackVaryings(name, ['sent'], gl.INTERLEAVED_ATTRIBS);
+    });
+    const [pipeline] = gl.createProgramPipelines(1);
+    gl.useProgramStages(pipeline, gl.ALL_SHADER_BITS, vertex);
+    gl.useProgramStages(
+      pipeline,
+      gl.FRAGMENT_SHADER_BIT,
+      gl.createShaderProgramv(gl.FRAGMENT_SHADER, [fragment('received')]),
+    );
+    gl.bindProgramPipeline(pipeline);
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, 1, makeBuffer(gl, gl.UNIFORM_BUFFER, Float32Array.of(0.25, 0, 0, 0)));
+    const captured = makeBuffer(gl, gl.TRANSFORM_FEEDBACK_BUFFER, 12);
+    gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, captured);
+    gl.beginTransformFeedback(gl.TRIANGLES);
+    drawFullScreen(gl);
+    gl.endTransformFeedback();
+    expect(readBuffer(gl, captured, Float32Array)).toEqual([0.25, 0.25, 0.25]);
+    expectPixel(gl, 3, 3, [64, 64, 64, 64]);
   });
 
   test('only separable programs join, and with all their stages', () => {

@@ -3,21 +3,28 @@ import { LIMITS } from '../../limits';
 import { LinkError } from '../shader';
 import { elementCount, innermostElement, UNSIZED, type StructType } from '../types';
 import { layoutBlock, layoutType, roundUp, type SizedLayout } from './layout';
-import { leavesOf, subscriptsOf } from './leaves';
+import { leafCount, leavesOf, subscriptsOf } from './leaves';
 import { variableResource, type VariableResource } from './reflection';
 import type { SharedGlobal } from './shared-globals';
 import type { StorageBuilder } from './storage-builder';
+
+/** In one storage block, whose arrays could otherwise make reflection list millions. */
+const MOST_VARIABLES = 2 ** 16;
 
 /** A `packed` block is the only kind that goes when nothing uses it. */
 export const isActiveBlock = ({ stages, layout }: SharedGlobal): boolean => stages !== 0 || layout.packing !== 'packed';
 
 function membersOf({ global, stages }: SharedGlobal, blockLayout: SizedLayout, blockIndex: number): VariableResource[] {
   const prefix = global.block!.instanceName === null ? '' : `${global.name}.`;
+  let count = 0;
   return (innermostElement(global.type) as StructType).members.flatMap(({ name, type }, i) => {
     const { offset, layout } = blockLayout.members[i];
     // Only the first element of a storage block's own arrays is listed.
     const isTopLevel = global.storage === 'buffer' && type.kind === 'array' && type.element.kind !== 'numeric';
     const topLevel = isTopLevel ? { topLevelArraySize: type.length, topLevelArrayStride: layout.stride } : {};
+    count += leafCount(isTopLevel ? type.element : type);
+    if (count > MOST_VARIABLES)
+      throw new LinkError(`the block '${global.name}' has more than ${MOST_VARIABLES} variables to list`);
     const leaves = isTopLevel
       ? leavesOf(`${prefix}${name}[0]`, type.element, layout.element!)
       : leavesOf(prefix + name, type, layout);
@@ -52,6 +59,7 @@ export function placeBlock(storage: StorageBuilder, block: SharedGlobal): void {
     throw new LinkError(`the ${kind} block '${name}' has ${bytes} bytes; the limit is ${mostBytes}`);
 
   const count = elementCount(type);
+  if (blocks.length + count > bindings) throw new LinkError(`the program has more than ${bindings} ${kind} blocks`);
   const lastBinding = (block.layout.binding ?? 0) + count - 1;
   if (lastBinding >= bindings) {
     throw new LinkError(`the ${kind} block '${name}' reaches binding ${lastBinding}; the highest is ${bindings - 1}`);

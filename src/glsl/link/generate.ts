@@ -19,11 +19,10 @@ export interface StageSources {
   readonly compute?: LinkedProgram;
 }
 
-export const UNUSED = 0;
 const READ = 1;
 const WRITTEN = 2;
 
-/** By slot, `UNUSED` where the optimised code never refers to it. */
+/** By slot, 0 where the optimised code never refers to it. */
 export interface UsedSlots {
   readonly buffers: Uint8Array;
   readonly samplers: Uint8Array;

@@ -6,7 +6,7 @@ import { countIn, leavesOf, subscriptsOf } from './leaves';
 import { STAGE_BITS, variableResource, type VariableResource } from './reflection';
 
 /** Far above what any stage can pass on, so that an unused variable need not fit the real limits. */
-const MOST_COMPONENTS = 2 ** 16;
+const MOST_COMPONENTS = 2 ** 14;
 
 export interface InterfaceVariable {
   /** As transform feedback names it: `colour`, `Block.colour`, `Block[1].colour`. */
@@ -47,16 +47,20 @@ function blockMembers(global: Global): InterfaceVariable[] {
 
 export function variablesOf(global: Global): InterfaceVariable[] {
   const { name, type, qualifiers } = global;
-  if (type.components > MOST_COMPONENTS) {
-    throw new LinkError(`'${name}' has ${type.components} components, too many for an input or output`);
-  }
   if (global.block) return blockMembers(global);
   const { location = -1, component = 0, index = 0 } = qualifiers.layout;
   return [{ name, key: name, type, qualifiers, global, first: 0, location, component, colourIndex: index }];
 }
 
 export function interfaceOf(stage: CombinedStage, storage: 'in' | 'out'): InterfaceVariable[] {
-  return stage.globals.filter((global) => global.storage === storage).flatMap(variablesOf);
+  const globals = stage.globals.filter((global) => global.storage === storage);
+  const components = globals.reduce((sum, { type }) => sum + type.components, 0);
+  if (components > MOST_COMPONENTS) {
+    throw new LinkError(
+      `the ${stage.stage} shader declares ${components} ${storage}put components; the limit is ${MOST_COMPONENTS}`,
+    );
+  }
+  return globals.flatMap(variablesOf);
 }
 
 export interface PlacedScalar {

@@ -1,10 +1,7 @@
 /** Takes a variable apart as reflection does: into scalars, vectors, matrices, opaque values, and arrays of those. */
-import { LinkError } from '../shader';
 import type { Type } from '../types';
 import { layoutType, type SizedLayout } from './layout';
 import type { LeafType } from './reflection';
-
-const MOST_LEAVES = 2 ** 16;
 
 export interface Leaf {
   /** An array's ends in `[0]`. */
@@ -24,12 +21,6 @@ export interface Leaf {
 export function leavesOf(variableName: string, variableType: Type, variableLayout?: SizedLayout): Leaf[] {
   const leaves: Leaf[] = [];
 
-  function add(leaf: Leaf): void {
-    if (leaves.push(leaf) > MOST_LEAVES) {
-      throw new LinkError(`'${variableName}' has more than ${MOST_LEAVES} members, counting through its arrays`);
-    }
-  }
-
   function visit(name: string, type: Type, layout: SizedLayout, offset: number, path: string): void {
     if (type.kind === 'struct') {
       type.members.forEach((member, i) => {
@@ -43,19 +34,26 @@ export function leavesOf(variableName: string, variableType: Type, variableLayou
         );
       });
     } else if (type.kind !== 'array') {
-      add({ name, type, isArray: false, arraySize: 1, offset, arrayStride: 0, layout, path });
+      leaves.push({ name, type, isArray: false, arraySize: 1, offset, arrayStride: 0, layout, path });
     } else if (type.element.kind === 'array' || type.element.kind === 'struct') {
       for (let i = 0; i < Math.max(type.length, 1); i++) {
         visit(`${name}[${i}]`, type.element, layout.element!, offset + i * layout.stride, path);
       }
     } else {
       const elements = { isArray: true, arraySize: type.length, arrayStride: layout.stride };
-      add({ name: `${name}[0]`, type: type.element, ...elements, offset, layout: layout.element!, path });
+      leaves.push({ name: `${name}[0]`, type: type.element, ...elements, offset, layout: layout.element!, path });
     }
   }
 
   visit(variableName, variableType, variableLayout ?? layoutType(variableType, 'tight'), 0, '');
   return leaves;
+}
+
+/** The length that `leavesOf` would give. */
+export function leafCount(type: Type): number {
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + leafCount(member.type), 0);
+  const isTakenApart = type.kind === 'array' && (type.element.kind === 'array' || type.element.kind === 'struct');
+  return isTakenApart ? Math.max(type.length, 1) * leafCount(type.element) : 1;
 }
 
 /** `[0][0]`, `[0][1]` and so on in flat order, or one empty string for what is no array. */

@@ -24,7 +24,7 @@ function differ(global: Global, what: string): never {
 }
 
 /** An array whose size was only implied takes the size that another stage needs. */
-export function growsTo(smaller: Global, larger: Type): boolean {
+function growsTo(smaller: Global, larger: Type): boolean {
   const { type } = smaller;
   if (!smaller.implicitlySized || type.kind !== 'array' || larger.kind !== 'array') return false;
   return type.length <= larger.length && sameType(type.element, larger.element);

@@ -1,6 +1,6 @@
 /** Lowers one stage with its program's storage, wherever that lies among the storage of joined programs. */
 import type { Builder } from '../ir/builder';
-import type { Output, ScalarType, Shader, Value } from '../ir/ir';
+import type { Output, ScalarType, Value } from '../ir/ir';
 import { optimise } from '../ir/optimise';
 import { lowerStage } from '../lower/lower';
 import type { LoweredStage, Placement } from '../lower/placement';
@@ -19,6 +19,8 @@ export interface PlacedProgram {
 
 /** The final values of a stage's outputs. */
 export class OutputValues {
+  private readonly loaded = new Map<Global, readonly Value[]>();
+
   constructor(
     private readonly stage: CombinedStage,
     private readonly valuesOf: (global: Global) => readonly Value[],
@@ -26,7 +28,9 @@ export class OutputValues {
 
   /** Empty for one that is never written. */
   of(global: Global | null | undefined): readonly Value[] {
-    return global?.written && this.stage.reachable.has(global) ? this.valuesOf(global) : [];
+    if (!global?.written || !this.stage.reachable.has(global)) return [];
+    if (!this.loaded.has(global)) this.loaded.set(global, this.valuesOf(global));
+    return this.loaded.get(global)!;
   }
 
   named(name: string): readonly Value[] {
@@ -61,6 +65,5 @@ export function stageCode(program: PlacedProgram, stage: CombinedStage, edges: S
     input: edges.input,
     outputs: (builder, valuesOf) => edges.outputs(builder, new OutputValues(stage, valuesOf)),
   });
-  const shader: Shader = optimise(lowered.shader);
-  return { shader, sharedBytes: lowered.sharedBytes };
+  return { ...lowered, shader: optimise(lowered.shader) };
 }

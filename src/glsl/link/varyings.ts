@@ -69,9 +69,12 @@ function checkBlocks(vertex: CombinedStage, fragment: CombinedStage): void {
     const { members } = innermostElement(type) as StructType;
     return `${type.name} { ${members.map(({ name }) => name).join(', ')} }`;
   };
+  const outputs = new Map(
+    vertex.globals.filter(({ storage, block }) => storage === 'out' && block).map((global) => [global.name, global]),
+  );
   for (const input of fragment.globals) {
     if (input.storage !== 'in' || !input.block || input.qualifiers.layout.location !== undefined) continue;
-    const output = vertex.globals.find(({ storage, block, name }) => storage === 'out' && block && name === input.name);
+    const output = outputs.get(input.name);
     if (output && namesOf(output) !== namesOf(input)) {
       throw new LinkError(
         `the vertex shader's block ${namesOf(output)} is not the fragment shader's ${namesOf(input)}`,
