@@ -1,7 +1,7 @@
 // Builds dist/: one CommonJS bundle, so that every entry point shares one heap, and thin wrappers round it.
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, buildSync } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -11,47 +11,90 @@ const common: BuildOptions = {
   target: 'node20',
   format: 'cjs',
   packages: 'external',
-  // This is what inlines the OpenGL constants.
+  // This is what inlines the OpenGL constants. Names are kept, for stack traces and profiles.
   minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
   logLevel: 'warning',
 };
 
-function writeWorkerSource(): void {
-  const [worker] = buildSync({
+const modulesIn = (folder: string): string[] => readdirSync(folder).map((file) => file.replace(/\.ts$/, ''));
+const entries = modulesIn('src/entries');
+/** These stay files of their own, so that a bundler for browsers can swap them. */
+const nodeOnly = modulesIn('src/platform').filter((name) =>
+  readFileSync(`src/platform/${name}.ts`, 'utf8').includes("from 'node:"),
+);
+const forBrowsers = nodeOnly.filter((name) => existsSync(`src/platform/${name}.browser.ts`));
+
+const separatePlatform: Plugin = {
+  name: 'separate-platform',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`/platform/(${nodeOnly.join('|')})$`) }, ({ path }) => ({
+      path: `.${path.slice(path.lastIndexOf('/platform/'))}.js`,
+      external: true,
+    })),
+};
+
+async function writeWorkerSource(): Promise<void> {
+  const { outputFiles } = await build({
     ...common,
     entryPoints: ['src/device/software/runtime/worker.ts'],
     write: false,
-  }).outputFiles!;
-  const source = `export const WORKER_SOURCE: string = ${JSON.stringify(worker.text)};\n`;
+  });
+  const source = `export const WORKER_SOURCE: string = ${JSON.stringify(outputFiles![0].text)};\n`;
   writeFileSync('src/device/software/worker-source.generated.ts', source);
 }
 
-function exportsOf(entry: string): string[] {
-  const options = { entryPoints: [`src/entries/${entry}.ts`], write: false, metafile: true, format: 'esm' } as const;
-  return Object.values(buildSync(options as BuildOptions).metafile!.outputs)[0].exports;
+async function writePlatform(): Promise<void> {
+  const names = [...nodeOnly, ...forBrowsers.map((name) => `${name}.browser`)];
+  await build({ ...common, entryPoints: names.map((name) => `src/platform/${name}.ts`), outdir: 'dist/platform' });
+  const swaps = nodeOnly.map((name) => [
+    `./platform/${name}.js`,
+    forBrowsers.includes(name) && `./platform/${name}.browser.js`,
+  ]);
+  const manifest = { type: 'commonjs', browser: { ...Object.fromEntries(swaps), koffi: false } };
+  writeFileSync('dist/package.json', `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
-function writeWrappers(entry: string): void {
-  const names = exportsOf(entry);
-  const named = names.filter((name) => name !== 'default');
+async function writeWrappers(entry: string): Promise<void> {
+  const { metafile } = await build({
+    entryPoints: [`src/entries/${entry}.ts`],
+    write: false,
+    metafile: true,
+    format: 'esm',
+  });
+  const names = Object.values(metafile.outputs)[0].exports;
   const declarations = `./types/entries/${entry}.js`;
-  const hasDefault = names.includes('default');
-  const files = {
-    js: `${entry === 'cli' ? '#!/usr/bin/env node\n' : ''}module.exports = require('./anygl.js')['${entry}']()${hasDefault ? '.default' : ''};`,
-    mjs: `import entry from './${entry}.js';\n${hasDefault ? 'export default entry;' : `export const { ${named.join(', ')} } = entry;`}`,
-    'd.ts': hasDefault ? `import entry from '${declarations}';\nexport = entry;` : `export * from '${declarations}';`,
-    'd.mts': hasDefault
-      ? `import entry from './${entry}.js';\nexport default entry;`
-      : `export * from './${entry}.js';`,
-  };
+  const load = `require('./anygl.js')['${entry}']()`;
+  const files = names.includes('default')
+    ? {
+        js: `module.exports = ${load}.default;`,
+        mjs: `export { default } from './${entry}.js';`,
+        'd.ts': `import entry from '${declarations}';\nexport = entry;`,
+        'd.mts': `export { default } from './${entry}.js';`,
+      }
+    : {
+        js: `module.exports = ${load};`,
+        mjs: `import entry from './${entry}.js';\nexport const { ${names.join(', ')} } = entry;`,
+        'd.ts': `export * from '${declarations}';`,
+        'd.mts': `export * from './${entry}.js';`,
+      };
+  if (entry === 'cli') return writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${load};\n`, { mode: 0o755 });
   for (const [extension, text] of Object.entries(files)) writeFileSync(`dist/${entry}.${extension}`, `${text}\n`);
 }
 
-const entries = readdirSync('src/entries').map((file) => file.replace(/\.ts$/, ''));
-mkdirSync('dist', { recursive: true });
-writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-writeWorkerSource();
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
+await writeWorkerSource();
 // Requiring an entry inside a function makes the bundler run its modules only when it is asked for.
 const contents = entries.map((entry) => `exports['${entry}'] = () => require('./${entry}');`).join('\n');
-buildSync({ ...common, stdin: { contents, resolveDir: 'src/entries' }, outfile: 'dist/anygl.js' });
-entries.forEach(writeWrappers);
+await Promise.all([
+  build({
+    ...common,
+    stdin: { contents, resolveDir: 'src/entries' },
+    outfile: 'dist/anygl.js',
+    plugins: [separatePlatform],
+  }),
+  writePlatform(),
+  ...entries.map(writeWrappers),
+]);

@@ -65,8 +65,9 @@ beforeAll(() => {
   const modules = path.join(project, 'node_modules');
   fs.mkdirSync(path.join(modules, 'anygl'), { recursive: true });
   run('tar', ['-xzf', tarball, '--strip-components=1', '-C', path.join(modules, 'anygl')]);
-  const { dependencies } = JSON.parse(fs.readFileSync(path.join(modules, 'anygl/package.json'), 'utf8'));
-  for (const name of Object.keys(dependencies)) {
+  const manifest = JSON.parse(fs.readFileSync(path.join(modules, 'anygl/package.json'), 'utf8'));
+  // koffi keeps its binaries in packages of this scope.
+  for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }), '@koromix']) {
     fs.cpSync(path.join(checkout, 'node_modules', name), path.join(modules, name), { recursive: true });
   }
   fs.writeFileSync(path.join(project, 'package.json'), '{}');
@@ -141,5 +142,5 @@ test('has types that resolve by import and by require', () => {
 
 test('satisfies publint and arethetypeswrong', () => {
   expect(run(tool('publint'), ['run', '--strict', tarball])).toMatch(/All good/);
-  expect(run(tool('attw'), ['--no-definitely-typed', '--profile', 'node16', tarball])).toMatch(/No problems found/);
+  expect(run(tool('attw'), ['--no-definitely-typed', tarball])).toMatch(/No problems found/);
 });

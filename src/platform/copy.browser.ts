@@ -1,0 +1,1 @@
+export const copyBytes: typeof import('./copy').copyBytes = (target, offset, source) => target.set(source, offset);

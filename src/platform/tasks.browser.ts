@@ -1,0 +1,1 @@
+export const nextTask: typeof import('./tasks').nextTask = (callback) => void setTimeout(callback);

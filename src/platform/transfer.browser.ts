@@ -1,0 +1,2 @@
+export const transferBuffer: typeof import('./transfer').transferBuffer = (buffer) =>
+  structuredClone(buffer, { transfer: [buffer] });
