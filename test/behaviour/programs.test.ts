@@ -39,6 +39,8 @@ test('using a program whose shader did not compile shows the compile error', () 
 test.each([
   ['out vec2 a;', 'in vec3 a;', /'a' with different types: vec2 and vec3/],
   ['', 'in vec3 a;', /reads 'a', but the vertex shader does not declare it/],
+  ['out float a[20000];', 'in vec3 a;', /20000 output components; the limit is 16384/],
+  ['', 'struct S { float f; }; buffer B { vec3 a; S s[1][999][999]; };', /more than 65536 variables/],
   ['uniform int a;', 'uniform vec3 a;', /uniform 'a' with different types: int and vec3/],
   ['', 'uniform B { vec4 big[4096]; vec3 a; };', /'B' has 65552 bytes; the limit is 65536/],
   ['', 'struct S { vec3 v; }; uniform S s[10000];\n#define a s[1].v\n', /30000 uniform components; the limit is 16384/],

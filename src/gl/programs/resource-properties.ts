@@ -77,7 +77,7 @@ const referencedBy = (bit: number): Property => [REFERENCED, ({ stages }) => (st
 
 const PROPERTIES = new Map<number, Property>([
   [GL.NAME_LENGTH, [[...VARIABLES, GL.UNIFORM_BLOCK, GL.SHADER_STORAGE_BLOCK], ({ name }) => name.length + 1]],
-  [GL.TYPE, [VARIABLES, ({ type }) => GL[typeName(type) as keyof typeof GL] as number]],
+  [GL.TYPE, [VARIABLES, ({ type }) => Reflect.get(GL, typeName(type))]],
   [GL.ARRAY_SIZE, [VARIABLES, (variable) => variable.arraySize]],
   [GL.OFFSET, [[...MEMBERS, GL.TRANSFORM_FEEDBACK_VARYING], (variable) => variable.offset]],
   [GL.BLOCK_INDEX, [MEMBERS, (variable) => variable.blockIndex]],

@@ -45,7 +45,7 @@ function assignLocations(uniforms: readonly SharedGlobal[]): Map<SharedGlobal, n
 
 /** GLSL spells these as OpenGL does, but in lower case. */
 function formatNamed(qualifier: string | undefined): Format | null {
-  return qualifier === undefined ? null : imageFormat(GL[qualifier.toUpperCase() as keyof typeof GL] as number)!;
+  return qualifier === undefined ? null : imageFormat(Reflect.get(GL, qualifier.toUpperCase()))!;
 }
 
 function addSlot(

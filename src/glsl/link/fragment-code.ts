@@ -117,7 +117,9 @@ class FragmentOutputs {
     for (let i = 0; i < copies; i++) colour.forEach((value, c) => this.setColour(4 * i + c, 'float', value));
     data.forEach((value, position) => this.setColour(position, 'float', value));
     this.others.push(
-      ...outputsOf('depth', [...values.named('gl_FragDepth'), ...values.named('gl_FragDepthEXT')]),
+      ...outputsOf('secondColour', values.named('gl_SecondaryFragColorEXT')),
+      ...outputsOf('secondColour', values.named('gl_SecondaryFragDataEXT')),
+      ...outputsOf('depth', values.named('gl_FragDepth')),
       ...outputsOf('sampleMask', values.named('gl_SampleMask').slice(0, 1)),
     );
   }
