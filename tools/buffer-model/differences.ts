@@ -17,6 +17,20 @@ interface Known {
   repair?(difference: Difference, pair: Pair): void;
 }
 
+/** The errors of those broken rules that Mesa checks earlier than anygl does. */
+function checkedFirstByMesa(call: string, args: number[], mesa): unknown[] {
+  const [last, beforeLast] = args.toReversed();
+  if (call.endsWith('Pointer')) {
+    const lacksBuffer = last !== 0 && mesa.getParameter(GL.ARRAY_BUFFER_BINDING) === 0;
+    const lacksObject = lacksBuffer || mesa.getParameter(GL.VERTEX_ARRAY_BINDING) === 0;
+    return [(beforeLast < 0 || beforeLast > 2048) && GL.INVALID_VALUE, lacksObject && GL.INVALID_OPERATION];
+  }
+  if (call.endsWith('Format')) return [(args[Number(call.includes('Array'))] > 15 || last > 2047) && GL.INVALID_VALUE];
+  if (/^(namedB|b)ufferData$/.test(call)) return [beforeLast < 0 && GL.INVALID_VALUE];
+  if (/^map(Named)?Buffer$/.test(call)) return [(last < GL.READ_ONLY || last > GL.READ_WRITE) && GL.INVALID_ENUM];
+  return [call === 'bindBufferRange' && last <= 0 && GL.INVALID_VALUE];
+}
+
 const KNOWN: Known[] = [
   {
     reason:
@@ -30,13 +44,8 @@ const KNOWN: Known[] = [
   },
   {
     reason: 'A call that breaks two rules may give either error (2.3.1)',
-    applies({ call, args, values: [ours, theirs] }, { mesa }) {
-      if (!/^vertexAttribI?Pointer$/.test(call) || ours === GL.NO_ERROR) return false;
-      const [stride, offset] = args.slice(-2) as number[];
-      if (stride < 0 || stride > 2048) return theirs === GL.INVALID_VALUE || theirs === GL.INVALID_OPERATION;
-      const lacksBuffer = offset !== 0 && mesa.getParameter(GL.ARRAY_BUFFER_BINDING) === 0;
-      return theirs === GL.INVALID_OPERATION && (lacksBuffer || mesa.getParameter(GL.VERTEX_ARRAY_BINDING) === 0);
-    },
+    applies: ({ kind, call, args, values: [ours, theirs] }, { mesa }) =>
+      kind === 'error' && ours !== GL.NO_ERROR && checkedFirstByMesa(call, args as number[], mesa).includes(theirs),
   },
   {
     reason:

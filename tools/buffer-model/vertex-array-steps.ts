@@ -27,6 +27,14 @@ function either({ pair, choices, arrays }: Model, bound: string, named: string, 
   else pair.call(named, arrays.pick(), ...args);
 }
 
+function bindVertexBuffers({ pair, choices, arrays }: Model, plural: string, first: number, ...args: unknown[]): void {
+  const [call, ...array] = choices.chance(0.5) ? ['bindVertexBuffer'] : ['vertexArrayVertexBuffer', arrays.pick()];
+  // Mesa keeps a deleted buffer in place of a new one of the same name.
+  if (pair.anygl.inspect().buffers.some(({ deleted }) => deleted))
+    pair.call(`${call}s`, ...array, first, plural ? 2 : 1);
+  pair.call(call + plural, ...array, first, ...args);
+}
+
 function change(model: Model): void {
   const { pair, choices, arrays } = model;
   const integer = choices.chance(0.3);
@@ -55,18 +63,8 @@ function change(model: Model): void {
     () => either(model, 'disableVertexAttribArray', 'disableVertexArrayAttrib', at),
     () => either(model, 'vertexAttribBinding', 'vertexArrayAttribBinding', at, index(choices)),
     () => either(model, 'vertexBindingDivisor', 'vertexArrayBindingDivisor', at, choices.below(3)),
-    () =>
-      either(model, 'bindVertexBuffer', 'vertexArrayVertexBuffer', at, buffer(model), offset(choices), stride(choices)),
-    () =>
-      either(
-        model,
-        'bindVertexBuffers',
-        'vertexArrayVertexBuffers',
-        choices.index(3),
-        names,
-        twice(offset),
-        twice(stride),
-      ),
+    () => bindVertexBuffers(model, '', at, buffer(model), offset(choices), stride(choices)),
+    () => bindVertexBuffers(model, 's', choices.index(3), names, twice(offset), twice(stride)),
     () => pair.call('vertexAttribDivisor', at, choices.below(3)),
     () => pair.call('vertexArrayElementBuffer', arrays.pick(), buffer(model)),
     () => pair.call('vertexAttrib3f', choices.mostly(1 + choices.below(3), 1000), choices.below(9), 0.5, -2),
