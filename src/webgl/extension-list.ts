@@ -31,7 +31,7 @@ function suffixed<Value>(suffix: string, members: Readonly<Record<string, Value>
 }
 
 const constants = (suffix: string, ...names: (keyof typeof GL)[]): Record<string, number> =>
-  Object.fromEntries(names.map((name) => [`${name}_${suffix}`, GL[name] as number]));
+  Object.fromEntries(names.map((name) => [`${name}_${suffix}`, Reflect.get(GL, name) as number]));
 
 const numbered = (prefix: string): (keyof typeof GL)[] =>
   Array.from({ length: 16 }, (_, index) => `${prefix}${index}` as keyof typeof GL);

@@ -1,5 +1,4 @@
 /** Which parameters WebGL has, and the JavaScript type of each. */
-import { version } from '../../../package.json';
 import * as GL from '../../constants.generated';
 import { EnumGroup } from '../../gl/api';
 import * as run from '../../gl/commands';
@@ -72,8 +71,8 @@ const GETTERS: readonly (readonly [Getter, string])[] = [
   [({ gl }) => gl.pixels.premultiplyAlpha, 'UNPACK_PREMULTIPLY_ALPHA_WEBGL'],
   [({ colourSpaceConversion }) => colourSpaceConversion, 'UNPACK_COLORSPACE_CONVERSION_WEBGL'],
   [() => 0, 'MAX_CLIENT_WAIT_TIMEOUT_WEBGL'],
-  [({ api }) => `WebGL ${api === 'webgl1' ? '1.0' : '2.0'} (anygl ${version})`, 'VERSION'],
-  [({ api }) => `WebGL GLSL ES ${api === 'webgl1' ? '1.0' : '3.00'} (anygl ${version})`, 'SHADING_LANGUAGE_VERSION'],
+  [({ api, gl }) => `WebGL ${api === 'webgl1' ? '1.0' : '2.0'} (${run.getString(gl, GL.VERSION)})`, 'VERSION'],
+  [({ api, gl }) => `WebGL GLSL ES ${api === 'webgl1' ? '1.0' : '3.00'} (${run.getString(gl, GL.VERSION)})`, 'SHADING_LANGUAGE_VERSION'],
 ];
 
 /** A later row overrides an earlier one. */
