@@ -1,4 +1,5 @@
 import { describeValue } from '../gl/errors';
+import { takeSnapshot, type Snapshot } from '../gl/snapshot/snapshot';
 import { WEBGL1_CONSTANTS, WEBGL2_CONSTANTS } from './constants.generated';
 import { defineMethods, Facade, sessionOf, type Implementation } from './facade';
 import { asInterface, defineConstants } from './idl';
@@ -46,6 +47,10 @@ function keepSrgb(facade: Facade, space: string): void {
     sessionOf(facade).log(`the colour space stays "srgb": anygl has no ${describeValue(space)}`);
 }
 
+function inspect(this: Facade): Snapshot {
+  return takeSnapshot(sessionOf(this).gl);
+}
+
 /** Libraries tell the two versions apart with `instanceof`, so neither class extends the other. */
 function contextClass(
   name: string,
@@ -89,6 +94,8 @@ function contextClass(
   defineConstants(RenderingContext, constants);
   defineConstants(RenderingContext.prototype, constants);
   defineMethods(RenderingContext.prototype, calls);
+  // Not enumerable, since scripts wrap or list a context's methods and expect only the standard ones.
+  Object.defineProperty(RenderingContext.prototype, 'inspect', { value: inspect, writable: true, configurable: true });
   return RenderingContext;
 }
 

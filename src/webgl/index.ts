@@ -1,6 +1,7 @@
 /** WebGL contexts, as a canvas sees them. */
 import { readPicture, readPictureAsync } from '../gl/pixels/png';
 import { Picture } from '../gl/pixels/webgl-unpack';
+import type { Snapshot } from '../gl/snapshot/snapshot';
 import { classOfContext } from './contexts';
 import { INTERNAL } from './idl';
 import { OBJECT_CLASSES } from './objects';
@@ -9,8 +10,14 @@ import { Session, type Host } from './session';
 export type { ContextAttributes } from './attributes';
 export type { Host };
 
+/** What anygl's contexts have beside the standard. */
+export interface Inspectable {
+  /** The context's buffers and vertex arrays, as plain data. */
+  inspect(): Snapshot;
+}
+
 export interface Handle {
-  readonly context: WebGLRenderingContext | WebGL2RenderingContext;
+  readonly context: Inspectable & (WebGLRenderingContext | WebGL2RenderingContext);
   /** Clears the drawing buffer, unless the size is the same. */
   resize(width: number, height: number): void;
   /** What the drawing buffer holds; transparent while the context is lost. */

@@ -95,7 +95,8 @@ export function buildTarget(framebuffer: Framebuffer, layer: number): RenderTarg
   const images = framebuffer.attachments.flatMap((each) => each?.image ?? []);
   const least = (side: 'width' | 'height', pname: number): number =>
     images.length > 0 ? Math.min(...images.map((image) => image[side])) : framebuffer.defaults.get(pname)!;
-  const surface = (each: Attachment | null): Surface | null => (each && layer < each.layers ? each.surface(layer) : null);
+  const surface = (each: Attachment | null): Surface | null =>
+    each && layer < each.layers ? each.surface(layer) : null;
   const depth = surface(framebuffer.depth);
   const multisampled = images[0]?.samples ?? framebuffer.defaults.get(GL.FRAMEBUFFER_DEFAULT_SAMPLES);
   return {

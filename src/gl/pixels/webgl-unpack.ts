@@ -3,7 +3,7 @@ import * as GL from '../../constants.generated';
 import type { PixelData } from '../../device/resources';
 import { transferFormat, type Channel, type TransferFormat } from '../../formats';
 import type { Context } from '../context';
-import { invalidOperation } from '../errors';
+import { enumName, invalidOperation } from '../errors';
 import { advance, tightly, type Extent } from './transfer';
 
 /** RGBA bytes, top row first. */
@@ -100,6 +100,10 @@ export function flipAndPremultiply(gl: Context, data: PixelData, { width, height
 export function locatePicture(gl: Context, picture: Picture, format: TransferFormat, extent: Extent): PixelData {
   if (gl.buffers.pixelUnpack)
     invalidOperation('a buffer is bound to PIXEL_UNPACK_BUFFER, so the source cannot be an image');
+  const { kind, bits } = format.colour.find(Boolean) ?? {};
+  if (!(kind === 'unorm' || kind === 'float' || kind === 'ufloat' || (kind === 'uint' && bits === 8))) {
+    invalidOperation(`an image cannot be uploaded as ${enumName(format.format)} and ${enumName(format.type)}`);
+  }
   const { skipPixels, skipRows, skipImages, imageHeight } = gl.pixels.unpack;
   const deep = extent.dimensions === 3;
   const sliceRows = (deep && imageHeight) || extent.height;

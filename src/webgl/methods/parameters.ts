@@ -72,7 +72,10 @@ const GETTERS: readonly (readonly [Getter, string])[] = [
   [({ colourSpaceConversion }) => colourSpaceConversion, 'UNPACK_COLORSPACE_CONVERSION_WEBGL'],
   [() => 0, 'MAX_CLIENT_WAIT_TIMEOUT_WEBGL'],
   [({ api, gl }) => `WebGL ${api === 'webgl1' ? '1.0' : '2.0'} (${run.getString(gl, GL.VERSION)})`, 'VERSION'],
-  [({ api, gl }) => `WebGL GLSL ES ${api === 'webgl1' ? '1.0' : '3.00'} (${run.getString(gl, GL.VERSION)})`, 'SHADING_LANGUAGE_VERSION'],
+  [
+    ({ api, gl }) => `WebGL GLSL ES ${api === 'webgl1' ? '1.0' : '3.00'} (${run.getString(gl, GL.VERSION)})`,
+    'SHADING_LANGUAGE_VERSION',
+  ],
 ];
 
 /** A later row overrides an earlier one. */
