@@ -11,6 +11,8 @@ import {
   type Displacement,
   pixelColumns,
   pixelRows,
+  pixelsOfQuad,
+  type QueuedQuad,
   planeSlope,
   type SamplingKey,
 } from './quad';
@@ -21,13 +23,9 @@ export interface InputKey extends SamplingKey {
   readonly perSample: boolean;
 }
 
-export interface Fragment {
+export interface Fragment extends QueuedQuad {
   readonly batch: I32;
   readonly state: I32;
-  readonly setup: I32;
-  readonly pixels: V128;
-  /** Four bits for each sample. */
-  readonly coverage: I32;
   /** The one being shaded, when each is shaded apart. */
   readonly sample: I32;
   readonly live: V128;
@@ -57,7 +55,7 @@ export const moved = (from: Displacement, by: Displacement): Displacement => ({
 
 /** What the shader never asks for is computed here all the same, and dropped by V8. */
 export class FragmentInputs {
-  readonly centre: Displacement;
+  private readonly centre: Displacement;
   private readonly corners: I32[];
   /** For each four varyings: their values at the first corner, and how much greater they are at the others. */
   private readonly vectors: V128[][] = [];
@@ -85,7 +83,7 @@ export class FragmentInputs {
       // Differences keep a varying that is the same at every corner exact.
       this.vectors.push([first, ...others.map((value) => f.let(f32x4.sub(value, first)))]);
     }
-    this.centre = centreDisplacement(f, setup, fragment.pixels);
+    this.centre = centreDisplacement(f, setup, f.let(pixelsOfQuad(fragment.position)));
     this.usual = this.weightsAt(key.perSample ? moved(this.centre, this.sampleOffset()) : this.centre);
     const needsCentroid =
       key.multisample && !key.perSample && code.varyings.some(({ sampling }) => sampling === 'centroid');
@@ -181,7 +179,8 @@ export class FragmentInputs {
   }
 
   private fragCoord(component: number): V128 {
-    const { pixels, setup } = this.fragment;
+    const { position, setup } = this.fragment;
+    const pixels = pixelsOfQuad(position);
     if (component < 2)
       return f32x4.add((component === 0 ? pixelColumns : pixelRows)(pixels), this.samplePosition(component));
     return component === 2 ? depthAt(setup, this.usual.at) : this.usual.inverseW;

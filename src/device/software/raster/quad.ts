@@ -31,7 +31,14 @@ export function coveredLanes(coverage: I32, sample: I32 | number): V128 {
   return i32x4.eq(v128.and(i32x4.splat(sample === 0 ? coverage : i32.shrU(coverage, i32.shl(sample, 2))), bits), bits);
 }
 
-export function loadQuad(f: FunctionBuilder, quad: I32): Record<'position' | 'setup' | 'coverage', I32> {
+export interface QueuedQuad {
+  readonly position: I32;
+  readonly setup: I32;
+  /** Four bits for each sample. */
+  readonly coverage: I32;
+}
+
+export function loadQuad(f: FunctionBuilder, quad: I32): QueuedQuad {
   const field = (offset: number): I32 => f.let(i32.load(quad, offset));
   return { position: field(QUAD.position), setup: field(QUAD.setup), coverage: field(QUAD.coverage) };
 }

@@ -20,7 +20,18 @@ import { ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shade
 import { absentComponent } from '../texel';
 import { type Fragment, FragmentInputs, type InputKey, moved, offsetOfSample } from './fragment-inputs';
 import { SHADE_PARAMETERS } from './fragment-queue';
-import { addToQuery, clampToDepthRange, columnOf, coveredLanes, depthAt, loadQuad, pixelsOfQuad, rowOf } from './quad';
+import {
+  addToQuery,
+  centreDisplacement,
+  type QueuedQuad,
+  clampToDepthRange,
+  columnOf,
+  coveredLanes,
+  depthAt,
+  loadQuad,
+  pixelsOfQuad,
+  rowOf,
+} from './quad';
 
 export interface ShadeKey extends InputKey {
   readonly tests: DepthStencilKey;
@@ -51,7 +62,7 @@ function writeResults(
   f: FunctionBuilder,
   key: ShadeKey,
   { tests, writers, passed }: Outputs,
-  fragment: Fragment & { readonly position: I32; readonly inputs: FragmentInputs },
+  fragment: Fragment,
   result: ShaderResult,
 ): void {
   const { state, setup, position, coverage } = fragment;
@@ -69,8 +80,12 @@ function writeResults(
   });
   const [x, y] = [f.let(columnOf(position)), f.let(rowOf(position))];
 
+  // Loaded again, which costs less than keeping it through the shader.
+  const centre = key.tests.depth
+    ? centreDisplacement(f, setup, f.let(pixelsOfQuad(position)))
+    : { x: v128.zero, y: v128.zero };
+
   const writeSample = (sample: I32 | number, covered: V128): void => {
-    const { centre } = fragment.inputs;
     const at = key.multisample ? moved(centre, offsetOfSample(key, i32x4.splat(sample))) : centre;
     const depth = output('depth', 0) ?? depthAt(setup, at);
     const z = key.depthClamp ? clampToDepthRange(state, depth) : depth;
@@ -86,25 +101,33 @@ function writeResults(
       writeSample(sample, v128.and(coveredLanes(coverage, sample), result.live));
 }
 
-/** Calls `shade` once for a quad, or once for each of its samples, with the lanes that have something covered. */
+/** Calls `shade` once for the quads, or once for each sample, with each quad's lanes that have something covered. */
 function forEachInvocation(
   f: FunctionBuilder,
   key: ShadeKey,
-  coverage: I32,
-  shade: (sample: I32, live: V128) => void,
+  coverages: I32[],
+  shade: (sample: I32, live: V128[]) => void,
 ): void {
   if (key.perSample) {
     f.for(0, key.samples, 1, (sample, next) => {
-      const live = f.let(coveredLanes(coverage, sample));
-      f.branchIf(next, i32.eqz(v128.anyTrue(live)));
+      const live = coverages.map((coverage) => f.let(coveredLanes(coverage, sample)));
+      f.branchIf(next, i32.eqz(v128.anyTrue(live.reduce<V128>((a, b) => v128.or(a, b), v128.zero))));
       shade(sample, live);
     });
     return;
   }
-  let anySample = coverage;
-  for (let samples = key.samples; samples > 1; samples /= 2)
-    anySample = f.let(i32.or(anySample, i32.shrU(anySample, 2 * samples)));
-  shade(i32.const(0), f.let(coveredLanes(anySample, 0)));
+  const live = coverages.map((bits) => {
+    for (let samples = key.samples; samples > 1; samples /= 2) bits = f.let(i32.or(bits, i32.shrU(bits, 2 * samples)));
+    return f.let(coveredLanes(bits, 0));
+  });
+  shade(i32.const(0), live);
+}
+
+/** A last quad that has no partner is paired with itself, covering nothing. */
+function loadPair(f: FunctionBuilder, quad: I32, end: I32): QueuedQuad[] {
+  const paired = f.let(i32.ltU(i32.add(quad, QUAD.BYTES), end));
+  const second = loadQuad(f, f.let(i32.add(quad, i32.select(paired, QUAD.BYTES, 0))));
+  return [loadQuad(f, quad), { ...second, coverage: f.let(i32.select(paired, second.coverage, 0)) }];
 }
 
 export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram, key: ShadeKey): DefinedFunction {
@@ -119,25 +142,27 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
       writers: key.colours.map((colour) => new ColourWriter(f, colour, batch, state)),
       passed: f.local('i32'),
     };
-    let inputs: FragmentInputs;
+    let inputs: FragmentInputs[];
     const emitter = new ShaderEmitter(module, f, program, code.fragment!, {
       uniforms,
       resources,
       scratch,
       fuel: i32.load(state, STATE.fuel),
-      input: (slot) => inputs.input(slot),
-      interpolate: (slot, at, operands) => inputs.interpolate(slot, at, operands),
-      system: (name, component) => inputs.system(name, component),
+      input: (slot, turn) => inputs[turn].input(slot),
+      interpolate: (slot, at, operands, turn) => inputs[turn].interpolate(slot, at, operands),
+      system: (name, component, turn) => inputs[turn].system(name, component),
     });
     emitter.hoist();
 
-    f.for(start, end, QUAD.BYTES, (quad) => {
-      const { position, setup, coverage } = loadQuad(f, quad);
-      const pixels = f.let(pixelsOfQuad(position));
-      forEachInvocation(f, key, coverage, (sample, live) => {
-        const fragment = { batch, state, setup, pixels, coverage, sample, live };
-        inputs = new FragmentInputs(f, key, code, fragment);
-        writeResults(f, key, outputs, { ...fragment, position, inputs }, emitter.run(live));
+    const pairs = emitter.prefersPairs;
+    f.for(start, end, (pairs ? 2 : 1) * QUAD.BYTES, (first) => {
+      const quads = pairs ? loadPair(f, first, end) : [loadQuad(f, first)];
+      const coverages = quads.map(({ coverage }) => coverage);
+      forEachInvocation(f, key, coverages, (sample, live) => {
+        const fragments = quads.map((quad, turn) => ({ ...quad, batch, state, sample, live: live[turn] }));
+        inputs = fragments.map((fragment) => new FragmentInputs(f, key, code, fragment));
+        const results = pairs ? emitter.runPair(live[0], live[1]) : [emitter.run(live[0])];
+        for (const [turn, result] of results.entries()) writeResults(f, key, outputs, fragments[turn], result);
       });
     });
     if (key.counts) addToQuery(f, state, outputs.passed);
