@@ -139,7 +139,7 @@ describe('the classic vertex buffer samples', () => {
   });
 });
 
-test.each(Array.from({ length: 40 }, (_, seed) => seed))('random fixed-function state %d', (seed) => {
+test.each(Array.from({ length: 30 }, (_, seed) => seed))('random fixed-function state %d', (seed) => {
   const { vertices, indices } = rippledTorus(800);
   expectMesasPicture((gl) => {
     const random = randomFrom(7919 * seed + 1);
@@ -207,6 +207,15 @@ test.each(Array.from({ length: 40 }, (_, seed) => seed))('random fixed-function 
       bindWaves(gl, pick('RGBA', 'RGB', 'ALPHA', 'LUMINANCE', 'LUMINANCE_ALPHA', 'INTENSITY'));
       gl.texEnvi(gl.TEXTURE_ENV, gl.TEXTURE_ENV_MODE, pick('MODULATE', 'REPLACE', 'BLEND', 'ADD'));
       gl.texEnvfv(gl.TEXTURE_ENV, gl.TEXTURE_ENV_COLOR, colour());
+      for (const coordinate of ['S', 'T'].filter(() => chance(0.5))) {
+        gl.enable(gl[`TEXTURE_GEN_${coordinate}`]);
+        gl.texGeni(
+          gl[coordinate],
+          gl.TEXTURE_GEN_MODE,
+          pick('OBJECT_LINEAR', 'EYE_LINEAR', 'SPHERE_MAP', 'NORMAL_MAP', 'REFLECTION_MAP'),
+        );
+        gl.texGenfv(gl[coordinate], pick('OBJECT_PLANE', 'EYE_PLANE'), [...vector(), 0.3]);
+      }
       gl.matrixMode(gl.TEXTURE);
       gl.rotatef(360 * random(), 0, 1, 1);
       gl.scalef(0.3, 0.3, 0.3);

@@ -188,3 +188,28 @@ test('built-in uniforms follow the state of whichever context draws', () => {
   expectPixel(other, 0, 0, [0, 255, 0, 255]);
   expectColour([0.4, 0.25, 0.6, 0.2]);
 });
+
+test('popAttrib brings back the groups that were pushed, and no others', () => {
+  const { gl, expectColour } = setUp();
+  bindTexel(gl, gl.LUMINANCE, [102]);
+  gl.enable(gl.TEXTURE_2D);
+  gl.color3f(1, 0.5, 0);
+  expectColour([0.4, 0.2, 0, 1]);
+  gl.pushAttrib(gl.ALL_ATTRIB_BITS);
+  gl.color3f(0, 0, 1);
+  bindTexel(gl, gl.LUMINANCE, [255]);
+  gl.texEnvi(gl.TEXTURE_ENV, gl.TEXTURE_ENV_MODE, gl.ADD);
+  for (const cap of [gl.LIGHTING, gl.BLEND, gl.FOG]) gl.enable(cap);
+  gl.blendFunc(gl.ZERO, gl.ONE);
+  gl.viewport(3, 0, 1, 1);
+  gl.rectf(-1, -1, 1, 1);
+  gl.popAttrib();
+  expectColour([0.4, 0.2, 0, 1]);
+
+  gl.pushAttrib(gl.ENABLE_BIT);
+  gl.disable(gl.TEXTURE_2D);
+  gl.color3f(0, 1, 0);
+  gl.popAttrib();
+  expectColour([0, 0.4, 0, 1]);
+  expectGLError(gl, gl.STACK_UNDERFLOW, () => gl.popAttrib());
+});

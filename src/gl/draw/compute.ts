@@ -2,8 +2,9 @@ import type { ProgramState } from '../../device/state';
 import { LIMITS } from '../../limits';
 import { checkRange } from '../arguments';
 import type { Context } from '../context';
-import { executableForDraw, reportShortBlock, resourcesForDraw } from '../programs/for-draw';
+import { executableForDraw, resourcesForDraw } from '../programs/for-draw';
 import { argumentBuffer, checkWordOffset } from './indirect';
+import { reportWarnings } from './warnings';
 
 const COMMAND_BYTES = 12;
 
@@ -18,7 +19,7 @@ export function dispatchCompute(gl: Context, numGroupsX: number, numGroupsY: num
   const groups = [numGroupsX, numGroupsY, numGroupsZ] as const;
   for (const count of groups) checkRange(count, 0, LIMITS.workGroupCount, 'each number of work groups');
   if (!groups.includes(0) && !gl.queries.discards()) gl.device.dispatch(state, groups);
-  reportShortBlock(gl);
+  reportWarnings(gl);
 }
 
 /** Runs the compute shader over the grid whose size is at an offset in the DISPATCH_INDIRECT_BUFFER. */
@@ -28,5 +29,5 @@ export function dispatchComputeIndirect(gl: Context, indirect: number): void {
   const bound = gl.buffers.dispatchIndirect;
   const buffer = argumentBuffer(gl, bound, 'DISPATCH_INDIRECT_BUFFER', indirect, COMMAND_BYTES, 'the command');
   if (!gl.queries.discards()) gl.device.dispatch(state, { buffer: buffer.storage, offset: indirect });
-  reportShortBlock(gl);
+  reportWarnings(gl);
 }

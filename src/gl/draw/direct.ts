@@ -3,9 +3,9 @@ import { type BufferObject, describeBuffer } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import { invalidOperation, invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
-import { reportShortBlock } from '../programs/for-draw';
 import { reportMissingVertices } from '../vertex-arrays/for-draw';
 import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
+import { reportWarnings } from './warnings';
 
 const VERTEX_NUMBERS = 2 ** 31;
 
@@ -72,7 +72,7 @@ export function drawArraysInstancedBaseInstance(
   call.instances = instancecount;
   call.baseInstance = baseinstance;
   submit(gl, call);
-  reportShortBlock(gl);
+  reportWarnings(gl);
   reportRange(gl, first + count);
 }
 
@@ -119,7 +119,7 @@ export function drawElementsInstancedBaseVertexBaseInstance(
   call.baseVertex = basevertex;
   call.baseInstance = baseinstance;
   submit(gl, call);
-  reportShortBlock(gl);
+  reportWarnings(gl);
   // The range of the vertices is unknown, but that of the instances is not.
   if (instancecount > 1 || baseinstance > 0) reportRange(gl, 1);
 }

@@ -3,8 +3,8 @@ import type { BufferObject } from '../buffers/buffer-object';
 import { checkHolds, checkUsable } from '../buffers/use';
 import type { Context } from '../context';
 import { invalidOperation, invalidValue } from '../errors';
-import { reportShortBlock } from '../programs/for-draw';
 import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw } from './prepare';
+import { reportWarnings } from './warnings';
 
 const ARRAYS_COMMAND_BYTES = 16;
 const ELEMENTS_COMMAND_BYTES = 20;
@@ -64,7 +64,7 @@ function drawIndirect(
     countBuffer: counts?.storage ?? null,
     countOffset: countOffset ?? 0,
   });
-  reportShortBlock(gl);
+  reportWarnings(gl);
 }
 
 /** Draws as `count, instanceCount, first, baseInstance` at an offset in the DRAW_INDIRECT_BUFFER say. */

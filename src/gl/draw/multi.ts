@@ -2,9 +2,9 @@ import { checkCount, checkInt, checkList } from '../arguments';
 import type { Context } from '../context';
 import { invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
-import { reportShortBlock } from '../programs/for-draw';
 import { checkIndexOffset, checkIndices, checkVertexRange, reportRange } from './direct';
 import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
+import { reportWarnings } from './warnings';
 
 type List = ArrayLike<number>;
 
@@ -42,7 +42,7 @@ export function multiDrawArraysInstanced(
     call.drawId = draw;
     submit(gl, call);
   }
-  reportShortBlock(gl);
+  reportWarnings(gl);
   reportRange(gl, vertexEnd);
 }
 
@@ -78,7 +78,7 @@ export function multiDrawElementsInstanced(
     call.drawId = draw;
     submit(gl, call);
   }
-  reportShortBlock(gl);
+  reportWarnings(gl);
 }
 
 /** Draws several runs of vertices. */

@@ -30,6 +30,8 @@ export class DrawCache {
   elements: BufferObject | null = null;
   /** Whether draws reach the device: there is a vertex shader, and conditional rendering lets them by. */
   runs = false;
+  /** Debug messages that wait for the end of the draw. */
+  readonly warnings: [type: number, id: number, severity: number, text: string][] = [];
 
   /** Validation fills every field before a device sees it. */
   readonly state = {

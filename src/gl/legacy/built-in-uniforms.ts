@@ -117,7 +117,7 @@ function builtInFor(variable: string, member: string): BuiltIn {
     case 'ClipPlane':
       return { parts: Part.OTHER, compute: ({ clipPlanes }, index) => clipPlanes[index] };
     case 'TextureEnvColor':
-      return { parts: Part.OTHER, compute: ({ environments }, unit) => environments[unit][GL.TEXTURE_ENV_COLOR] };
+      return { parts: Part.OTHER, compute: ({ units }, unit) => units[unit].environment[GL.TEXTURE_ENV_COLOR] };
     case 'Fog':
       return {
         parts: Part.OTHER,
@@ -126,9 +126,10 @@ function builtInFor(variable: string, member: string): BuiltIn {
     case 'Point':
       return { parts: Part.OTHER, compute: (_legacy, _index, gl) => [pointMember(gl, member)] };
     default: {
-      // The planes of texture coordinate generation, which keep their first values.
-      const plane = [Number(variable.endsWith('S')), Number(variable.endsWith('T')), 0, 0];
-      return { parts: Part.OTHER, compute: () => plane };
+      // Such as gl_EyePlaneS.
+      const plane = variable.startsWith('gl_Eye') ? GL.EYE_PLANE : GL.OBJECT_PLANE;
+      const coordinate = 'STRQ'.indexOf(variable.at(-1)!);
+      return { parts: Part.OTHER, compute: ({ units }, unit) => units[unit].generators[coordinate][plane] };
     }
   }
 }

@@ -6,7 +6,7 @@ import { enumName, invalidEnum } from '../errors';
 import * as core from '../state/capabilities';
 import { slotOfArray } from './arrays';
 import { trackColour } from './lighting';
-import { legacyOf, LIGHTS } from './state';
+import { legacyOf, LIGHTS, type Switches } from './state';
 import { activeUnit } from './texturing';
 
 const SWITCHES = new Set<number>([
@@ -23,40 +23,38 @@ const SWITCHES = new Set<number>([
   GL.POINT_SPRITE,
   GL.POINT_SMOOTH,
 ]);
-const TEXTURE_TARGETS = new Set<number>([GL.TEXTURE_2D, GL.TEXTURE_3D, GL.TEXTURE_CUBE_MAP]);
-/** They are off, and may be turned off. */
-const LEFT_OUT = new Set<number>([
-  GL.TEXTURE_1D,
-  GL.TEXTURE_RECTANGLE,
+const UNIT_SWITCHES = new Set<number>([
+  GL.TEXTURE_2D,
+  GL.TEXTURE_3D,
+  GL.TEXTURE_CUBE_MAP,
   GL.TEXTURE_GEN_S,
   GL.TEXTURE_GEN_T,
   GL.TEXTURE_GEN_R,
   GL.TEXTURE_GEN_Q,
+]);
+/** They are off, and may be turned off. */
+const LEFT_OUT = new Set<number>([
+  GL.TEXTURE_1D,
+  GL.TEXTURE_RECTANGLE,
   GL.LINE_STIPPLE,
   GL.POLYGON_STIPPLE,
   GL.AUTO_NORMAL,
 ]);
 
-export const LEGACY_HINTS = [
-  GL.PERSPECTIVE_CORRECTION_HINT,
-  GL.POINT_SMOOTH_HINT,
-  GL.FOG_HINT,
-  GL.GENERATE_MIPMAP_HINT,
-];
-
-/** The set that holds the capability while it is on. */
-function holderOf(gl: Context, cap: number): Set<number> | null {
-  if (SWITCHES.has(cap)) return legacyOf(gl).enabled;
-  return TEXTURE_TARGETS.has(cap) ? legacyOf(gl).textureTargets[activeUnit(gl)] : null;
+function holderOf(gl: Context, cap: number): Switches | null {
+  if (SWITCHES.has(cap)) return legacyOf(gl);
+  return UNIT_SWITCHES.has(cap) ? legacyOf(gl).units[activeUnit(gl)] : null;
 }
 
 function set(gl: Context, cap: number, enabled: boolean): void {
   const legacy = legacyOf(gl);
   const holder = holderOf(gl, cap);
   if (holder !== null) {
-    if (holder.has(cap) === enabled) return;
+    if (holder.enabled.has(cap) === enabled) return;
     trackColour(legacy);
-    holder[enabled ? 'add' : 'delete'](cap);
+    const next = new Set(holder.enabled);
+    next[enabled ? 'add' : 'delete'](cap);
+    holder.enabled = next;
     legacy.reshape();
     if (enabled && cap === GL.POINT_SMOOTH) core.reportNoSmoothing(gl, cap);
   } else if (LEFT_OUT.has(cap)) {
@@ -79,7 +77,7 @@ export function disable(gl: Context, cap: number): void {
 export function legacySwitch(gl: Context, cap: number): boolean | undefined {
   const slot = slotOfArray(gl, cap);
   if (slot !== undefined) return gl.vertexArrays.bound.attributes[slot].enabled;
-  return LEFT_OUT.has(cap) ? false : holderOf(gl, cap)?.has(cap);
+  return LEFT_OUT.has(cap) ? false : holderOf(gl, cap)?.enabled.has(cap);
 }
 
 export function isEnabled(gl: Context, cap: number): boolean {

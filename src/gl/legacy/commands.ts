@@ -10,6 +10,8 @@ export {
   texCoordPointer,
   vertexPointer,
 } from './arrays';
+export { popAttrib, pushAttrib } from './attribute-stack';
+export * from './left-out';
 export { alphaFunc, clipPlane, fogf, fogf as fogi, fogfv, fogiv, getClipPlane } from './effects';
 export {
   colorMaterial,
@@ -52,5 +54,18 @@ export {
   translatef,
   translatef as translated,
 } from './matrices';
-export { getTexEnv, texEnvf, texEnvf as texEnvi, texEnvfv, texEnviv } from './texturing';
+export {
+  getTexEnv,
+  getTexGen,
+  texGenf,
+  texGenf as texGeni,
+  texGenf as texGend,
+  texGenfv,
+  texGenfv as texGeniv,
+  texGenfv as texGendv,
+  texEnvf,
+  texEnvf as texEnvi,
+  texEnvfv,
+  texEnviv,
+} from './texturing';
 export * from './vertex-commands';

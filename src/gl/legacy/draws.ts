@@ -5,8 +5,8 @@ import type { Context } from '../context';
 import { checkIndexOffset, checkIndexRange, checkIndices, checkVertexRange } from '../draw/direct';
 import { checkPerDraw } from '../draw/multi';
 import { indexBytesOf, restartIndexOf } from '../draw/prepare';
+import { reportWarnings } from '../draw/warnings';
 import { invalidOperation } from '../errors';
-import { reportShortBlock } from '../programs/for-draw';
 import { elementBufferForDraw, reportMissingVertices } from '../vertex-arrays/for-draw';
 import { Draw, prepare, run } from './geometry';
 import { checkLegacyMode, type IndexArray, isPolygonal } from './primitives';
@@ -84,7 +84,7 @@ function issue(gl: Context, draw: Draw): void {
   const vertexEnd = draw.indexBytes === 0 ? draw.first + draw.count : 0;
   const warning = clientArrays.areInUse ? clientArrays.upload(draw, inputs, () => indicesOf(gl, draw)) : null;
   run(gl, draw);
-  reportShortBlock(gl);
+  reportWarnings(gl);
   if (warning !== null) clientArrays.report(warning);
   if (vertexEnd > 0 && gl.debug.listening)
     reportMissingVertices(gl, inputs.classes, vertexEnd, draw.instances, draw.baseInstance);

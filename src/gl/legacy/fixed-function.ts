@@ -5,17 +5,23 @@ import * as GL from '../../constants.generated';
 export interface VertexShape {
   /** Null without lighting. */
   readonly lighting: LightingShape | null;
+  readonly normalize: boolean;
+  readonly rescale: boolean;
   /** The units whose coordinates are needed. */
-  readonly units: readonly number[];
+  readonly units: readonly CoordinateShape[];
   readonly fogSource: number;
+}
+
+export interface CoordinateShape {
+  readonly unit: number;
+  /** How S, T, R and Q are generated; NONE takes the vertex's own. */
+  readonly modes: readonly number[];
 }
 
 export interface LightingShape {
   readonly lights: readonly number[];
   /** For the front, and for the back if it is lit: the material properties that follow the colour. */
   readonly tracked: readonly (readonly number[])[];
-  readonly normalize: boolean;
-  readonly rescale: boolean;
   readonly localViewer: boolean;
   readonly separateSpecular: boolean;
 }
@@ -80,7 +86,6 @@ function lightCode(light: number, { tracked, localViewer }: LightingShape): stri
 }
 
 function lightingCode(shape: LightingShape): string {
-  const scaled = shape.rescale ? 'gl_NormalScale * (gl_NormalMatrix * gl_Normal)' : 'gl_NormalMatrix * gl_Normal';
   const sides = shape.tracked.map((tracked, index) => {
     const side = SIDES[index];
     const material = (property: number, name: string): string =>
@@ -96,24 +101,39 @@ function lightingCode(shape: LightingShape): string {
     };
   });
   return [
-    `vec3 normal = ${shape.normalize ? 'normalize(gl_NormalMatrix * gl_Normal)' : scaled};`,
     ...sides.map(({ before }) => before),
     ...shape.lights.map((light) => lightCode(light, shape)),
     ...sides.map(({ after }) => after),
   ].join('');
 }
 
-export function vertexSource({ lighting, units, fogSource }: VertexShape): string {
+function coordinateCode({ unit, modes }: CoordinateShape): string {
+  const components = modes.map((mode, i) => {
+    const generated: Record<number, string> = {
+      [GL.NONE]: `gl_MultiTexCoord${unit}[${i}]`,
+      [GL.OBJECT_LINEAR]: `dot(gl_ObjectPlane${'STRQ'[i]}[${unit}], gl_Vertex)`,
+      [GL.EYE_LINEAR]: `dot(gl_EyePlane${'STRQ'[i]}[${unit}], eye)`,
+      [GL.NORMAL_MAP]: `normal[${i}]`,
+      [GL.REFLECTION_MAP]: `reflect(normalize(eye.xyz), normal)[${i}]`,
+      [GL.SPHERE_MAP]: `normalize(reflect(normalize(eye.xyz), normal) + vec3(0.0, 0.0, 1.0))[${i}] * 0.5 + 0.5`,
+    };
+    return generated[mode];
+  });
+  return `gl_TexCoord[${unit}] = gl_TextureMatrix[${unit}] * vec4(${components.join(', ')});`;
+}
+
+export function vertexSource({ lighting, normalize, rescale, units, fogSource }: VertexShape): string {
   return `#version 120
 float power(float base, float exponent) {
   return base > 0.0 ? pow(base, exponent) : float(exponent == 0.0);
 }
 void main() {
   vec4 eye = gl_ModelViewMatrix * gl_Vertex;
+  vec3 normal = ${normalize ? 'normalize' : rescale ? 'gl_NormalScale * ' : ''}(gl_NormalMatrix * gl_Normal);
   gl_Position = ftransform();
   gl_ClipVertex = eye;
   gl_FogFragCoord = ${fogSource === GL.FOG_COORD ? 'gl_FogCoord' : 'eye.z'};
-  ${units.map((unit) => `gl_TexCoord[${unit}] = gl_TextureMatrix[${unit}] * gl_MultiTexCoord${unit};`).join('\n  ')}
+  ${units.map(coordinateCode).join('\n  ')}
   ${lighting ? lightingCode(lighting) : 'gl_FrontColor = gl_Color;\n  gl_FrontSecondaryColor = gl_SecondaryColor;'}
 }`;
 }

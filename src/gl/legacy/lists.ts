@@ -2,6 +2,7 @@ import * as GL from '../../constants.generated';
 import { checkCount, checkList, checkRange, checkUint } from '../arguments';
 import type { Context } from '../context';
 import { Detour } from '../detour';
+import { reportWarnings } from '../draw/warnings';
 import { enumName, invalidEnum, invalidOperation, Rejection } from '../errors';
 import { DisplayList, ListCompiler, runStep } from './list-compiler';
 import { checkOneOf } from './settings';
@@ -85,6 +86,7 @@ function runLists(gl: Context, names: readonly number[]): void {
   } finally {
     legacy.listDepth--;
   }
+  if (legacy.listDepth === 0) reportWarnings(gl);
   if (fault !== null) throw fault;
 }
 

@@ -4,7 +4,8 @@ import type { ParameterTable, ParameterValue } from '../parameter-table';
 import * as core from '../state/get';
 import { mat4 } from './algebra';
 import { slotOfArray } from './arrays';
-import { LEGACY_HINTS, legacySwitch } from './capabilities';
+import { ATTRIBUTE_STACK_DEPTH } from './attribute-stack';
+import { legacySwitch } from './capabilities';
 import { LIST_NESTING } from './lists';
 import { answer } from './settings';
 import { COLOUR, FOG_COORD, NORMAL, SECONDARY_COLOUR, TEXTURE_COORD, TEXTURE_UNITS } from './slots';
@@ -124,7 +125,8 @@ const makeParameters = (): ParameterTable => ({
   [GL.MAX_LIGHTS]: () => LIGHTS,
   [GL.MAX_TEXTURE_UNITS]: () => TEXTURE_UNITS,
   [GL.MAX_TEXTURE_COORDS]: () => TEXTURE_UNITS,
-  ...Object.fromEntries(LEGACY_HINTS.map((name) => [name, (gl: Context) => gl.state.hints.get(name) ?? GL.DONT_CARE])),
+  [GL.ATTRIB_STACK_DEPTH]: (gl) => legacyOf(gl).attributeStack.length,
+  [GL.MAX_ATTRIB_STACK_DEPTH]: () => ATTRIBUTE_STACK_DEPTH,
 });
 
 export function getParameter(gl: Context, pname: number): ParameterValue {

@@ -4,10 +4,10 @@ import * as core from '../commands';
 import type { Context } from '../context';
 import type { Command, LegacyRules } from '../dispatch';
 import { invalidOperation } from '../errors';
-import { HINT_TARGETS } from '../state/capabilities';
+import { HINT_TARGETS, OLDER_HINTS } from '../state/capabilities';
 import * as constants from '../vertex-arrays/constants';
 import { loadAlgebra } from './algebra';
-import { disable, enable, isEnabled, LEGACY_HINTS } from './capabilities';
+import { disable, enable, isEnabled } from './capabilities';
 import * as own from './commands';
 import * as draws from './draws';
 import { getParameter } from './parameters';
@@ -90,5 +90,5 @@ export function refusedCommands(): [string, Command][] {
 export function addCompatibility(gl: Context): void {
   loadAlgebra();
   gl.legacy = new LegacyState(gl);
-  gl.api.allowAlso(HINT_TARGETS, LEGACY_HINTS);
+  gl.api.allowAlso(HINT_TARGETS, OLDER_HINTS);
 }

@@ -17,7 +17,7 @@ const COMPILED = new RegExp(
     'useProgram|(programU|u)niform|dispatchCompute$',
     '(begin|end)(Query|ConditionalRender)|queryCounter|(begin|end|pause|resume|bind|draw)TransformFeedback',
     'matrixMode|(push|pop)(Matrix|Attrib)|load|mult(Transpose)?Matrix|translate|rotate|scale|ortho|frustum',
-    'light|material|colorMaterial|shadeModel|texEnv|fog[fi]|alphaFunc|clipPlane|callList|listBase',
+    'light|material|colorMaterial|shadeModel|texEnv|texGen|fog[fi]|alphaFunc|clipPlane|callList|listBase',
   ].join('|')})`,
 );
 

@@ -17,6 +17,8 @@ const COLOURS = new Set<number>([
   GL.TEXTURE_ENV_COLOR,
 ]);
 
+const VECTORS = new Set<number>([GL.POSITION, GL.SPOT_DIRECTION, GL.OBJECT_PLANE, GL.EYE_PLANE]);
+
 export function settingOf(settings: Settings, pname: number, noun: string): number[] {
   return (
     (typeof pname === 'number' ? settings[pname] : undefined) ?? invalidEnum(`${enumName(pname)} is not a ${noun}`)
@@ -36,7 +38,7 @@ export function floatsFrom(values: ArrayLike<number | boolean>, count: number): 
 
 /** The argument of a call that takes one number, as the list that its `v` form takes. */
 export function single(pname: number, param: number | boolean): (number | boolean)[] {
-  if (COLOURS.has(pname) || pname === GL.POSITION || pname === GL.SPOT_DIRECTION) {
+  if (COLOURS.has(pname) || VECTORS.has(pname)) {
     invalidEnum(`${enumName(pname)} has several values, so it needs the call whose name ends in v`);
   }
   return [param];

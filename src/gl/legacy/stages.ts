@@ -6,6 +6,7 @@ import { Linkage } from '../programs/linkage';
 import { textureForDraw } from '../textures/for-draw';
 import { KINDS } from '../textures/targets';
 import {
+  type CoordinateShape,
   type FragmentShape,
   fragmentSource,
   type LightingShape,
@@ -26,7 +27,7 @@ const TARGETS = [
 
 /** Null if the unit is off, as it is when its texture is incomplete. */
 function unitShape(gl: Context, legacy: LegacyState, unit: number): UnitShape | null {
-  const enabled = legacy.textureTargets[unit];
+  const { enabled, environment } = legacy.units[unit];
   const chosen = enabled.size === 0 ? undefined : TARGETS.find(([target]) => enabled.has(target));
   if (chosen === undefined) return null;
   const [target, shape] = chosen;
@@ -36,7 +37,7 @@ function unitShape(gl: Context, legacy: LegacyState, unit: number): UnitShape | 
   const { sampling } = gl.textures.samplers[unit] ?? texture;
   const shadow = isDepth && shape === '2d' && sampling.state(gl.state.on.seamlessCubeMaps).compare !== GL.NONE;
   if (textureForDraw(gl, unit, { shape, numberClass: 'float', shadow }) === null) return null;
-  const [mode] = legacy.environments[unit][GL.TEXTURE_ENV_MODE];
+  const [mode] = environment[GL.TEXTURE_ENV_MODE];
   return { unit, target, shadow, mode, baseFormat: isDepth ? texture.depthMode : format!.base };
 }
 
@@ -67,11 +68,17 @@ function lightingShape(legacy: LegacyState): LightingShape {
   return {
     lights: [...legacy.lights.keys()].filter((light) => enabled.has(GL.LIGHT0 + light)),
     tracked: (lightsBothSides(legacy) ? [0, 1] : [0]).map((side) => trackedProperties(legacy, side)),
-    normalize: enabled.has(GL.NORMALIZE),
-    rescale: enabled.has(GL.RESCALE_NORMAL),
     localViewer: legacy.lightModel[GL.LIGHT_MODEL_LOCAL_VIEWER][0] !== 0,
     separateSpecular: separatesSpecular(legacy),
   };
+}
+
+function coordinateShape(legacy: LegacyState, unit: number): CoordinateShape {
+  const { enabled, generators } = legacy.units[unit];
+  const modes = generators.map((each, i) =>
+    enabled.has(GL.TEXTURE_GEN_S + i) ? each[GL.TEXTURE_GEN_MODE][0] : GL.NONE,
+  );
+  return { unit, modes };
 }
 
 function link(gl: Context, stage: 'vertex' | 'fragment', source: string): Linkage {
@@ -107,7 +114,9 @@ function stageFor<Shape>(
 export function fixedVertexStage(gl: Context, legacy: LegacyState, units: readonly UnitShape[] | null): Linkage {
   const shape: VertexShape = {
     lighting: legacy.enabled.has(GL.LIGHTING) ? lightingShape(legacy) : null,
-    units: units?.map(({ unit }) => unit) ?? [...legacy.environments.keys()],
+    normalize: legacy.enabled.has(GL.NORMALIZE),
+    rescale: legacy.enabled.has(GL.RESCALE_NORMAL),
+    units: (units?.map(({ unit }) => unit) ?? [...legacy.units.keys()]).map((unit) => coordinateShape(legacy, unit)),
     fogSource: legacy.fog[GL.FOG_COORD_SRC][0],
   };
   return stageFor(gl, 'vertex', shape, vertexSource);

@@ -67,6 +67,26 @@ const defaultMaterial = (): Settings => ({
   [GL.SHININESS]: [0],
 });
 
+/** The capabilities that are on. It is replaced, never changed. */
+export interface Switches {
+  enabled: ReadonlySet<number>;
+}
+
+export interface TextureUnit extends Switches {
+  readonly environment: Settings;
+  /** For S, T, R and Q. */
+  readonly generators: readonly Settings[];
+}
+
+const defaultUnit = (): TextureUnit => ({
+  enabled: new Set(),
+  environment: { [GL.TEXTURE_ENV_MODE]: [GL.MODULATE], [GL.TEXTURE_ENV_COLOR]: [0, 0, 0, 0] },
+  generators: times(4, (coordinate) => {
+    const plane = [Number(coordinate === 0), Number(coordinate === 1), 0, 0];
+    return { [GL.TEXTURE_GEN_MODE]: [GL.EYE_LINEAR], [GL.OBJECT_PLANE]: plane, [GL.EYE_PLANE]: plane };
+  }),
+});
+
 /** What the compatibility contexts of a share group have in common. */
 export class SharedLegacy {
   readonly lists = new Map<number, DisplayList>();
@@ -77,7 +97,7 @@ export class SharedLegacy {
 }
 
 /** What a compatibility context has beyond a core one. */
-export class LegacyState {
+export class LegacyState implements Switches {
   readonly shared: SharedLegacy;
 
   matrixMode: number = GL.MODELVIEW;
@@ -85,8 +105,8 @@ export class LegacyState {
   readonly projection = new MatrixStack(Part.PROJECTION);
   readonly textureMatrices = times(TEXTURE_UNITS, () => new MatrixStack(Part.TEXTURE_MATRICES));
 
-  /** The capabilities that are on, apart from those of texture units. */
-  readonly enabled = new Set<number>();
+  /** Apart from the capabilities of texture units. */
+  enabled: ReadonlySet<number> = new Set();
   readonly lights = times(LIGHTS, defaultLight);
   /** Front, then back. */
   readonly materials = times(2, defaultMaterial);
@@ -113,13 +133,11 @@ export class LegacyState {
   /** In eye coordinates. */
   readonly clipPlanes = times(LIMITS.clipDistances, () => [0, 0, 0, 0]);
 
-  /** By unit: the texture targets that are enabled. */
-  readonly textureTargets = times(TEXTURE_UNITS, () => new Set<number>());
-  readonly environments = times<Settings>(TEXTURE_UNITS, () => ({
-    [GL.TEXTURE_ENV_MODE]: [GL.MODULATE],
-    [GL.TEXTURE_ENV_COLOR]: [0, 0, 0, 0],
-  }));
+  readonly units = times(TEXTURE_UNITS, defaultUnit);
   clientUnit = 0;
+
+  /** What `popAttrib` must do. */
+  readonly attributeStack: (() => void)[][] = [];
 
   listBase = 0;
   /** Set between `newList` and `endList`, except while a list runs. */

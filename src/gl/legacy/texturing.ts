@@ -2,6 +2,7 @@ import * as GL from '../../constants.generated';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
 import { clamp } from '../state/values';
+import { transformPlane } from './algebra';
 import { answer, checkOneOf, floatsFrom, fromIntegers, settingOf, type Settings, single } from './settings';
 import { TEXTURE_UNITS } from './slots';
 import { legacyOf, Part } from './state';
@@ -24,7 +25,7 @@ export function coordinateUnit(texture: number): number {
 
 function environmentOf(gl: Context, target: number): Settings {
   checkOneOf(target, [GL.TEXTURE_ENV], 'the target');
-  return legacyOf(gl).environments[activeUnit(gl)];
+  return legacyOf(gl).units[activeUnit(gl)].environment;
 }
 
 /** Sets how the active unit's texture is combined with the colour, or the colour that BLEND uses. */
@@ -53,4 +54,35 @@ export function texEnviv(gl: Context, target: number, pname: number, params: Arr
 /** A parameter of the active unit's texture environment. */
 export function getTexEnv(gl: Context, target: number, pname: number): number | number[] {
   return answer(settingOf(environmentOf(gl, target), pname, 'texture environment parameter'));
+}
+
+/** The settings of S, T, R or Q on the active unit. */
+function generatorOf(gl: Context, coord: number): Settings {
+  if (!(Number.isInteger(coord) && coord >= GL.S && coord <= GL.Q))
+    invalidEnum(`${enumName(coord)} is not S, T, R or Q`);
+  return legacyOf(gl).units[activeUnit(gl)].generators[coord - GL.S];
+}
+
+/** Sets how a texture coordinate is generated, or a plane for that. EYE_PLANE goes through the model-view matrix. */
+export function texGenfv(gl: Context, coord: number, pname: number, params: ArrayLike<number | boolean>): void {
+  const legacy = legacyOf(gl);
+  const generator = generatorOf(gl, coord);
+  const values = floatsFrom(params, settingOf(generator, pname, 'texture generation parameter').length);
+  if (pname === GL.TEXTURE_GEN_MODE) {
+    const modes = [GL.OBJECT_LINEAR, GL.EYE_LINEAR, GL.NORMAL_MAP, GL.REFLECTION_MAP, GL.SPHERE_MAP];
+    checkOneOf(values[0], modes.slice(0, coord === GL.Q ? 2 : coord === GL.R ? 4 : 5), 'the mode');
+    legacy.reshape();
+  }
+  generator[pname] = pname === GL.EYE_PLANE ? transformPlane(values, legacy.modelView.top) : values;
+  legacy.touch(Part.OTHER);
+}
+
+/** Sets a texture coordinate's TEXTURE_GEN_MODE. */
+export function texGenf(gl: Context, coord: number, pname: number, param: number): void {
+  texGenfv(gl, coord, pname, single(pname, param));
+}
+
+/** A parameter of a texture coordinate's generation. */
+export function getTexGen(gl: Context, coord: number, pname: number): number | number[] {
+  return answer(settingOf(generatorOf(gl, coord), pname, 'texture generation parameter'));
 }

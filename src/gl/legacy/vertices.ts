@@ -2,6 +2,7 @@
 import * as GL from '../../constants.generated';
 import { checkList, checkNumber } from '../arguments';
 import type { Context } from '../context';
+import { reportWarnings } from '../draw/warnings';
 import { invalidValue } from '../errors';
 import { checkLegacyMode } from './primitives';
 import { COLOUR, FOG_COORD, NORMAL, POSITION, SECONDARY_COLOUR, TEXTURE_COORD } from './slots';
@@ -55,6 +56,7 @@ export function end(gl: Context): void {
   const { compiler, immediate } = legacyOf(gl);
   if (compiler === null || compiler.executes) immediate.end();
   if (compiler !== null) compiler.tape.mark(END);
+  reportWarnings(gl);
 }
 
 /** Draws a rectangle with two opposite corners, at z = 0. */

@@ -16,6 +16,9 @@ export const HINT_TARGETS = new EnumGroup('hint target', [
   GL.FRAGMENT_SHADER_DERIVATIVE_HINT,
 ]);
 
+/** Other APIs add some of these. */
+export const OLDER_HINTS = [GL.PERSPECTIVE_CORRECTION_HINT, GL.POINT_SMOOTH_HINT, GL.FOG_HINT, GL.GENERATE_MIPMAP_HINT];
+
 function setBlend(gl: Context, first: number, end: number, enabled: boolean): void {
   const { state } = gl;
   for (let index = first; index < end; index++) {
@@ -99,5 +102,5 @@ export function hint(gl: Context, target: number, mode: number): void {
   if (mode !== GL.DONT_CARE && mode !== GL.FASTEST && mode !== GL.NICEST) {
     invalidEnum(`${enumName(mode)} is not FASTEST, NICEST or DONT_CARE`);
   }
-  gl.state.hints.set(target, mode);
+  gl.state.hints = { ...gl.state.hints, [target]: mode };
 }

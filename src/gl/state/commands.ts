@@ -44,3 +44,4 @@ export {
   sampleMaski,
 } from './raster';
 export { clipControl, depthRange, depthRangef, scissor, viewport } from './view';
+export * from './left-out';

@@ -4,7 +4,7 @@ import { LIMITS } from '../../limits';
 import { checkIndex } from '../arguments';
 import type { Context } from '../context';
 import type { IndexedParameterTable, ParameterTable, ParameterValue } from '../parameter-table';
-import { HINT_TARGETS } from './capabilities';
+import { HINT_TARGETS, OLDER_HINTS } from './capabilities';
 import type { ColourSettings } from './state';
 import { SWITCHES } from './switches';
 import { clamp } from './values';
@@ -13,6 +13,11 @@ type Getter = ParameterTable[number];
 
 const corners = ({ x, y, width, height }: Rectangle): number[] => [x, y, width, height];
 const reference = (gl: Context, value: number): number => (gl.api.es ? value : clamp(value, 0, 255));
+
+function hintOf({ api, state }: Context, target: number): number {
+  api.check(HINT_TARGETS, target);
+  return state.hints[target] ?? GL.DONT_CARE;
+}
 
 const PER_DRAW_BUFFER: [number, (colour: ColourSettings) => ParameterValue][] = [
   [GL.BLEND, (colour) => colour.blend],
@@ -38,9 +43,7 @@ export const parameters: ParameterTable = {
     ...PER_VIEWPORT,
     ...PER_DRAW_BUFFER.map(([name, get]) => [name, (gl: Context) => get(gl.state.colours[0])] as const),
     ...[...SWITCHES.keys()].map((name) => [name, (gl: Context) => gl.state.isEnabled(name)] as const),
-    ...[...HINT_TARGETS.values].map(
-      (name) => [name, (gl: Context) => gl.state.hints.get(name) ?? GL.DONT_CARE] as const,
-    ),
+    ...[...HINT_TARGETS.values, ...OLDER_HINTS].map((name) => [name, (gl: Context) => hintOf(gl, name)] as const),
   ]),
   [GL.CONTEXT_PROFILE_MASK]: ({ api }) =>
     api.name === 'compatibility' ? GL.CONTEXT_COMPATIBILITY_PROFILE_BIT : GL.CONTEXT_CORE_PROFILE_BIT,

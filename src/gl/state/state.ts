@@ -61,7 +61,7 @@ const stencilFace = (face: StencilSettings): StencilFace => ({
  */
 export class FixedState {
   readonly on = defaultSwitches();
-  readonly hints = new Map<number, number>();
+  hints: Readonly<Record<number, number>> = {};
 
   viewport: Rectangle;
   scissorBox: Rectangle;
