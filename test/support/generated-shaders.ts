@@ -63,8 +63,8 @@ class Generator {
       () => this.pick(['g1', ...scope.locals]),
       () => `v.${this.pick([...'xyzw'])}`,
       () => `v[${this.number(scope, 1)} & 3u]`,
-      () => `table[${this.below(2) ? this.number(scope, 1) : this.common(scope)} % 18u]`,
-      () => `fixedTable[${this.pick(['2u', ...scope.counters])} % 18u]`,
+      () => `table[${this.below(2) ? this.number(scope, 1) : this.common(scope)} % LENGTH]`,
+      () => `fixedTable[${this.pick(['2u', ...scope.counters])} % LENGTH]`,
     ])();
   }
 
@@ -159,11 +159,13 @@ class Generator {
       scope.locals.push(`t${this.names++}`);
       return text;
     };
-    const choices = [assign, assign, declare];
+    // Seldom read, so that many of their stores are dead on some paths and not on others.
+    const overwrite = () => `w${this.below(2)} = ${this.pick([this.literal(), this.common(scope), 'id', 'w0'])};`;
+    const choices = [assign, assign, declare, overwrite, overwrite];
     const exits = [scope.leave, ...(scope.inLoop ? ['break;', 'continue;'] : [])].filter(Boolean);
     if (exits.length > 0) {
       const condition = () => (scope.together ? this.commonCondition(scope) : this.condition(scope, 1));
-      choices.push(() => `if ${condition()} { ${this.below(2) ? assign() : ''} ${this.pick(exits)} }`);
+      choices.push(() => `if ${condition()} { ${this.pick([assign, overwrite, () => ''])()} ${this.pick(exits)} }`);
     }
     if (this.functions > 0) choices.push(() => `{ uint r = f${this.below(this.functions)}(${x()}, v.w); g3 ^= r; }`);
     if (this.stage === 'compute') choices.push(() => `results[id].extra.${this.pick(['x', 'y'])} += ${x()};`);
@@ -208,17 +210,18 @@ uniform uint u[4];
 layout(std140, binding = 0) uniform Block { uvec4 words[8]; } block;
 layout(std430, binding = 1) readonly buffer Source { uint source[]; };
 const uint PRIMES[17] = uint[](2u, 3u, 5u, 7u, 11u, 13u, 17u, 19u, 23u, 29u, 31u, 37u, 41u, 43u, 47u, 53u, 59u);
-uint id, g0, g1, g2, g3, table[18], fixedTable[18];
+const uint LENGTH = ${this.pick([3, 18])}u;
+uint id, g0, g1, g2, g3, w0, w1, table[LENGTH], fixedTable[LENGTH];
 uvec4 v;
 uint sum(uvec4 parts) { return parts.x + 3u * parts.y + 5u * parts.z + 7u * parts.w; }
 ${functions.join('\n')}
 void work() ${this.body({ ...scope, depth: 3, together, leave: together ? '' : leave }, 6)}
 uvec4 run(uint invocation) {
-  id = invocation; g0 = source[id]; g1 = id * 7u; g2 = u[1]; g3 = 5u; v = uvec4(1u, id, u[0], g0);
-  for (int i = 0; i < 18; i++) table[i] = fixedTable[i] = id + uint(i);
+  id = invocation; g0 = source[id]; g1 = id * 7u; g2 = u[1]; g3 = w0 = w1 = 5u; v = uvec4(1u, id, u[0], g0);
+  for (int i = 0; i < int(LENGTH); i++) table[i] = fixedTable[i] = id + uint(i);
   work();
-  for (int i = 0; i < 18; i++) g3 = g3 * 31u + table[i] + 3u * fixedTable[i];
-  return uvec4(g0, g1, g2 + sum(v), g3);
+  for (int i = 0; i < int(LENGTH); i++) g3 = g3 * 31u + table[i] + 3u * fixedTable[i];
+  return uvec4(g0 + w0, g1 + w1, g2 + sum(v), g3);
 }`;
   }
 }

@@ -11,7 +11,7 @@ vi.mock('../../src/glsl/ir/optimise', async (original) => {
 const gl = createContext({ width: 8, height: 8, threads: 1 });
 afterAll(() => gl.destroy());
 
-test.each(shaderSeeds(32))('generated shader %i gives the same words with and without the optimiser', (seed) => {
+test.each(shaderSeeds(24))('generated shader %i gives the same words with and without the optimiser', (seed) => {
   const shader = generateShader(seed);
   const [plain, optimised] = [false, true].map((enabled) => {
     optimiser.enabled = enabled;

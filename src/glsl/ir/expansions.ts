@@ -12,6 +12,7 @@ export type Apply<T> = (operator: BasicOperator, ...operands: (T | number)[]) =>
 
 /** Adding this rounds a small float to an integer, which is left in the low bits of the sum. */
 const ROUNDING_BIAS = 1.5 * 2 ** 23;
+const LARGEST_FLOAT = 3.4028235e38;
 const SIGN = 1 << 31;
 /** Few enough bits that its multiples are exact. */
 const PI_HIGH = 3.140625;
@@ -61,11 +62,18 @@ function log2OfPositive<T>(op: Apply<T>, x: T): T {
   return op('fadd', fraction, op('signedToFloat', exponent));
 }
 
+function log2<T>(op: Apply<T>, x: T): T {
+  // Infinite when x is, and otherwise too low to matter.
+  const overflow = op('fsub', x, LARGEST_FLOAT);
+  const outside = op('fselect', op('feq', x, 0), -Infinity, NaN);
+  return op('fselect', op('flt', 0, x), op('fmax', log2OfPositive(op, x), overflow), outside);
+}
+
 function atan2<T>(op: Apply<T>, y: T | number, x: T | number): T {
   const [height, width] = [op('fabs', y), op('fabs', x)];
   const steep = op('flt', width, height);
   const longer = op('fmax', op('fmax', height, width), 1e-37);
-  const slope = op('fdiv', op('fmin', op('fmin', height, width), 3.4e38), longer);
+  const slope = op('fdiv', op('fmin', op('fmin', height, width), LARGEST_FLOAT), longer);
   const octant = op('fmul', slope, polynomial(op, op('fmul', slope, slope), ATAN));
   const quadrant = op('fselect', steep, op('fsub', Math.PI / 2, octant), octant);
   const half = op('fselect', op('flt', x, 0), op('fsub', Math.PI, quadrant), quadrant);
@@ -106,8 +114,7 @@ const EXPANSIONS = {
     ),
   cos: <T>(op: Apply<T>, x: T): T => periodic(op, x, (_, square) => polynomial(op, square, COSINE)),
   exp2,
-  log2: <T>(op: Apply<T>, x: T): T =>
-    op('fselect', op('flt', 0, x), log2OfPositive(op, x), op('fselect', op('feq', x, 0), -Infinity, NaN)),
+  log2,
   // GLSL leaves a negative base undefined.
   pow: <T>(op: Apply<T>, x: T, y: T): T =>
     op('fselect', op('flt', 0, x), exp2(op, op('fmul', log2OfPositive(op, x), y)), 0),
