@@ -1,21 +1,12 @@
 /** Image loads, stores and atomics. Outside the image, loads give zeros and the rest do nothing. */
 import type { Format } from '../../../formats';
-import type { AtomicOperator, ImageAccess } from '../../../glsl/ir/ir';
+import type { ImageAccess } from '../../../glsl/ir/ir';
 import type { ImageSlot } from '../../../glsl/program-code';
-import {
-  atomic,
-  type FunctionBuilder,
-  type I32,
-  i32,
-  i32x4,
-  laneAddresses,
-  LANES,
-  type V128,
-  v128,
-} from '../../../wasm';
+import { type FunctionBuilder, type I32, i32, i32x4, laneAddresses, LANES, type V128, v128 } from '../../../wasm';
 import type { StorageImage, TexelBuffer } from '../../state';
 import type { SoftwareBuffer } from '../memory/buffer';
 import type { Kernel, Stream, Usage } from '../runtime';
+import { modifyWord } from '../shader/atomics';
 import { decodeColour, elementStores, encodeColour, gatherElements } from '../texel';
 import type { AccessSite } from './access';
 import { vectors } from './descriptor';
@@ -53,18 +44,6 @@ function storeFunction(stream: Stream, format: Format): Kernel {
   );
 }
 
-function modify(f: FunctionBuilder, operator: AtomicOperator, address: I32, value: I32, expected: I32): I32 {
-  if (operator === 'compare') return atomic.compareExchange(address, 0, expected, value);
-  const pick = { smin: i32.minS, smax: i32.maxS, umin: i32.minU, umax: i32.maxU };
-  if (!(operator in pick)) return atomic[operator as 'add'](address, 0, value);
-  const old = f.local('i32');
-  f.loop((again) => {
-    f.set(old, atomic.load(address));
-    f.branchIf(again, i32.ne(atomic.compareExchange(address, 0, old, pick[operator as 'smin'](old, value)), old));
-  });
-  return old;
-}
-
 /** `descriptors` is the address of the first image slot's. */
 export function emitImageAccess(
   site: AccessSite,
@@ -96,7 +75,14 @@ export function emitImageAccess(
   for (const lane of LANES) {
     const [value, expected] = data.map((operand) => i32x4.extractLane(operand, lane));
     f.if(addresses[lane], () =>
-      f.set(result, i32x4.replaceLane(result, lane, modify(f, mode, addresses[lane], value, expected))),
+      f.set(
+        result,
+        i32x4.replaceLane(
+          result,
+          lane,
+          modifyWord(f, { operator: mode, contended: true }, addresses[lane], value, expected),
+        ),
+      ),
     );
   }
   return [result];
