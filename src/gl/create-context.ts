@@ -9,6 +9,12 @@ import { addCompatibility, compatibilityCommands, refusedCommands } from './lega
 import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
 import { recordError } from './record-error';
+import { type Snapshot, takeSnapshot } from './snapshot/snapshot';
+
+export type { ViewClass } from './buffers/views';
+export type { DebugCallback, DebugMessage } from './debug/state';
+export type { ParameterValue } from './parameter-table';
+export type { AttributeSnapshot, BufferSnapshot, Snapshot, Totals, VertexArraySnapshot } from './snapshot/snapshot';
 
 export interface ContextOptions {
   /** The width of the default framebuffer in pixels; 1 unless given. */
@@ -32,11 +38,13 @@ export interface ContextOptions {
 /** The calls that OpenGL does not have. */
 interface Extras {
   /** The default framebuffer as a PNG file. */
-  toPNG(): ReturnType<typeof toPNG>;
+  toPNG(): Uint8Array;
   /** The default framebuffer as a PNG file, leaving the event loop free meanwhile. */
-  toPNGAsync(): ReturnType<typeof toPNGAsync>;
+  toPNGAsync(): Promise<Uint8Array>;
   /** Resolves when all earlier commands have ended, leaving the event loop free meanwhile. */
   finishAsync(): Promise<void>;
+  /** Every buffer and vertex array as plain data, with totals. It changes nothing. */
+  inspect(): Snapshot;
   /** Frees the context at once. Later calls are rejected with CONTEXT_LOST. */
   destroy(): void;
   /** Frees the context at the end of a `using` block. */
@@ -108,16 +116,20 @@ async function awaitExtra<Result>(
 }
 
 class Base extends Facade implements Extras {
-  toPNG(): ReturnType<typeof toPNG> {
+  toPNG(): Uint8Array {
     return runExtra(this, 'toPNG', toPNG);
   }
 
-  toPNGAsync(): ReturnType<typeof toPNGAsync> {
+  toPNGAsync(): Promise<Uint8Array> {
     return awaitExtra(this, 'toPNGAsync', toPNGAsync);
   }
 
   finishAsync(): Promise<void> {
     return awaitExtra(this, 'finishAsync', (gl) => gl.device.finishAsync());
+  }
+
+  inspect(): Snapshot {
+    return takeSnapshot(Facade.contextOf(this)!);
   }
 
   destroy(): void {

@@ -3,6 +3,7 @@ import type { Context } from '../context';
 import type { ParameterTable, ParameterValue } from '../parameter-table';
 import * as core from '../state/get';
 import { mat4 } from './algebra';
+import type { Attribute } from '../vertex-arrays/vertex-array';
 import { slotOfArray } from './arrays';
 import { ATTRIBUTE_STACK_DEPTH } from './attribute-stack';
 import { legacySwitch } from './capabilities';
@@ -25,7 +26,7 @@ function stackParameters(
 }
 
 function arrayParameters(array: number, ...[type, stride, buffer, size]: number[]): ParameterTable {
-  const attributeOf = (gl: Context) => gl.vertexArrays.bound.attributes[slotOfArray(gl, array)!];
+  const attributeOf = (gl: Context): Attribute => gl.vertexArrays.bound.attributes[slotOfArray(gl, array)!];
   return {
     [type]: (gl) => attributeOf(gl).format.type,
     [stride]: (gl) => attributeOf(gl).givenStride,

@@ -102,5 +102,5 @@ export function hint(gl: Context, target: number, mode: number): void {
   if (mode !== GL.DONT_CARE && mode !== GL.FASTEST && mode !== GL.NICEST) {
     invalidEnum(`${enumName(mode)} is not FASTEST, NICEST or DONT_CARE`);
   }
-  gl.state.hints = { ...gl.state.hints, [target]: mode };
+  gl.state.hints = new Map(gl.state.hints).set(target, mode);
 }

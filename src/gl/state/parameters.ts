@@ -16,7 +16,7 @@ const reference = (gl: Context, value: number): number => (gl.api.es ? value : c
 
 function hintOf({ api, state }: Context, target: number): number {
   api.check(HINT_TARGETS, target);
-  return state.hints[target] ?? GL.DONT_CARE;
+  return state.hints.get(target) ?? GL.DONT_CARE;
 }
 
 const PER_DRAW_BUFFER: [number, (colour: ColourSettings) => ParameterValue][] = [

@@ -61,7 +61,7 @@ const stencilFace = (face: StencilSettings): StencilFace => ({
  */
 export class FixedState {
   readonly on = defaultSwitches();
-  hints: Readonly<Record<number, number>> = {};
+  hints: ReadonlyMap<number, number> = new Map();
 
   viewport: Rectangle;
   scissorBox: Rectangle;
