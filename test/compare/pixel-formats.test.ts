@@ -39,7 +39,7 @@ function pass(gl, internalFormat: number, from: number[], data: ArrayBufferView,
 }
 
 /** `through` stores values of the format's class in it, and reads them back. */
-function compare(format: Format, through: (gl, wide: number[], values: ArrayBufferView) => ArrayBuffer): void {
+function expectAsMesa(format: Format, through: (gl, wide: number[], values: ArrayBufferView) => ArrayBuffer): void {
   const View = { float: Float32Array, int: Int32Array, uint: Uint32Array }[format.numberClass];
   const random = randomNumbers(format.bytes);
   // Mesa turns 1 into a 32-bit unorm of 0.
@@ -59,11 +59,11 @@ function compare(format: Format, through: (gl, wide: number[], values: ArrayBuff
 }
 
 test.each(storages)('textures of $name', (format) => {
-  compare(format, (gl, [, ...wide], values) => pass(gl, format.internalFormat, wide, values, wide));
+  expectAsMesa(format, (gl, [, ...wide], values) => pass(gl, format.internalFormat, wide, values, wide));
 });
 
 test.each(transfers)('transfers of $name', (format) => {
-  compare(format, (gl, [internalFormat, ...wide], values) => {
+  expectAsMesa(format, (gl, [internalFormat, ...wide], values) => {
     const narrow = [format.format, format.type];
     return pass(gl, internalFormat, narrow, new Uint8Array(pass(gl, internalFormat, wide, values, narrow)), wide);
   });

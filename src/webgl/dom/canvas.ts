@@ -1,4 +1,5 @@
 import { canvasPicture, canvasPictureAsync, canvasToBlob, contextFor, noticeResize, webglKind } from './backing';
+import type { ContextAttributes, Inspectable } from '../index';
 import { Element } from './element';
 import { type EncodedImage, encodePicture, encodePictureAsync, toDataURL } from './pictures';
 import { readers } from './sources';
@@ -6,7 +7,11 @@ import { readers } from './sources';
 export type ImageType = 'image/png' | 'image/jpeg';
 
 /** Typed as a browser's canvas, so that libraries accept it. It has no 2D context, and is in no page. */
-export interface Canvas extends HTMLCanvasElement {
+export type Canvas = CanvasAdditions & HTMLCanvasElement;
+
+interface CanvasAdditions {
+  getContext(kind: 'webgl2', attributes?: ContextAttributes): Inspectable & WebGL2RenderingContext;
+  getContext(kind: 'webgl', attributes?: ContextAttributes): Inspectable & WebGLRenderingContext;
   /** The drawing buffer as a file. `quality`, from 0 to 1, is for JPEG. */
   toBuffer(type?: ImageType, quality?: number): EncodedImage;
   /** Like `toBuffer`, but leaves the event loop free while drawing ends and a PNG is compressed. */

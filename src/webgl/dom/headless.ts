@@ -1,13 +1,13 @@
 /** The interface of the `gl` package. */
-import { webglClasses } from '../index';
+import { type ContextAttributes, type Inspectable, webglClasses } from '../index';
 import { contextFor, handleOf } from './backing';
 import { createCanvas } from './canvas';
 
-export interface HeadlessAttributes extends WebGLContextAttributes {
+export interface HeadlessAttributes extends ContextAttributes {
   createWebGL2Context?: boolean;
 }
 
-export interface HeadlessExtensions {
+export interface HeadlessExtensions extends Inspectable {
   getExtension(name: 'STACKGL_resize_drawingbuffer'): { resize(width: number, height: number): void };
   getExtension(name: 'STACKGL_destroy_context'): { destroy(): void };
   resize(width: number, height: number): void;

@@ -147,6 +147,9 @@ export class ImageElement extends Element {
   }
 }
 
+/** Typed as a browser's, so that libraries and `texImage2D` accept it. */
+export const Image = ImageElement as unknown as new (width?: number, height?: number) => HTMLImageElement;
+
 /** Loads a PNG or JPEG, for `texImage2D` or a library's texture. */
 export async function loadImage(source: ImageSource): Promise<HTMLImageElement> {
   const image = new ImageElement();

@@ -34,7 +34,7 @@ const keepsBits = ({ from: source, to: target }: Conversion, [from, to]: Channel
   !(to === target.depth && to.kind === 'float' && source.depth !== to);
 
 /** Whether part of the destination, its depth or its stencil, must be left as it is. */
-export const isPartial = ({ from, to }: Conversion): boolean =>
+const isPartial = ({ from, to }: Conversion): boolean =>
   Boolean((to.depth && !from.depth) || (to.stencil && !from.stencil));
 
 export function isPlainCopy(conversion: Conversion): boolean {

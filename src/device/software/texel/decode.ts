@@ -80,8 +80,3 @@ export function decodeColour(f: FunctionBuilder, format: Format, words: readonly
     return decoded.get(channel)!;
   });
 }
-
-/** From the word that holds the channel; its other bits are ignored. */
-export function decodeDepth(f: FunctionBuilder, channel: Channel, word: V128): V128 {
-  return f.let(decodeChannel(f, { ...channel, offset: channel.offset & 31 }, [word]));
-}

@@ -1,4 +1,4 @@
-export { absentComponent, decodeChannel, decodeColour, decodeDepth } from './decode';
+export { absentComponent, decodeChannel, decodeColour } from './decode';
 export { elementStores, gatherElements, loadRun, storeRun } from './elements';
 export { encodeChannel, encodeColour, encodeDepth, wordCount } from './encode';
 export { floatToHalf, upperHalfToFloat } from './small-floats';

@@ -51,7 +51,7 @@ export function lookupIndex({ mode, level, offsets, gatherComponent }: TextureAc
 
 export const gatheredComponent = ({ kind }: Lookup): number => (GATHERS as readonly string[]).indexOf(kind);
 
-export function coordinateCount(shape: TextureShape): number {
+function coordinateCount(shape: TextureShape): number {
   return shape === 'buffer' ? 1 : shape === '2d' || shape === '2d-multisample' ? 2 : 3;
 }
 
