@@ -94,7 +94,7 @@ export const SIGNATURES = {
   useProgram: 'v:u',
   getUniformLocation: 'i:us',
   uniform3i: 'v:iiii',
-  uniform4iv: 'v:iip',
+  uniform4iv: 'v:iiz',
   uniform2uiv: 'v:iip',
 
   viewport: 'v:iiii',

@@ -10,6 +10,8 @@ export interface Library {
   find<Result>(name: string, signature: string): NativeFunction<Result>;
   /** The driver's own bytes. Touching them after the driver frees them crashes the process. */
   view(address: bigint, bytes: number): ArrayBuffer;
+  /** Good while the view is alive and attached. Passing it to a call is faster than passing the view. */
+  addressOf(view: ArrayBufferView): number;
 }
 
 const C_TYPES: Record<string, string> = {
@@ -70,6 +72,7 @@ function load(): Library {
       return koffi.decode(address, koffi.proto(result, parameters));
     },
     view: (address, bytes) => koffi.view(address, bytes),
+    addressOf: (view) => Number(koffi.address(view)),
   };
 }
 

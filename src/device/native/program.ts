@@ -9,7 +9,7 @@ import type { ProgramTraits } from './fixed-state';
 import { deleteName, integerFrom } from './functions';
 import { layoutOf, UNIFORMS, type Layout } from './glsl/layout';
 import { printShader } from './glsl/print-shader';
-import type { NativeFunction } from './library';
+import { library, type NativeFunction } from './library';
 import { attributeUse, type AttributeUse } from './vertex-arrays';
 
 const SHADER_TYPES = { vertex: GL.VERTEX_SHADER, fragment: GL.FRAGMENT_SHADER, compute: GL.COMPUTE_SHADER };
@@ -23,6 +23,8 @@ export class Variant {
   readonly factsLocation: number;
   values: UniformValues | null = null;
   version = 0;
+  /** Of `values.words`. */
+  address = 0;
 
   constructor(
     driver: Driver,
@@ -55,7 +57,7 @@ export class NativeProgram implements DeviceProgram {
   private readonly fragmentLoops: boolean;
   private readonly variants: (Variant | null | undefined)[] = [undefined, undefined, undefined, undefined];
   /** What the uniform buffer, which all variants read, was last given. */
-  private readonly buffered: Pick<Variant, 'values' | 'version'> = { values: null, version: 0 };
+  private readonly buffered: Pick<Variant, 'values' | 'version' | 'address'> = { values: null, version: 0, address: 0 };
 
   constructor(
     private readonly driver: Driver,
@@ -90,12 +92,13 @@ export class NativeProgram implements DeviceProgram {
   sendUniforms(variant: Variant, values: UniformValues): void {
     const holder = this.uniformBuffer === 0 ? variant : this.buffered;
     if (holder.values === values && holder.version === values.version) return;
+    if (holder.values !== values) holder.address = library().addressOf(values.words);
     holder.values = values;
     holder.version = values.version;
     const { gl } = this.driver;
     const bytes = this.code.uniformBytes;
     if (this.uniformBuffer !== 0) gl.namedBufferSubData(this.uniformBuffer, 0, bytes, values.words);
-    else if (variant.valuesLocation !== -1) gl.uniform4iv(variant.valuesLocation, bytes / 16, values.words);
+    else if (variant.valuesLocation !== -1) gl.uniform4iv(variant.valuesLocation, bytes / 16, holder.address);
   }
 
   private link(captures: boolean, alphaToCoverage: boolean): Variant | null {

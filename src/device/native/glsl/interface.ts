@@ -34,24 +34,29 @@ const INTERPOLATORS = {
 };
 const ZERO: Value = { kind: 'constant', id: -1, type: 'int', bits: 0 };
 
-/** Up to four varying slots that are interpolated alike. */
+/** Each varying slot is a scalar of its own: Mesa 22 crashes on `interpolateAt…` of part of a vector. */
 interface Varying {
   readonly location: number;
+  readonly component: number;
   readonly qualifiers: string;
   readonly numberClass: NumberClass;
-  readonly slots: number[];
 }
 
-function packVaryings({ varyings }: ProgramCode): Varying[] {
-  const packed: Varying[] = [];
-  for (const [slot, { interpolation, sampling }] of varyings.entries()) {
+/** The components of one location must be interpolated alike. */
+function placeVaryings({ varyings }: ProgramCode): Varying[] {
+  const latest = new Map<string, Varying>();
+  let locations = 0;
+  return varyings.map(({ interpolation, sampling }) => {
     const flat = interpolation === 'flat';
     const qualifiers = flat || sampling === 'centre' ? interpolation : `${interpolation} ${sampling}`;
-    const open = packed.find((varying) => varying.qualifiers === qualifiers && varying.slots.length < 4);
-    if (open) open.slots.push(slot);
-    else packed.push({ location: packed.length, qualifiers, numberClass: flat ? 'int' : 'float', slots: [slot] });
-  }
-  return packed;
+    const previous = latest.get(qualifiers);
+    const varying: Varying =
+      previous && previous.component < 3
+        ? { ...previous, component: previous.component + 1 }
+        : { location: locations++, component: 0, qualifiers, numberClass: flat ? 'int' : 'float' };
+    latest.set(qualifiers, varying);
+    return varying;
+  });
 }
 
 export class InterfacePrinter {
@@ -62,7 +67,7 @@ export class InterfacePrinter {
     private readonly shader: Shader,
     private readonly declarations: Set<string>,
   ) {
-    this.varyings = packVaryings(code);
+    this.varyings = placeVaryings(code);
   }
 
   system({ name, component }: System): string {
@@ -78,13 +83,13 @@ export class InterfacePrinter {
       this.declarations.add(`layout(location = ${location}) in ${vectorType(numberClass, 4)} attribute${location};`);
       return reinterpret(`attribute${location}.${COMPONENTS[node.slot & 3]}`, numberClass, node.type);
     }
-    const varying = this.varyings.find(({ slots }) => slots.includes(node.slot))!;
-    let text = this.declareVarying(varying, 'in');
+    const varying = this.varyings[node.slot];
+    let text = this.declareVarying(node.slot, 'in');
     if (node.kind === 'interpolate' && varying.numberClass === 'float') {
       const where = node.at === 'centroid' ? '' : `, ${vector(node.at === 'sample' ? 'int' : 'float', node.operands)}`;
       text = `${INTERPOLATORS[node.at]}(${text}${where})`;
     }
-    return reinterpret(`${text}.${COMPONENTS[varying.slots.indexOf(node.slot)]}`, varying.numberClass, node.type);
+    return reinterpret(text, varying.numberClass, node.type);
   }
 
   /** The statements that end `main`. */
@@ -93,10 +98,11 @@ export class InterfacePrinter {
     return this.shader.stage === 'vertex' ? [...this.vertexOutputs(), ...(captures ? this.feedbackOutputs() : [])] : [];
   }
 
-  private declareVarying({ location, qualifiers, numberClass, slots }: Varying, direction: 'in' | 'out'): string {
-    const type = vectorType(numberClass, slots.length);
-    this.declarations.add(`layout(location = ${location}) ${qualifiers} ${direction} ${type} varying${location};`);
-    return `varying${location}`;
+  private declareVarying(slot: number, direction: 'in' | 'out'): string {
+    const { location, component, qualifiers, numberClass } = this.varyings[slot];
+    const placement = `layout(location = ${location}, component = ${component})`;
+    this.declarations.add(`${placement} ${qualifiers} ${direction} ${numberClass} varying${slot};`);
+    return `varying${slot}`;
   }
 
   /** By index, with holes. */
@@ -128,14 +134,15 @@ export class InterfacePrinter {
   private vertexOutputs(): string[] {
     // Programs that compute a position alike must agree on it to the bit, as they do on the software device.
     this.declarations.add('invariant gl_Position;');
+    const values = this.written('varying');
     return [
       `gl_Position = ${this.gather('position', [0, 1, 2, 3], 'float')};`,
       ...this.scalar('pointSize', 'gl_PointSize'),
       ...this.distances('clipDistance', 'gl_ClipDistance'),
       ...this.distances('cullDistance', 'gl_CullDistance'),
       ...this.varyings.map(
-        (varying) =>
-          `${this.declareVarying(varying, 'out')} = ${this.gather('varying', varying.slots, varying.numberClass)};`,
+        ({ numberClass }, slot) =>
+          `${this.declareVarying(slot, 'out')} = ${printAs(values[slot] ?? ZERO, numberClass)};`,
       ),
     ];
   }
@@ -152,8 +159,9 @@ export class InterfacePrinter {
       if (follows && last.indices.length < 4) last.indices.push(index);
       else runs.push({ buffer, offset, indices: [index] });
     }
+    const firstFree = Math.max(0, ...this.varyings.map(({ location }) => location + 1));
     return runs.map(({ buffer, offset, indices }, run) => {
-      const placement = `location = ${this.varyings.length + run}, xfb_buffer = ${buffer}, xfb_offset = ${offset}`;
+      const placement = `location = ${firstFree + run}, xfb_buffer = ${buffer}, xfb_offset = ${offset}`;
       this.declarations.add(`layout(${placement}) flat out ${vectorType('int', indices.length)} captured${run};`);
       return `captured${run} = ${this.gather('feedback', indices, 'int')};`;
     });
