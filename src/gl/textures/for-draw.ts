@@ -4,6 +4,7 @@ import { imageFormat, type StorageFormat } from '../../formats';
 import type { ImageSlot, NumberClass, SamplerSlot } from '../../glsl/program-code';
 import { checkUsable } from '../buffers/use';
 import type { Context } from '../context';
+import { warnAfterDraw } from '../draw/warnings';
 import { enumName, invalidOperation } from '../errors';
 import { isEsFilterable } from './es-formats';
 import { isPowerOfTwo, type Image } from './image';
@@ -70,7 +71,7 @@ function sample(gl: Context, texture: Texture, unit: number, sampler: SamplerSta
   if (fault !== null) {
     if (texture.name !== 0) {
       const text = `${texture.describe()} on unit ${unit} is incomplete, and reads as opaque black: ${fault}`;
-      gl.debug.report(GL.DEBUG_TYPE_OTHER, GL.TEXTURE, GL.DEBUG_SEVERITY_MEDIUM, text);
+      warnAfterDraw(gl, GL.DEBUG_TYPE_OTHER, GL.TEXTURE, GL.DEBUG_SEVERITY_MEDIUM, text);
     }
     return null;
   }

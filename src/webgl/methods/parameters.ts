@@ -48,7 +48,7 @@ const GETTERS: readonly (readonly [Getter, string])[] = [
     STENCIL_(BACK_)?(FAIL|FUNC|PASS_DEPTH_FAIL|PASS_DEPTH_PASS|REF|VALUE_MASK|WRITEMASK)
     (RED|GREEN|BLUE|ALPHA|DEPTH|STENCIL|SUBPIXEL)_BITS SAMPLES SAMPLE_BUFFERS SAMPLE_COVERAGE_(INVERT|VALUE)
     IMPLEMENTATION_COLOR_READ_(FORMAT|TYPE) (UN)?PACK_(ALIGNMENT|ROW_LENGTH|IMAGE_HEIGHT|SKIP_\\w+) VENDOR RENDERER
-    READ_BUFFER DRAW_BUFFER[0-7] FRAGMENT_SHADER_DERIVATIVE_HINT TRANSFORM_FEEDBACK_(ACTIVE|PAUSED)
+    READ_BUFFER DRAW_BUFFER[0-7] \\w+_HINT TRANSFORM_FEEDBACK_(ACTIVE|PAUSED)
     UNIFORM_BUFFER_OFFSET_ALIGNMENT MIN_PROGRAM_TEXEL_OFFSET MAX_\\w+`,
   ],
   [typed(Float32Array), 'ALIASED_(LINE_WIDTH|POINT_SIZE)_RANGE BLEND_COLOR COLOR_CLEAR_VALUE DEPTH_RANGE'],
@@ -66,7 +66,6 @@ const GETTERS: readonly (readonly [Getter, string])[] = [
   [object(kinds.vertexArraysOf), 'VERTEX_ARRAY_BINDING'],
   [({ gl }) => kinds.BUFFERS.holding(gl, gl.vertexArrays.bound.elementBuffer), 'ELEMENT_ARRAY_BUFFER_BINDING'],
   [({ gl }) => kinds.PROGRAMS.holding(gl, gl.programs.current), 'CURRENT_PROGRAM'],
-  [({ gl }, pname) => gl.state.hints.get(pname) ?? GL.DONT_CARE, 'GENERATE_MIPMAP_HINT'],
   [({ gl }) => gl.pixels.flipY, 'UNPACK_FLIP_Y_WEBGL'],
   [({ gl }) => gl.pixels.premultiplyAlpha, 'UNPACK_PREMULTIPLY_ALPHA_WEBGL'],
   [({ colourSpaceConversion }) => colourSpaceConversion, 'UNPACK_COLORSPACE_CONVERSION_WEBGL'],

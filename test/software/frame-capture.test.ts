@@ -1,0 +1,20 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { PNG } from 'pngjs';
+import { expect, onTestFinished, test } from 'vitest';
+
+test('the frame capture example keeps each frame of the turning triangle, in order', () => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'anygl-frames-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = path.join(folder, 'frames.png');
+  execFileSync(process.execPath, ['--import', 'tsx', 'examples/frame-capture.ts', file]);
+  const { data, width, height } = PNG.sync.read(readFileSync(file));
+  const redAtCorner = (frame: number) => {
+    const x = frame * height + Math.round((height / 2) * (1 + 0.8 * Math.sin(frame / 4)));
+    const y = Math.round((height / 2) * (1 - 0.8 * Math.cos(frame / 4)));
+    return data[4 * (y * width + x)];
+  };
+  for (let frame = 0; frame < width / height; frame++) expect(redAtCorner(frame)).toBeGreaterThan(220);
+});
