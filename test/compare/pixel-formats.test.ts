@@ -11,10 +11,7 @@ afterAll(() => contexts.forEach((gl) => gl.destroy()));
 
 const WIDTH = 7;
 const enums = [...new Set(Object.values(GL))] as number[];
-const named = (pattern: RegExp) =>
-  Object.keys(GL)
-    .filter((name) => pattern.test(name))
-    .map((name) => GL[name]);
+const named = (pattern: RegExp) => Object.entries(GL).flatMap(([name, value]) => (pattern.test(name) ? [value] : []));
 const transfers = named(/^(RED|GREEN|RG|RGBA?|BGRA?)(_INTEGER)?$/).flatMap((format) =>
   named(/^((UNSIGNED_)?(BYTE|SHORT|INT)(_[\d_F]+(REV)?)?|(HALF_)?FLOAT)$/).flatMap(
     (type) => transferFormat(format, type) ?? [],
