@@ -34,7 +34,7 @@ function faultsIn(file: string): string[] {
     if (specifier.startsWith('node:') && layer !== 'platform' && layer !== 'entries') {
       return [`${file} imports ${specifier}, which belongs in platform/`];
     }
-    if (!specifier.startsWith('.')) return [];
+    if (!specifier.startsWith('.') || specifier.endsWith('/package.json')) return [];
     const target = layerOf(`${path.posix.join(path.posix.dirname(file), specifier)}/`) ?? specifier;
     return target === layer || MAY_IMPORT[layer].includes(target) ? [] : [`${file} (${layer}) imports ${target}`];
   });

@@ -56,5 +56,5 @@ export const LIMITS = {
   debugGroupDepth: 64,
 } as const;
 
-/** Loop iterations that one shader invocation may run before its context is lost; the `fuel` option replaces it. */
+/** Loop iterations, a long body counting as several, that a shader invocation may run before its context is lost. */
 export const DEFAULT_FUEL = 2 ** 24;

@@ -19,7 +19,7 @@ const PAGE_SCRIPT = `
 
   window.compute = async () => {
     const gl = createContext();
-    buildCompute(gl, 'layout(local_size_x = 4) in; layout(binding = 0) buffer B { uint n[]; }; void main() { n[gl_LocalInvocationIndex] *= 3u; }');
+    buildCompute(gl, 'layout(local_size_x = 4) in; layout(std430, binding = 0) buffer B { uint n[]; }; void main() { n[gl_LocalInvocationIndex] *= 3u; }');
     const [buffer] = gl.createBuffers(1);
     const flags = gl.MAP_READ_BIT | gl.MAP_WRITE_BIT | gl.MAP_PERSISTENT_BIT | gl.MAP_COHERENT_BIT;
     gl.namedBufferStorage(buffer, 16, flags);

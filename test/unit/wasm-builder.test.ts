@@ -24,7 +24,7 @@ test('each instruction has the opcode that wabt knows by its name', () => {
   const mismatches: string[] = [];
   let checked = 0;
   for (const group of GROUPS) {
-    for (const [name, build] of Object.entries<Function>(wasm[group])) {
+    for (const [name, build] of Object.entries<Function>(Reflect.get(wasm, group))) {
       if (COMPOSITE.test(name) || (group === 'i32' && /^(min|max)/.test(name))) continue;
       const usesMemory = /^(load|store)/.test(name);
       const operands = usesMemory ? [operand, 0, operand, 0] : [operand, /Lane/.test(name) ? 0 : operand, operand];

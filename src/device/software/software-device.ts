@@ -46,7 +46,7 @@ class SoftwareDevice implements Device {
   }
 
   get lostReason(): string | null {
-    const { failure } = this.stream.group;
+    const failure = this.stream.group.failure[0];
     return failure === Failure.NONE ? null : this.describeFailure(failure);
   }
 
@@ -117,7 +117,7 @@ class SoftwareDevice implements Device {
 
   private describeFailure(failure: number): string {
     if (failure === Failure.OUT_OF_FUEL) {
-      const budget = `a shader invocation ran more than ${this.stream.fuel} loop iterations`;
+      const budget = `a shader invocation ran more than ${this.stream.fuel} loop iterations (a long body counts as several)`;
       return `${budget}; if it is meant to, raise the \`fuel\` option of createContext`;
     }
     if (failure === Failure.WORKER_DIED) return 'a worker thread died while it was drawing';

@@ -89,7 +89,7 @@ export class DrawRecorder {
           Math.min(together, instances - instance),
         );
       }
-      if (instances > 1 && stream.group.failure) break;
+      if (instances > 1 && stream.group.failure[0]) break;
     }
     if (alone) stream.queue.closeBatch();
   }

@@ -10,6 +10,8 @@ export class ShareGroup {
   readonly runtime = Runtime.acquire();
   /** Address of the Failure word. */
   readonly status: number;
+  /** Read after every call, so it has a view of its own. */
+  failure: Int32Array;
   readonly owned = new Set<Owned>();
   waits = 0;
   /** The last task that the group has submitted or is recording. */
@@ -23,11 +25,7 @@ export class ShareGroup {
       this.runtime.release();
       throw error;
     }
-    this.runtime.heap.i32[this.status >>> 2] = Failure.NONE;
-  }
-
-  get failure(): number {
-    return this.devices === 0 ? Failure.NONE : this.runtime.heap.i32[this.status >>> 2];
+    this.failure = new Int32Array(this.runtime.heap.u8.buffer, this.status, 1).fill(Failure.NONE);
   }
 
   join(): void {
@@ -37,11 +35,12 @@ export class ShareGroup {
   leave(): void {
     const { heap, queue } = this.runtime;
     // Nobody can see what the last device's pending jobs would draw, so they are skipped.
-    if (this.devices === 1) heap.i32[this.status >>> 2] ||= Failure.ABANDONED;
+    if (this.devices === 1) this.failure[0] ||= Failure.ABANDONED;
     queue.waitFor(this.lastSerial, Infinity);
     if (--this.devices > 0) return;
     for (const resource of this.owned) resource.destroy();
     this.runtime.collect();
+    this.failure = new Int32Array(1);
     heap.free(this.status);
     this.runtime.release();
   }
