@@ -107,7 +107,8 @@ function resolveCalls(units: readonly CompiledShader[]): {
 
 function definitionOf(callee: UserFunction, bySignature: ReadonlyMap<string, UserFunction>): UserFunction {
   const defined = bySignature.get(callee.signature);
-  if (!defined) throw new LinkError(`${callee.signature} is called, but never defined`);
+  // Lowering reports this, so that a call in a branch that is never taken does no harm, as on Mesa.
+  if (!defined) return callee;
   const sameParameters = callee.parameters.every(
     ({ type, direction }, i) =>
       direction === defined.parameters[i].direction && sameType(type, defined.parameters[i].type),

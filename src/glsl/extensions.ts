@@ -15,6 +15,7 @@ const DESKTOP = [
   'ARB_explicit_attrib_location',
   'ARB_explicit_uniform_location',
   'ARB_fragment_coord_conventions',
+  'ARB_fragment_layer_viewport',
   'ARB_gpu_shader5',
   'ARB_sample_shading',
   'ARB_separate_shader_objects',
@@ -25,6 +26,7 @@ const DESKTOP = [
   'ARB_shader_group_vote',
   'ARB_shader_image_load_store',
   'ARB_shader_image_size',
+  'ARB_shader_precision',
   'ARB_shader_storage_buffer_object',
   'ARB_shader_texture_image_samples',
   'ARB_shader_texture_lod',
@@ -50,6 +52,7 @@ const ES = {
   ANGLE_clip_cull_distance: ['WEBGL_clip_cull_distance', 300, 310],
   EXT_conservative_depth: ['EXT_conservative_depth', 300, 310],
   NV_shader_noperspective_interpolation: ['NV_shader_noperspective_interpolation', 300, 310],
+  OES_shader_image_atomic: ['OES_shader_image_atomic', 310, 310],
   OES_sample_variables: ['OES_sample_variables', 300, 310],
   OES_shader_multisample_interpolation: ['OES_shader_multisample_interpolation', 300, 310],
 } as const;
@@ -62,7 +65,7 @@ export const SHADER_EXTENSIONS: readonly string[] = DESKTOP.map((name) => `GL_${
 /** What a shader that asks for one of these extensions is told that anygl leaves out. */
 export const LEFT_OUT_EXTENSIONS: Readonly<Record<string, string>> = {
   GL_ARB_geometry_shader4: 'geometry shaders',
-  GL_ARB_fragment_layer_viewport: 'geometry shaders',
+
   GL_ARB_viewport_array: 'geometry shaders',
   GL_ARB_tessellation_shader: 'tessellation shaders',
   GL_ARB_gpu_shader_fp64: '64-bit types',

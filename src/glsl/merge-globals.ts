@@ -117,9 +117,17 @@ function withSizedMembers(variable: Variable, type: Type): Type {
   if (type.kind === 'array') return arrayType(withSizedMembers(variable, type.element), type.length);
   if (type.kind !== 'struct') return type;
   const runTimeSized = variable.storage === 'buffer' ? type.members.length - 1 : -1;
-  const members = type.members.map((member, i) =>
-    i === runTimeSized ? member : { ...member, type: withImpliedSizes(variable, member.type, i) },
-  );
+  const members = type.members.map((member, i) => {
+    if (i === runTimeSized) return member;
+    if (
+      runTimeSized >= 0 &&
+      holds(member.type) & Holds.unsizedArray &&
+      !Number.isFinite(variable.highestIndices?.get(i))
+    ) {
+      throw new LinkError(`'${member.name}' needs a size, since it is not the last member of '${type.name}'`);
+    }
+    return { ...member, type: withImpliedSizes(variable, member.type, i) };
+  });
   return structType(type.name, members);
 }
 

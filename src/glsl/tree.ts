@@ -22,7 +22,10 @@ export class Variable implements Global {
   constant: readonly number[] | null = null;
   /** An array within it is indexed by something other than a constant expression. */
   indexedAtRunTime = false;
-  /** The highest constant index of an unsized array: by member in a block, and at `WHOLE` for the variable itself. */
+  /**
+   * The highest index used in an unsized array: by member in a block, and at `WHOLE` for the variable itself.
+   * Infinity if one is not constant.
+   */
   highestIndices: Map<number, number> | null = null;
   /** It counts a `for` loop of the one form that WebGL 1 allows. */
   loopIndex = false;

@@ -53,7 +53,10 @@ function overloadFor(name: string, image: ImageType): Overload[] {
   const ending = name.slice('imageAtomic'.length);
   if (!Object.hasOwn(ATOMIC_OPERATORS, ending) || (numberClass === 'float' && ending !== 'Exchange')) return [];
   const word = numericType(numberClass);
-  const from = numberClass === 'float' ? since(450, NEVER, 'ARB_ES3_1_compatibility') : { ...IMAGES, es: NEVER };
+  const from =
+    numberClass === 'float'
+      ? since(450, NEVER, 'ARB_ES3_1_compatibility', 'OES_shader_image_atomic')
+      : since(420, NEVER, 'ARB_shader_image_load_store', 'OES_shader_image_atomic');
   const operator = ATOMIC_OPERATORS[ending][numberClass === 'int' ? 0 : 1];
   return [overload(name, image, operator, word, ending === 'CompSwap' ? [word, word] : [word], { since: from })];
 }

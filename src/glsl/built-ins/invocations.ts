@@ -11,7 +11,7 @@ const DERIVATIVE_CONTROL = since(450, NEVER, 'ARB_derivative_control');
 const ATOMICS = since(430, 310, 'ARB_shader_storage_buffer_object', 'ARB_compute_shader');
 
 function derivative(emit: Emit, from: Since): Family[] {
-  return [['F = F', emit, { since: from, stage: 'fragment', purity: 'reads' }]];
+  return [['F = F', emit, { since: from, stage: 'fragment' }]];
 }
 
 function width(alongX: Operator, alongY: Operator): Emit {

@@ -16,8 +16,9 @@ const log = (e: Emitter, x: Value): Value => e.op('fmul', e.op('log2', x), Math.
 const half = (e: Emitter, x: Value): Value => e.op('fmul', x, 0.5);
 const isInfinite = (e: Emitter, x: Value): Value => e.op('feq', e.op('fabs', x), Infinity);
 
+/** NaN gives the lower bound, as on GPUs: the IR's `fmax` then gives its first operand. */
 export function clamp(e: Emitter, x: Value, low: Value | number, high: Value | number): Value {
-  return e.op('fmin', e.op('fmax', x, low), high);
+  return e.op('fmin', e.op('fmax', low, x), high);
 }
 
 export function sign(e: Emitter, x: Value): Value {
@@ -40,32 +41,34 @@ function smoothstep(e: Emitter, from: Value, to: Value, x: Value): Value {
   return e.op('fmul', e.op('fmul', t, t), e.op('fsub', 3, e.op('fadd', t, t)));
 }
 
-/** Scales in two steps, since one float cannot hold every power of two that may be needed. */
+const biasedExponent = (e: Emitter, bits: Value): Value => e.op('iand', e.op('ushr', bits, 23), 0xff);
+
+/** Replaces a float's biased exponent. Where either the old or the new one is below 1, gives zero with the float's sign. */
+function withExponent(e: Emitter, bits: Value, biased: Value | number): Value {
+  const isZero = e.op('slt', e.op('smin', biasedExponent(e, bits), biased), 1);
+  const replaced = e.op('ior', e.op('iand', bits, 0x807fffff), e.op('shl', biased, 23));
+  return e.op('bitsToFloat', e.op('iselect', isZero, e.op('iand', bits, 1 << 31), replaced));
+}
+
 function ldexp(e: Emitter, x: Value, exponent: Value): Value {
-  const power = (n: Value): Value => e.op('bitsToFloat', e.op('shl', e.op('iadd', n, 127), 23));
-  const total = e.op('smin', e.op('smax', exponent, -252), 254);
-  const first = e.op('sshr', total, 1);
-  return e.op('fmul', e.op('fmul', x, power(first)), power(e.op('isub', total, first)));
+  const bits = e.op('floatToBits', x);
+  const biased = e.op('iadd', biasedExponent(e, bits), e.op('smin', exponent, 255));
+  return e.op(
+    'fselect',
+    e.op('slt', biased, 255),
+    withExponent(e, bits, biased),
+    e.op('fmul', withExponent(e, bits, 254), 2),
+  );
 }
 
 const frexp: Emit = ({ emitter: e, store }, x) => {
-  const parts = x.map((value) => {
-    const bits = e.op('floatToBits', value);
-    const biased = e.op('iand', e.op('ushr', bits, 23), 0xff);
-    const isZero = e.op('ieq', biased, 0);
-    const fraction = e.op(
-      'iselect',
-      isZero,
-      e.op('iand', bits, 1 << 31),
-      e.op('ior', e.op('iand', bits, 0x807fffff), 126 << 23),
-    );
-    return [e.op('bitsToFloat', fraction), e.op('iselect', isZero, 0, e.op('isub', biased, 126))];
-  });
+  const words = x.map((value) => e.op('floatToBits', value));
+  const exponents = words.map((bits) => biasedExponent(e, bits));
   store(
     1,
-    parts.map(([, exponent]) => exponent),
+    exponents.map((biased) => e.op('iselect', e.op('ieq', biased, 0), 0, e.op('isub', biased, 126))),
   );
-  return parts.map(([fraction]) => fraction);
+  return words.map((bits) => withExponent(e, bits, 126));
 };
 
 const modf: Emit = ({ emitter: e, store }, x) => {
@@ -80,7 +83,8 @@ function unaryFloat(emit: Emit, conditions?: Family[2]): Family[] {
 
 function extreme(float: Operator, int: Operator, uint: Operator): Family[] {
   return [
-    ['F = F F, F = F float', direct(float)],
+    // With a constant first, `max(x, 0.0)` turns NaN into 0 as on GPUs, at no cost.
+    ['F = F F, F = F float', each((e, x, y) => (y.kind === 'constant' ? e.op(float, y, x) : e.op(float, x, y)))],
     ['I = I I, I = I int', direct(int), FROM_130],
     ['U = U U, U = U uint', direct(uint), FROM_130],
   ];

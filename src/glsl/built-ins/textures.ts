@@ -52,7 +52,7 @@ type Operand = 'position' | 'level' | 'reference' | 'alongX' | 'alongY' | Role;
 type Operands = Partial<Record<Operand, Scalars>>;
 /** A false entry is a parameter that this overload lacks. */
 type ParameterList = readonly (readonly [Operand, Type] | false)[];
-type Lookup = (fields: Omit<TextureFields, 'sampler'>, count?: number) => Scalars;
+type Lookup = (fields: Omit<TextureFields, 'sampler'>) => Scalars;
 
 function overload(
   name: string,
@@ -76,8 +76,8 @@ function overload(
     parameters: [{ type: sampler, direction: 'place' }, ...parameters],
     emit: (site, _, ...args) => {
       const { slot } = site.places[0] as Opaque;
-      const lookUp: Lookup = (fields, count = result.components) =>
-        site.emitter.builder.texture({ ...fields, sampler: slot }, irType(result.scalar), count);
+      const lookUp: Lookup = (fields) =>
+        site.emitter.builder.texture({ ...fields, sampler: slot }, irType(result.scalar), result.components);
       return emit(lookUp, Object.fromEntries(present.map(([operand], i) => [operand, args[i]])), site);
     },
   };
@@ -88,8 +88,8 @@ interface Form {
   readonly projects: boolean;
   readonly level: 'Lod' | 'Grad' | undefined;
   readonly offset: boolean;
-  /** `shadow2D` gives its one result as a grey colour. */
-  readonly greyShadow: boolean;
+  /** `shadow2D` gives a colour, in which DEPTH_TEXTURE_MODE places the result. */
+  readonly colourShadow: boolean;
 }
 
 function sample(sampler: SamplerType, form: Form, lookUp: Lookup, operands: Operands, site: CallSite): Scalars {
@@ -102,11 +102,7 @@ function sample(sampler: SamplerType, form: Form, lookUp: Lookup, operands: Oper
   // Only fragment shaders have the derivatives that choose a level.
   const mode = form.level === 'Grad' ? 'gradient' : form.level || !site.inFragmentShader ? 'lod' : 'sample';
   const fields = { coordinates, reference, offsets, gradients: [...alongX, ...alongY] };
-  const values = lookUp(
-    { ...fields, mode, level: level?.[0] ?? (mode === 'lod' ? builder.float(0) : null) },
-    sampler.shadow ? 1 : 4,
-  );
-  return form.greyShadow ? [values[0], values[0], values[0], builder.float(1)] : values;
+  return lookUp({ ...fields, mode, level: level?.[0] ?? (mode === 'lod' ? builder.float(0) : null) });
 }
 
 function filtered(name: string, sampler: SamplerType, form: Form, conditions: Partial<Conditions>): Overload[] {
@@ -119,7 +115,7 @@ function filtered(name: string, sampler: SamplerType, form: Form, conditions: Pa
   const plainSize = coordinates + Number(shadow) + Number(form.projects);
   const sizes = form.projects && plainSize === 3 ? [3, 4] : [plainSize];
   const biases = form.level || layeredShadow ? [false] : [false, true];
-  const result = shadow && !form.greyShadow ? FLOAT : numericType(sampler.numberClass, 4);
+  const result = shadow && !form.colourShadow ? FLOAT : numericType(sampler.numberClass, 4);
   const desktopOnly = layeredShadow && form.offset && !form.level;
   return sizes.flatMap((size) =>
     biases.map((bias) => {
@@ -153,7 +149,7 @@ function legacyLookups([name, kind, shapeName, projects, level, suffix]: RegExpE
   const shape = LEGACY_SHAPES[shapeName];
   if (shadow && shape !== '2d' && shape !== '2d-array') return [];
   const sampler = samplerType(shape, 'float', shadow);
-  const form = { projects: Boolean(projects), level: level as Form['level'], offset: false, greyShadow: shadow };
+  const form = { projects: Boolean(projects), level: level as Form['level'], offset: false, colourShadow: shadow };
   const when = (from: Since, stage: Conditions['stage'] = null): Overload[] =>
     filtered(name, sampler, form, {
       since: shadow || shape === '3d' ? { ...from, es: NEVER } : from,
@@ -258,7 +254,7 @@ export function textureOverloads(name: string): Overload[] {
       projects: Boolean(modern[1]),
       level: modern[2] as Form['level'],
       offset: Boolean(modern[3]),
-      greyShadow: false,
+      colourShadow: false,
     };
     return allSamplers().flatMap((sampler) => filtered(name, sampler, form, { since: GLSL_130 }));
   }

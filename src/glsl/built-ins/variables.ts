@@ -112,7 +112,7 @@ function addFragment(table: VariableTable): void {
   );
   // Only a geometry shader could make these anything but zero.
   for (const name of ['Layer', 'ViewportIndex'])
-    table.system(name, INT, 'fragment', since(430, NEVER), (e) => e.zeros(INT));
+    table.system(name, INT, 'fragment', since(430, NEVER, 'ARB_fragment_layer_viewport'), (e) => e.zeros(INT));
   table.add('SampleMask', arrayType(INT, 1), output, samples);
   table.add('FragDepth', FLOAT, output, since(110, 300));
   table.add('FragDepthEXT', FLOAT, output, only('EXT_frag_depth'));

@@ -121,7 +121,10 @@ function noteHighestIndex(array: Expression, index: number, at: number): void {
   const scalars = (array.type as ArrayType).element.components;
   const limit = builtInArrayLimit(variable) ?? Math.floor(SHADER_LIMITS.variableScalars / (scalars || 1));
   if (index >= limit) fail(at, `index ${index} makes '${variable.name}' longer than the limit of ${limit}`);
-  const key = array.kind === 'member' ? array.member : WHOLE;
+  raiseHighestIndex(variable, array.kind === 'member' ? array.member : WHOLE, index);
+}
+
+function raiseHighestIndex(variable: Variable, key: number, index: number): void {
   variable.highestIndices ??= new Map();
   variable.highestIndices.set(key, Math.max(index, variable.highestIndices.get(key) ?? 0));
 }
@@ -144,7 +147,8 @@ function checkRunTimeIndex({ language }: Checker, array: Expression, type: Array
   if (!variable) return;
   variable.indexedAtRunTime = true;
   if (type.length === UNSIZED && !endsStorageBlock(array)) {
-    fail(at, `an array of '${variable.name}' needs a declared size before an index that is not constant`);
+    if (variable.storage === 'buffer' && array.kind === 'member') raiseHighestIndex(variable, array.member, Infinity);
+    else fail(at, `an array of '${variable.name}' needs a declared size before an index that is not constant`);
   }
   const parts = holds(type);
   const { storage } = variable;

@@ -13,7 +13,7 @@ import { elementCount, type Member, type StructType, type Type, UNSIZED } from '
 import { asCompileError, type Checker } from './checker';
 import { checkBinding, checkFeedback, checkInputOrOutput, VARYING_LOCATIONS, XFB_TOPICS } from './interface-rules';
 import { UNIFORM_BLOCKS } from './layout-items';
-import { agree, updateBuiltIn } from './redeclarations';
+import { agree, redeclarationOf, updateBuiltIn } from './redeclarations';
 import { definesStructure, makeStructure, precisionOf, resolveType, withDimensions } from './type-specifiers';
 import { readQualifiers, type Topic, type WrittenQualifiers } from './written-qualifiers';
 
@@ -179,7 +179,7 @@ function bufferMember(
   written.permit(storage === 'buffer' ? [...topics, 'memory'] : topics, `a member of a '${storage}' block`);
   if (written.has('offset')) language.require(ENHANCED_LAYOUTS, at, 'an offset on a member');
   checkExplicitLayout(block.layout, qualifiers.layout, at);
-  if (holds(type) & Holds.unsizedArray && (storage === 'buffer' ? !isLast : language.es)) {
+  if (language.es && holds(type) & Holds.unsizedArray && !(storage === 'buffer' && isLast)) {
     fail(at, `'${name}' needs a size: only the last member of a storage block may lack one`);
   }
   const memory = qualifiers.memory | block.memory;
@@ -244,5 +244,5 @@ function redeclareBlock(
     if (nextOffset !== undefined) nextOffset = xfbOffset + 4 * member.type.components;
   }
   for (const omitted of remaining) checker.builtIns.set(omitted, null);
-  agree(checker, `the redeclaration of ${name}`, members.map((member) => member.name).join(), at);
+  agree(checker, redeclarationOf(name), members.map((member) => member.name).join(), at);
 }

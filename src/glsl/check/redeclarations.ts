@@ -37,6 +37,8 @@ export function resizeArray(variable: Variable, type: Type, at: number): boolean
   return true;
 }
 
+export const redeclarationOf = (name: string): string => `the redeclaration of ${name}`;
+
 /** All declarations of a topic must say the same, in this unit and in the others of its stage. */
 export function agree(checker: Checker, topic: string, value: string, at: number): void {
   if ((checker.agreements.get(topic) ?? value) !== value) fail(at, `${topic} differs from an earlier declaration`);
@@ -92,7 +94,7 @@ export function redeclareBuiltIn(
       `redeclaring '${name}'`,
     );
     topics.push(...(isDepth ? (['depth'] as const) : (['originUpperLeft', 'pixelCentreInteger'] as const)));
-    const topic = `the layout of ${name}`;
+    const topic = redeclarationOf(name);
     if (variable.used && !checker.agreements.has(topic)) fail(at, `'${name}' must be redeclared before it is used`);
     const { depth = '', originUpperLeft = false, pixelCentreInteger = false } = written.layout;
     agree(checker, topic, `${depth} ${originUpperLeft} ${pixelCentreInteger}`, at);

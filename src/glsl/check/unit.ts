@@ -1,5 +1,6 @@
 /** Checks one compilation unit, and applies the rules that need to see all of it. */
 import { LIMITS } from '../../limits';
+import { perVertexBlock, perVertexMembers } from '../built-ins/variables';
 import { orderCalls } from '../call-graph';
 import { COMPUTE, type Language } from '../language';
 import type * as Syntax from '../parse/syntax';
@@ -8,6 +9,7 @@ import { fail, type Source } from '../source';
 import type { Statement, UserFunction, Variable } from '../tree';
 import { elementCount } from '../types';
 import { Checker } from './checker';
+import { redeclarationOf } from './redeclarations';
 import { checkStatements } from './statements';
 
 export function checkShader(
@@ -27,17 +29,21 @@ export function checkShader(
   const functions = [...checker.functions.values()].flat();
   if (es) checkCalls(language, functions, end);
   if (stage === 'fragment') checkFragmentOutputs(language, globals);
-  if (
-    globals.some(({ name, used }) => name === 'gl_FragCoord' && used) &&
-    !agreements.has('the layout of gl_FragCoord')
-  ) {
-    agreements.set('the layout of gl_FragCoord', ' false false');
-  }
+  noteUnchangedBuiltIns(checker);
   for (const variable of language.allInvariant ? globals : []) {
     if (variable.storage === 'out') variable.qualifiers = { ...variable.qualifiers, invariant: true };
   }
   const code = { variables: globals, functions, initialisers, agreements };
   return { stage, version, es, extensions, globals: globals.filter(({ constant }) => !constant), layout, code };
+}
+
+/** A unit that uses one of these as it is cannot be linked to one that redeclares it. */
+function noteUnchangedBuiltIns({ language, builtIns, agreements }: Checker): void {
+  const note = (topic: string, names: readonly string[]): void => {
+    if (!agreements.has(topic) && names.some((name) => builtIns.get(name)?.used)) agreements.set(topic, 'none');
+  };
+  note(redeclarationOf('gl_FragCoord'), ['gl_FragCoord']);
+  note(redeclarationOf(perVertexBlock(language)), perVertexMembers(language));
 }
 
 /** A GLSL ES stage has one unit, so these faults need not wait for the link. */

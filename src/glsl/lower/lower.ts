@@ -1,7 +1,7 @@
 /** From a stage's checked tree to IR: statements and calls here, expressions in the base class. */
 import type { Label } from '../ir/builder';
 import type { Value } from '../ir/ir';
-import type { CombinedStage } from '../shader';
+import { type CombinedStage, LinkError } from '../shader';
 import type { Declare, Expression, Loop, Statement, Switch, UserCall, UserFunction, Variable } from '../tree';
 import type { Scalars } from './emitter';
 import { ExpressionLowering } from './expressions';
@@ -52,6 +52,7 @@ class StageLowering extends ExpressionLowering {
 
   protected call({ callee, args }: UserCall): Scalars {
     const definition = this.stage.code.definitions.get(callee)!;
+    if (!definition.body) throw new LinkError(`${callee.signature} is called, but never defined`);
     const { parameters } = definition;
     const targets: Reference[] = [];
     // An argument may call the same function, so no parameter is bound until all are evaluated.

@@ -47,7 +47,7 @@ describe('faults', () => {
     ['uniform sampler2D s; uniform ivec2 o;' + main('textureOffset(s, vec2(0), o);'), 'must be a constant expression'],
     ['uniform image2D i;', 'needs a format'],
     ['layout(r32f) readonly uniform image2D i;' + main('imageStore(i, ivec2(0), vec4(0));'), 'readonly image'],
-    ['buffer B { float a[]; float b; };', 'only the last member'],
+
     ['writeonly buffer B { float a; };' + main('float x = a;'), 'writeonly'],
     ['layout(std140) uniform B { vec4 a; layout(offset = 8) float b; };', 'offset 8'],
     ['uniform atomic_uint c;', 'needs a binding'],
@@ -158,6 +158,10 @@ test.each([
   [['void f() {}'], 'has no main()'],
   [['void f();' + main('f();')], 'f() is called, but never defined'],
   [['void f(); void g() { f(); } void f() { g(); }' + main('')], 'no recursion'],
+  [
+    ['#extension GL_ARB_shader_storage_buffer_object : require\nbuffer B { float a[], b; };' + main('')],
+    'not the last member',
+  ],
   [[main(''), main('')], 'defined in two fragment shaders'],
   [['int g;' + main(''), 'float g;'], 'different types'],
   [['int g = 1;' + main(''), 'int g = 2;'], 'different initial values'],
