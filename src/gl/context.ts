@@ -97,6 +97,7 @@ export class Context {
   /** Drops this context's references and its device. The group's last device frees every shared resource. */
   destroy(): void {
     if (this.destroyed) return;
+    this.observer?.('destroy', [], () => {});
     this.destroyed = true;
     this.detours |= Detour.LOST;
     dropped.unregister(this);

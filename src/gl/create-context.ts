@@ -84,11 +84,16 @@ function failure(gl: Context, call: string, thrown: unknown): GLError {
   return new GLError(code, call, rule);
 }
 
+function beginExtra(gl: Context, call: string): void {
+  gl.observer?.(call, [], () => {});
+  checkNotLost(gl);
+  gl.legacy?.immediate.interrupt();
+}
+
 function runExtra<Result>(facade: Facade, call: string, action: (gl: Context) => Result): Result {
   const gl = Facade.contextOf(facade)!;
   try {
-    checkNotLost(gl);
-    gl.legacy?.immediate.interrupt();
+    beginExtra(gl, call);
     const result = action(gl);
     checkNotLost(gl);
     return result;
@@ -104,8 +109,7 @@ async function awaitExtra<Result>(
 ): Promise<Result> {
   const gl = Facade.contextOf(facade)!;
   try {
-    checkNotLost(gl);
-    gl.legacy?.immediate.interrupt();
+    beginExtra(gl, call);
     const result = await action(gl);
     // To destroy a context while its picture is being encoded loses nothing.
     if (!gl.destroyed) checkNotLost(gl);

@@ -40,7 +40,7 @@ const RESULTS_OF_REJECTED_CALLS: [RegExp, () => unknown][] = [
   [/^(is|unmap)/, () => false],
   [/^(gen|create)(?!Lists)[A-Z]\w*s$/, () => []],
   [/^(create|genLists|fenceSync|check\w+Status|getError)/, () => 0],
-  [/^get\w+(Location|LocationIndex|FragDataIndex)$|^getFragDataIndex$/, () => -1],
+  [/^get\w+Location(Index)?$|^getFragDataIndex$/, () => -1],
   [/^get\w+Index$/, () => GL.INVALID_INDEX],
   [/^clientWaitSync$/, () => GL.WAIT_FAILED],
   [/^(get|map)/, () => null],
@@ -104,7 +104,7 @@ export class Facade {
 
   /**
    * V8 inlines the method into its caller, and then knows what it closes over as constants and drops `args`. What
-   * is left of it is two tests.
+   * is left of it is a test or two.
    */
   static methodFor(name: string, command: Command, rules = CORE_RULES): (this: Facade, ...args: never[]) => unknown {
     const entry: Entry = { name, command, ...rules };
