@@ -92,12 +92,13 @@ export class NativeProgram implements DeviceProgram {
   sendUniforms(variant: Variant, values: UniformValues): void {
     const holder = this.uniformBuffer === 0 ? variant : this.buffered;
     if (holder.values === values && holder.version === values.version) return;
-    if (holder.values !== values) holder.address = library().addressOf(values.words);
+    const { words } = values;
+    if (holder.values !== values) holder.address = library().addressOf(words);
     holder.values = values;
     holder.version = values.version;
     const { gl } = this.driver;
     const bytes = this.code.uniformBytes;
-    if (this.uniformBuffer !== 0) gl.namedBufferSubData(this.uniformBuffer, 0, bytes, values.words);
+    if (this.uniformBuffer !== 0) gl.namedBufferSubData(this.uniformBuffer, 0, bytes, words);
     else if (variant.valuesLocation !== -1) gl.uniform4iv(variant.valuesLocation, bytes / 16, holder.address);
   }
 
