@@ -106,3 +106,14 @@ test('a colour output with no alpha is opaque', () => {
   drawFullScreen(gl);
   expectPixel(gl, 3, 3, [0, 255, 0, 255]);
 });
+
+test('with no stated layout, a uniform block is std140 and a storage block std430', () => {
+  const gl = openContext();
+  const program = linkSources(gl, {
+    VERTEX_SHADER: 'uniform U { float u[2]; }; buffer B { float b[]; }; void main() { gl_PointSize = u[1] + b[1]; }',
+  });
+  const strides = [gl.UNIFORM, gl.BUFFER_VARIABLE].flatMap((list) =>
+    gl.getProgramResource(program, list, 0, [gl.ARRAY_STRIDE]),
+  );
+  expect(strides).toEqual([16, 4]);
+});

@@ -50,7 +50,9 @@ export function placeBlock(storage: StorageBuilder, block: SharedGlobal): void {
     : [storage.storageBlocks, storage.bufferVariables, LIMITS.storageBlockBytes, LIMITS.storageBufferBindings];
 
   const struct = innermostElement(type) as StructType;
-  const layout = layoutBlock(struct, block.layout.packing!, block.layout.align);
+  // Where the layout is ours to choose, it is the one that a program which forgot to state any will have assumed.
+  const packing = isUniform || block.layout.packing === 'std140' ? 'std140' : 'std430';
+  const layout = layoutBlock(struct, packing, block.layout.align);
   const last = { type: struct.members.at(-1)!.type, ...layout.members.at(-1)! };
   const isOpenEnded = last.type.kind === 'array' && last.type.length === UNSIZED;
   const minimumBytes = isOpenEnded ? last.offset : layout.bytes;

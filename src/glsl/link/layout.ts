@@ -1,4 +1,4 @@
-/** Where the parts of a type lie in memory. `shared` and `packed` blocks are laid out as `std140`. */
+/** Where the parts of a type lie in memory. */
 import type { MemoryLayout } from '../lower/placement';
 import type { Packing } from '../qualifiers';
 import { LinkError } from '../shader';
