@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
-import { runCompute } from '../support/compute';
-import { buildProgram, drawFullScreen, expectPixel, FULL_SCREEN_VERTEX, openContext } from '../support/context';
+import { bindStorage, runCompute } from '../support/compute';
+import {
+  buildProgram,
+  drawFullScreen,
+  expectPixel,
+  FULL_SCREEN_VERTEX,
+  openContext,
+  readBuffer,
+} from '../support/context';
 
 /** Each is both the body of a GLSL function and, with `let` for `int`, of a JavaScript one. */
 const BODIES = {
@@ -79,4 +86,23 @@ test('derivatives hold after neighbours have left a loop at different times', ()
   );
   drawFullScreen(gl);
   expectPixel(gl, 10, 5, [11, 0, 0, 255], 0);
+});
+
+test('fragments share out work with an atomic counter, in a shader that takes derivatives', () => {
+  const gl = openContext({ width: 3, height: 3 });
+  buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    `layout(std430, binding = 0) buffer Work { uint next; uint done; };
+    in vec2 uv;
+    out vec4 colour;
+    void main() {
+      colour = vec4(dFdx(uv.x));
+      while (atomicAdd(next, 1u) < 100u) atomicAdd(done, 1u);
+    }`,
+  );
+  const work = bindStorage(gl, 0, 8);
+  drawFullScreen(gl);
+  gl.memoryBarrier(gl.ALL_BARRIER_BITS);
+  expect(readBuffer(gl, work, Uint32Array)).toEqual([109, 100]);
 });

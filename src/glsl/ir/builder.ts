@@ -57,7 +57,7 @@ export class Builder {
   /** Part of the key of every read that a write could change. */
   private writes = 0;
 
-  /** How many nodes have been added, nested ones included. */
+  /** The work that the shader will cost the passes: its nodes, and each variable once for each body that changes it. */
   get size(): number {
     return this.added;
   }
@@ -357,11 +357,9 @@ export class Builder {
 
   private close(start: Mark): Closed {
     for (const key of this.numberedKeys.splice(start.numbered)) this.numbered.delete(key);
-    return {
-      body: this.nodes.splice(start.nodes),
-      stored: this.known.rewind(start.variables),
-      fallsThrough: this.reachable,
-    };
+    const stored = this.known.rewind(start.variables);
+    this.added += stored.size;
+    return { body: this.nodes.splice(start.nodes), stored, fallsThrough: this.reachable };
   }
 
   private addRegion(kind: IR.Region['kind'], label: Label, { body, stored }: Closed): void {

@@ -13,6 +13,8 @@ const UNROLLED_SIZE = 600;
 const UNROLLED_SIZE_WITH_ARRAYS = 2000;
 /** Nodes that unrolling may add to a shader in one round. */
 const UNROLLING_BUDGET = 4000;
+/** A store to a variable costs the passes a step for each body around it; one to an array costs one in all. */
+const SPLITTING_BUDGET = 50_000;
 
 interface Summary {
   size: number;
@@ -32,8 +34,10 @@ class Round extends Rebuilder {
 
   constructor(private readonly pruned: Pruned) {
     super();
-    walk(pruned.shader.body, (node) => {
-      if ('array' in node && (node.array.constant || node.index.kind !== 'constant')) {
+    let steps = 0;
+    walk(pruned.shader.body, (node, depth) => {
+      if (node.kind === 'storeElement') steps += depth;
+      if ('array' in node && (node.array.constant || node.index.kind !== 'constant' || steps > SPLITTING_BUDGET)) {
         this.indexedArrays.add(node.array);
       }
     });

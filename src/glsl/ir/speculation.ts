@@ -3,6 +3,9 @@ import type { Body, Node, Operator } from './ir';
 
 const DIVISIONS: ReadonlySet<Operator> = new Set<Operator>(['sdiv', 'udiv', 'srem', 'urem']);
 
+/** Whether the operator takes some twenty instructions. */
+export const isSlow = (operator: Operator): boolean => isExpanded(operator) || DIVISIONS.has(operator);
+
 function costOf(node: Node): number {
   switch (node.kind) {
     case 'load':
@@ -12,7 +15,7 @@ function costOf(node: Node): number {
     case 'system':
       return 1;
     case 'operation':
-      return isExpanded(node.operator) || DIVISIONS.has(node.operator) ? 20 : 1;
+      return isSlow(node.operator) ? 20 : 1;
     case 'loadMemory':
       return node.memory === 'uniforms' && node.offset.kind === 'constant' ? 0 : Infinity;
     default:

@@ -1,13 +1,13 @@
 import type { Body, Memory, Node, Value } from './ir';
 
 /** Visits every node in execution order, each before those that it holds. */
-export function walk(body: Body, visit: (node: Node) => void): void {
+export function walk(body: Body, visit: (node: Node, depth: number) => void, depth = 0): void {
   for (const node of body) {
-    visit(node);
+    visit(node, depth);
     if (node.kind === 'if') {
-      walk(node.whenTrue, visit);
-      walk(node.whenFalse, visit);
-    } else if (node.kind === 'block' || node.kind === 'loop') walk(node.body, visit);
+      walk(node.whenTrue, visit, depth + 1);
+      walk(node.whenFalse, visit, depth + 1);
+    } else if (node.kind === 'block' || node.kind === 'loop') walk(node.body, visit, depth + 1);
   }
 }
 

@@ -3,6 +3,7 @@
  * which lanes are running, and code that no lane runs is jumped over: so the mask is never empty while code runs.
  */
 import type { Body, Exit, If, Region } from '../../../glsl/ir/ir';
+import { walk, writesMemory } from '../../../glsl/ir/walk';
 import { type FunctionBuilder, type I32, i32, type Label, type Local, type V128, v128 } from '../../../wasm';
 import { Failure } from '../runtime';
 import { SCRATCH, type ShaderHost } from './host';
@@ -29,6 +30,16 @@ interface OpenRegion {
   readonly depth: number;
   /** For each vector, the lanes that have left for its end; null when these are sure to be all that came in. */
   readonly arrived: readonly Mask[] | null;
+}
+
+function holdsAtomics(body: Body): boolean {
+  let found = false;
+  walk(
+    body,
+    (node) =>
+      (found ||= node.kind === 'atomic' || (node.kind === 'image' && node.mode !== 'store' && writesMemory(node))),
+  );
+  return found;
 }
 
 export function spendFuel(f: FunctionBuilder, scratch: I32, fuel: Local<'i32'>, instructions: number): void {
@@ -151,9 +162,11 @@ export class ControlFlow {
     f.loop((again) => {
       spendFuel(f, this.host.scratch, this.fuel, plan.weights.get(node) ?? 0);
       this.emitBody(node.body);
-      if (!plan.traits.discards) return f.branch(again);
-      // Discarded lanes go on as helpers, but must not keep a loop going that they meant to leave by discarding.
-      const wanted = this.any(({ running, undiscarded }) => v128.and(running, undiscarded));
+      const { discards, derivatives, sideEffects } = plan.traits;
+      const needsAtomics = derivatives && sideEffects && holdsAtomics(node.body);
+      if (!discards && !needsAtomics) return f.branch(again);
+      // Helpers must not keep a loop going that they meant to leave by discarding, or by an atomic that they cannot do.
+      const wanted = this.any((masks) => v128.and(masks.running, needsAtomics ? masks.live : masks.undiscarded));
       f.branchIf(again, wanted);
     });
   }

@@ -1,6 +1,6 @@
 /** Rough costs of nodes, for fuel, for the size of jobs, and for choosing how to run a shader. */
-import { isExpanded } from '../../../glsl/ir/expansions';
-import type { Node, Value, Variable } from '../../../glsl/ir/ir';
+import type { Node, Operation, Operator, Value, Variable } from '../../../glsl/ir/ir';
+import { isSlow } from '../../../glsl/ir/speculation';
 import { operandsOf } from '../../../glsl/ir/walk';
 
 /** A processor overlaps one vector with the next by itself, up to about this many instructions. */
@@ -8,11 +8,20 @@ const OVERLAPPED_INSTRUCTIONS = 120;
 /** Past this, doubling the code costs more in compile time than it gains. */
 const MOST_PAIRED_INSTRUCTIONS = 3000;
 
+const SHIFTS: ReadonlySet<Operator> = new Set<Operator>(['shl', 'sshr', 'ushr']);
+
+function weightOfOperation({ operator, operands }: Operation): number {
+  if (isSlow(operator)) return 16;
+  if (SHIFTS.has(operator) && operands[1].kind !== 'constant') return 8;
+  return operator === 'fdiv' || operator === 'sqrt' ? 4 : 1;
+}
+
 /** In instructions. */
 export function weightOf(node: Node): number {
-  if (node.kind === 'operation') return isExpanded(node.operator) ? 16 : /div|rem|sqrt/.test(node.operator) ? 4 : 1;
+  if (node.kind === 'operation') return weightOfOperation(node);
   if (node.kind === 'texture' || node.kind === 'image' || node.kind === 'atomic') return 64;
-  return node.kind === 'loadMemory' || node.kind === 'storeMemory' || 'array' in node ? 4 : 1;
+  if (node.kind === 'loadMemory' && node.offset.kind === 'constant') return 1;
+  return 'memory' in node || 'array' in node || node.kind === 'interpolate' || node.kind === 'loop' ? 8 : 1;
 }
 
 /**

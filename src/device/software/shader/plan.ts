@@ -15,6 +15,9 @@ import { type AccessGroups, groupAccesses } from './access-groups';
 import { isLatencyBound, weightOf } from './costs';
 import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from './host';
 
+/** Keeps a kernel within the 7.6 MB that V8 allows a function. */
+const MOST_INSTRUCTIONS = 150_000;
+
 const SAME_IN_ALL_LANES: ReadonlySet<SystemInput> = new Set<SystemInput>([
   ...(['drawId', 'baseVertex', 'baseInstance', 'depthRange', 'targetSize', 'sampleCount'] as const),
   ...(['workGroupId', 'workGroupCount'] as const),
@@ -70,6 +73,12 @@ export class Plan {
       else this.weights.set(region, (this.weights.get(region) ?? 0) + weightOf(node));
       if (node.kind === 'result') append(this.results, node.source, node);
       if ('array' in node && !node.array.constant) this.placeArray(node.array);
+    }
+    const instructions = [...this.weights.values()].reduce((sum, weight) => sum + weight, 0);
+    if (instructions > MOST_INSTRUCTIONS) {
+      throw new OutOfMemory(
+        `the ${shader.stage} shader compiles to about ${instructions} instructions, past the software device's limit of ${MOST_INSTRUCTIONS}`,
+      );
     }
     for (const [variable, { first, last }] of lifetimes) {
       append(this.opening, first.node, variable);

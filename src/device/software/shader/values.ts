@@ -2,6 +2,7 @@ import type { Constant, ScalarType, Value, Variable } from '../../../glsl/ir/ir'
 import type { Uniformity } from '../../../glsl/ir/uniformity';
 import { type FunctionBuilder, type I32, i32, i32x4, LANES, type Local, type Operand } from '../../../wasm';
 import { type V128, v128 } from '../../../wasm';
+import { OutOfMemory } from '../../resources';
 import type { ConstantPool } from './constant-pool';
 import { type Lanes, VectorArithmetic } from './vector-arithmetic';
 
@@ -14,6 +15,8 @@ export interface Word {
 }
 
 const MOST_PRELOADED = 256;
+/** Each takes 16 bytes of the thread's stack. */
+const MOST_LOCALS = 16384;
 
 const laneBits = ({ type, bits }: Constant): number => (type === 'bool' ? -bits | 0 : bits);
 const firstLane = (type: ScalarType, word: I32): I32 => (type === 'bool' ? i32.and(word, 1) : word);
@@ -67,7 +70,11 @@ export class Values {
   /** Evaluates either form here. */
   set(held: Held, expression: V128 | I32): void {
     const local = this.locals.get(held) ?? this.f.borrow(this.isScalar(held) ? 'i32' : 'v128');
-    this.locals.set(held, local);
+    if (this.locals.set(held, local).size > MOST_LOCALS) {
+      throw new OutOfMemory(
+        `a shader needs more than the software device's limit of ${MOST_LOCALS} scalars at one time`,
+      );
+    }
     if (expression.type === local.type) this.f.set(local, expression);
     else if (expression.type === 'i32') this.f.set(local, this.spread(held, expression));
     else this.f.set(local, firstLane(held.type, i32x4.extractLane(expression, 0)));
