@@ -5,10 +5,7 @@ import type { Stream } from './runtime';
 const POLL_MILLISECONDS = 4;
 
 export function waitOrPoll({ queue, threads }: Stream, serial: number, milliseconds: number): boolean {
-  return queue.waitFor(
-    serial,
-    threads > 1 && queue.pool.ready ? milliseconds : Math.max(milliseconds, POLL_MILLISECONDS),
-  );
+  return queue.waitFor(serial, queue.pool.serves(threads) ? milliseconds : Math.max(milliseconds, POLL_MILLISECONDS));
 }
 
 export function createFence(stream: Stream): DeviceFence {

@@ -51,7 +51,7 @@ export class Batch implements OpenBatch {
   makeRoom(target: RenderTarget, arenaBytes: number): void {
     const { queue } = this.stream;
     const fits = this.arenaBytes + arenaBytes <= ARENA_BYTES && this.jobCount < MOST_JOBS;
-    const overlap = this.draws >= OVERLAP_DRAWS && this.stream.threads > 1 && queue.pool.size > 0;
+    const overlap = this.draws >= OVERLAP_DRAWS && queue.pool.serves(this.stream.threads);
     if (
       queue.openBatch !== this ||
       target !== this.target ||

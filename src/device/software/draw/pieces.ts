@@ -31,6 +31,8 @@ function indexFinder(kernels: Kernels, indexBytes: number): Kernel {
   );
 }
 
+const KEPT_PIECES = 4096;
+
 export class Pieces {
   /** The first `length` are this draw's; the objects are reused. */
   readonly list: Piece[] = [];
@@ -46,6 +48,7 @@ export class Pieces {
   cut(mode: number, count: number, indexBytes: number, indices: number, restartIndex: number): void {
     this.length = this.primitives = 0;
     this.restarts = false;
+    if (this.list.length > KEPT_PIECES) this.list.length = KEPT_PIECES;
     const finder = restartIndex < 0 ? null : (this.finders[indexBytes] ??= indexFinder(this.kernels, indexBytes));
     for (let runStart = 0; runStart < count;) {
       const runEnd = finder ? finder.run(indices, runStart, count, restartIndex) >>> 0 : count;

@@ -17,7 +17,6 @@ export const FINISHED_JOBS = 48;
 /** Raised whenever a job may have become runnable or a task has ended. Threads sleep on it. */
 export const SIGNAL = 64;
 export const SLEEPERS = 65;
-export const READY_WORKERS = 66;
 /** How many lists of kernel updates have been sent to the workers. */
 export const KERNEL_EPOCH = 67;
 export const MEMORY_PAGES = 68;

@@ -16,7 +16,7 @@ import { allocateScratch, WorkerPool } from './worker-pool';
 /** A worker takes tens of milliseconds to start, so a process that draws less than this starts none. */
 const START_WORKERS_AFTER_MILLISECONDS = 8;
 const WAKE_WORKERS_AFTER_MILLISECONDS = 0.04;
-/** How long an asynchronous wait holds the event loop when it has to run jobs itself. */
+/** How long an asynchronous wait runs jobs at a stretch, when it must, and polls without a timer's delay. */
 const SLICE_MILLISECONDS = 2;
 const LONGEST_SLEEP_MILLISECONDS = 100;
 
@@ -114,19 +114,17 @@ export class Queue {
     }
   }
 
-  /** Leaves the jobs to the workers where it can, and otherwise runs them in short slices. */
+  /** One job can take seconds, so this thread runs none if a worker can. Otherwise it runs them in short slices. */
   async waitAsync(serial: number): Promise<void> {
     if (serial >= this.serial) this.closeBatch();
-    for (let turns = 0; !this.hasEnded(serial); turns++) {
+    const start = milliseconds();
+    while (!this.hasEnded(serial)) {
       const threads = this.currentThreads();
-      if (turns > 0) this.pool.growTo(threads);
-      if (threads > 1 && this.pool.ready) {
-        this.runner.wakeSleepers();
-        await pause(1);
-      } else {
-        await nextTurn();
-        this.waitFor(serial, SLICE_MILLISECONDS);
-      }
+      this.pool.growTo(threads);
+      const delegated = this.pool.serves(threads);
+      if (delegated) this.runner.wakeSleepers();
+      await (delegated && milliseconds() - start > SLICE_MILLISECONDS ? pause(1) : nextTurn());
+      if (!delegated) this.waitFor(Math.min(serial, this.completed + 1), SLICE_MILLISECONDS);
     }
   }
 

@@ -8,6 +8,8 @@ import { Queue } from './queue';
 /** A test suite makes one context after another, and each should find the workers and the kernels still there. */
 const LINGER_MILLISECONDS = 5000;
 
+const BALLAST_BYTES = 32 * 2 ** 20;
+
 /** The memory, the kernels and the threads that all of this thread's contexts use. */
 export class Runtime {
   private static current: Runtime | null = null;
@@ -19,6 +21,7 @@ export class Runtime {
   readonly retired: DeferredFrees = new DeferredFrees(this.queue);
   /** Raised whenever a buffer's address or size changes. */
   relocations = 0;
+  private readonly ballast: ArrayBuffer[] = [];
   private users = 0;
   private cancelShutdown: (() => void) | null = null;
 
@@ -26,6 +29,7 @@ export class Runtime {
     const runtime = (Runtime.current ??= new Runtime());
     runtime.users++;
     runtime.cancelShutdown?.();
+    runtime.weighOnCollector();
     return runtime;
   }
 
@@ -41,5 +45,15 @@ export class Runtime {
   collect(): void {
     this.retired.collect();
     this.commands.filled.collect();
+  }
+
+  /**
+   * A dropped context is freed when it is collected, but the collector sees none of its storage and would not hurry.
+   * It does count array buffers, whose pages cost nothing while they are never touched.
+   */
+  private weighOnCollector(): void {
+    const wanted = this.users > 2 ? Math.floor(this.heap.usedBytes / BALLAST_BYTES) : 0;
+    while (this.ballast.length < wanted) this.ballast.push(new ArrayBuffer(BALLAST_BYTES));
+    this.ballast.length = wanted;
   }
 }

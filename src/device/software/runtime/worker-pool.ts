@@ -4,7 +4,7 @@ import type { Heap } from '../memory/heap';
 import { WORKER_SOURCE } from '../worker-source.generated';
 import type { JobRunner } from './job-runner';
 import type { Kernels } from './kernels';
-import { KERNEL_EPOCH, type KernelUpdate, MOST_THREADS, READY_WORKERS, SCRATCH_BYTES } from './protocol';
+import { KERNEL_EPOCH, type KernelUpdate, MOST_THREADS, SCRATCH_BYTES } from './protocol';
 
 export function allocateScratch(heap: Heap): number {
   const scratch = heap.allocate(SCRATCH_BYTES);
@@ -14,7 +14,7 @@ export function allocateScratch(heap: Heap): number {
 
 /** The worker threads. Nothing waits for one to start, and one that cannot start or dies is done without. */
 export class WorkerPool {
-  private readonly workers = new Set<WorkerHandle<KernelUpdate[]>>();
+  private readonly workers = new Map<number, WorkerHandle<KernelUpdate[]>>();
   private threadsTried = 1;
 
   constructor(
@@ -23,13 +23,10 @@ export class WorkerPool {
     private readonly runner: JobRunner,
   ) {}
 
-  /** Started, though perhaps not yet taking jobs. */
-  get size(): number {
-    return this.workers.size;
-  }
-
-  get ready(): boolean {
-    return this.workers.size > 0 && Atomics.load(this.runner.control, READY_WORKERS) > 0;
+  /** Whether a task for this many threads has a worker, which may still be starting. */
+  serves(threads: number): boolean {
+    if (threads > 1 && this.workers.has(1)) return true;
+    return [...this.workers.keys()].some((thread) => thread < threads);
   }
 
   /** `threads` counts the calling thread. */
@@ -41,12 +38,12 @@ export class WorkerPool {
   sendKernels(): void {
     const updates = this.workers.size > 0 ? this.kernels.takeUpdates() : null;
     if (!updates) return;
-    for (const worker of this.workers) worker.send(updates);
+    for (const worker of this.workers.values()) worker.send(updates);
     Atomics.add(this.runner.control, KERNEL_EPOCH, 1);
   }
 
   stop(): void {
-    for (const worker of this.workers) worker.stop();
+    for (const worker of this.workers.values()) worker.stop();
   }
 
   private start(thread: number): void {
@@ -59,11 +56,11 @@ export class WorkerPool {
     }
     const setup = { memory: this.heap.memory, control: this.runner.control.byteOffset, scratch, thread };
     const worker = startWorker<KernelUpdate[]>(WORKER_SOURCE, setup, this.kernels.all(), () => {
-      this.workers.delete(worker!);
+      this.workers.delete(thread);
       this.runner.recoverFrom(thread);
     });
     if (!worker) return this.heap.free(scratch);
     if (this.workers.size === 0) this.kernels.takeUpdates();
-    this.workers.add(worker);
+    this.workers.set(thread, worker);
   }
 }

@@ -2,7 +2,7 @@
 import { workerEnd } from '../../../platform/workers';
 import { JobRunner } from './job-runner';
 import { KernelTable } from './kernel-table';
-import { KERNEL_EPOCH, type KernelUpdate, MEMORY_PAGES, READY_WORKERS, type ThreadSetup } from './protocol';
+import { KERNEL_EPOCH, type KernelUpdate, MEMORY_PAGES, type ThreadSetup } from './protocol';
 
 const { data: setup, receive } = workerEnd<ThreadSetup, KernelUpdate[]>();
 const table = new KernelTable(setup.memory);
@@ -27,7 +27,6 @@ const runner: JobRunner = new JobRunner(setup, (slot) => {
 });
 
 catchUp();
-Atomics.add(runner.control, READY_WORKERS, 1);
 for (;;) {
   const seen = runner.signal;
   if (!runner.runOne()) runner.awaitSignal(seen, Infinity);
