@@ -47,7 +47,7 @@ export function restartIndexOf({ state }: Context, indexBytes: number): number {
 }
 
 function checkDualSource({ target, output }: DrawState): void {
-  if (target.colours.findLastIndex((surface) => surface !== null) < 1) return;
+  if (!target.colours.some((surface, index) => index > 0 && surface !== null)) return;
   const dual = output.colours.some(
     ({ blend, sourceRgb, sourceAlpha, destinationRgb, destinationAlpha }) =>
       blend &&

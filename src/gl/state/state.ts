@@ -12,6 +12,7 @@ import type {
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
+import { Recent, sameFields } from './recent';
 import { defaultSwitches, SWITCHES } from './switches';
 import { clamp } from './values';
 
@@ -53,6 +54,37 @@ const stencilFace = (face: StencilSettings): StencilFace => ({
   fail: face.fail,
   depthFail: face.depthFail,
   pass: face.pass,
+});
+
+const sameDepthStencil = (a: DepthStencilState, b: DepthStencilState): boolean =>
+  a.depthTest === b.depthTest &&
+  a.depthWrite === b.depthWrite &&
+  a.depthFunc === b.depthFunc &&
+  a.stencilTest === b.stencilTest &&
+  sameFields(a.front, b.front) &&
+  sameFields(a.back, b.back);
+
+const sameColour = (a: ColourState, b: ColourState): boolean =>
+  a.blend === b.blend &&
+  a.writeMask === b.writeMask &&
+  a.sourceRgb === b.sourceRgb &&
+  a.destinationRgb === b.destinationRgb &&
+  a.sourceAlpha === b.sourceAlpha &&
+  a.destinationAlpha === b.destinationAlpha &&
+  a.equationRgb === b.equationRgb &&
+  a.equationAlpha === b.equationAlpha;
+
+const sameOutput = (a: OutputState, b: OutputState): boolean =>
+  a.blendColour === b.blendColour &&
+  a.srgb === b.srgb &&
+  a.logicOp === b.logicOp &&
+  a.colours.every((colour, i) => sameColour(colour, b.colours[i]));
+
+const frozenOutput = ({ colours, blendColour, srgb, logicOp }: OutputState): OutputState => ({
+  colours: colours.map((colour) => ({ ...colour })),
+  blendColour,
+  srgb,
+  logicOp,
 });
 
 /**
@@ -102,6 +134,9 @@ export class FixedState {
   private rasterPiece: RasterState | null = null;
   private depthStencilPiece: DepthStencilState | null = null;
   private outputPiece: OutputState | null = null;
+  private readonly rasters = new Recent<RasterState>(sameFields);
+  private readonly depthStencils = new Recent(sameDepthStencil);
+  private readonly outputs = new Recent(sameOutput);
 
   constructor(private readonly gl: Context) {
     this.viewport = this.scissorBox = { x: 0, y: 0, width: gl.options.width, height: gl.options.height };
@@ -140,27 +175,30 @@ export class FixedState {
   }
 
   get raster(): RasterState {
-    return (this.rasterPiece ??= this.makeRaster());
+    return (this.rasterPiece ??= this.rasters.find(this.makeRaster()));
   }
 
   get depthStencil(): DepthStencilState {
-    return (this.depthStencilPiece ??= {
+    return (this.depthStencilPiece ??= this.depthStencils.find({
       depthTest: this.on.depthTest,
       depthWrite: this.depthWrite,
       depthFunc: this.depthFunc,
       stencilTest: this.on.stencilTest,
       front: stencilFace(this.front),
       back: stencilFace(this.back),
-    });
+    }));
   }
 
   get output(): OutputState {
-    return (this.outputPiece ??= {
-      colours: this.colours.map((colour) => ({ ...colour })),
-      blendColour: this.blendColour,
-      srgb: this.on.srgb,
-      logicOp: this.on.logicOp ? this.logicOp : null,
-    });
+    return (this.outputPiece ??= this.outputs.find(
+      {
+        colours: this.colours,
+        blendColour: this.blendColour,
+        srgb: this.on.srgb,
+        logicOp: this.on.logicOp ? this.logicOp : null,
+      },
+      frozenOutput,
+    ));
   }
 
   private makeRaster(): RasterState {
