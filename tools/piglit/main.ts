@@ -14,6 +14,7 @@ const USAGE = `Runs the shader tests and compile tests of an installed piglit. B
   --results FILE     keep the outcomes in this JSON file, along with those already there
   --failures         run only the tests that failed in the results file
   --sample COUNT     choose this many tests at random, by --seed (default 1)
+  --least COUNT      give a row to each folder in which this many tests ran (default 1)
   --jobs COUNT       processes (default: one for each core)
   --timeout SECONDS  for one test (default 60)`;
 
@@ -26,6 +27,7 @@ const { values, positionals } = parseArgs({
     failures: { type: 'boolean' },
     sample: text(),
     seed: text('1'),
+    least: text('1'),
     jobs: text(`${availableParallelism()}`),
     timeout: text('60'),
     help: { type: 'boolean' },
@@ -58,5 +60,5 @@ const results = await runTests(tests, {
 });
 const all = { ...earlier, ...results };
 if (values.results) writeFileSync(values.results, JSON.stringify(all));
-console.log(`\n${report(all)}`);
+console.log(`\n${report(all, Number(values.least))}`);
 process.exitCode = Object.values(results).some(({ status }) => status === 'failed') ? 1 : 0;

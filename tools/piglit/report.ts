@@ -25,15 +25,18 @@ class Tally {
 
 const letter = (index: number) => String.fromCharCode(65 + index);
 
-/** A Markdown table by folder. Folders in which every test is skipped share one row. */
-export function report(results: Results): string {
-  const folders = new Map<string, Tally>();
-  const [total, unrun] = [new Tally(), new Tally()];
+/** A Markdown table by folder. Those in which fewer than `least` tests ran share one row. */
+export function report(results: Results, least: number): string {
   const entries = Object.entries(results);
-  const run = new Set(entries.filter(([, { status }]) => status !== 'skipped').map(([test]) => folderOf(test)));
-  for (const folder of [...run].sort()) folders.set(folder, new Tally());
+  const counts = new Map<string, number>();
+  for (const [test, { status }] of entries) {
+    if (status !== 'skipped') counts.set(folderOf(test), (counts.get(folderOf(test)) ?? 0) + 1);
+  }
+  const listed = [...counts.keys()].filter((folder) => counts.get(folder)! >= least).sort();
+  const folders = new Map(listed.map((folder) => [folder, new Tally()]));
+  const [total, others] = [new Tally(), new Tally()];
   for (const [test, outcome] of entries) {
-    (folders.get(folderOf(test)) ?? unrun).add(outcome);
+    (folders.get(folderOf(test)) ?? others).add(outcome);
     total.add(outcome);
   }
   const reasons = [...total.reasons.keys()].sort();
@@ -41,7 +44,7 @@ export function report(results: Results): string {
     '| Folder | Passed | Failed | Rate | Skipped | By reason |',
     '|---|--:|--:|--:|--:|---|',
     ...[...folders].map(([folder, tally]) => tally.row(folder, reasons)),
-    unrun.row('folders with nothing to run', reasons),
+    others.row('other folders', reasons),
     total.row('**all**', reasons),
     '',
     ...reasons.map((reason, i) => `- ${letter(i)}: ${reason}`),

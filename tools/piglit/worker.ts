@@ -14,7 +14,7 @@ const createContext =
 
 function open(test: TestFile, [width, height]: number[]) {
   const profile = test.requirements.compatibility ? 'compatibility' : 'core';
-  return createContext({ width, height, profile, ...(target !== 'mesa' && { device: target, threads: 1 }) });
+  return createContext({ width, height, profile, ...(target !== 'mesa' && { device: target }) });
 }
 
 /** Compile tests leave nothing behind, so those of one profile share a context. */
