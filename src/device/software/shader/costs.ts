@@ -19,10 +19,14 @@ function weightOfOperation({ operator, operands }: Operation): number {
 /** In instructions. */
 export function weightOf(node: Node): number {
   if (node.kind === 'operation') return weightOfOperation(node);
-  if (node.kind === 'texture' || node.kind === 'image' || node.kind === 'atomic') return 64;
+  if (node.kind === 'texture') return 256;
+  if (node.kind === 'image' || node.kind === 'atomic') return 64;
   if (node.kind === 'loadMemory' && node.offset.kind === 'constant') return 1;
   return 'memory' in node || 'array' in node || node.kind === 'interpolate' || node.kind === 'loop' ? 8 : 1;
 }
+
+/** The instructions that stand in the kernel itself: a lookup is a call. */
+export const lengthOf = (node: Node): number => (node.kind === 'texture' ? 16 : weightOf(node));
 
 /**
  * Whether the nodes, in execution order, would mostly wait for one another. An instruction's result takes about three

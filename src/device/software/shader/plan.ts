@@ -12,7 +12,7 @@ import { operandsOf } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
 import { OutOfMemory } from '../../resources';
 import { type AccessGroups, groupAccesses } from './access-groups';
-import { isLatencyBound, weightOf } from './costs';
+import { isLatencyBound, lengthOf, weightOf } from './costs';
 import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from './host';
 
 /** Keeps a kernel within the 7.6 MB that V8 allows a function. */
@@ -74,7 +74,7 @@ export class Plan {
       if (node.kind === 'result') append(this.results, node.source, node);
       if ('array' in node && !node.array.constant) this.placeArray(node.array);
     }
-    const instructions = [...this.weights.values()].reduce((sum, weight) => sum + weight, 0);
+    const instructions = [...this.outline.keys()].reduce((sum, node) => sum + lengthOf(node), 0);
     if (instructions > MOST_INSTRUCTIONS) {
       throw new OutOfMemory(
         `the ${shader.stage} shader compiles to about ${instructions} instructions, past the software device's limit of ${MOST_INSTRUCTIONS}`,
