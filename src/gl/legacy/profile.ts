@@ -37,6 +37,7 @@ function getVertexAttrib(gl: Context, index: number, pname: number): unknown {
 /** For draws whose range is in a buffer, so that no one knows which client memory to copy. */
 function fromBuffersAlone(command: Command): Command {
   return (gl, ...args) => {
+    if (legacyOf(gl).compiler !== null) invalidOperation('a display list cannot hold an indirect draw');
     const { attributes, bindings } = gl.vertexArrays.bound;
     if (attributes.some(({ enabled, binding }) => enabled && bindings[binding].client !== null)) {
       invalidOperation('this draw needs its vertices in buffers, and an enabled array is in client memory');

@@ -1,0 +1,97 @@
+// Merging primitives and compiling them into buffers must never change what is drawn.
+import { expect, test } from 'vitest';
+import { randomFrom } from '../../bench/scene';
+import { expectGLError, openContext, readPicture } from '../support/context';
+
+type Call = [name: string, ...args: unknown[]];
+
+function randomCalls(gl, random: () => number): Call[] {
+  const below = (limit: number) => Math.floor(random() * limit);
+  // Few values, so that vertices repeat.
+  const coordinate = () => below(5) / 2.1 - 0.95;
+  const attribute = (): Call =>
+    random() < 0.7 ? ['color3f', below(2), below(2), 0.5] : ['secondaryColor3f', 0, below(2) / 4, 0.25];
+  const calls: Call[] = [];
+  let mode = gl.TRIANGLES;
+  for (let primitive = 0; primitive < 8; primitive++) {
+    if (random() < 0.3) calls.push(attribute());
+    if (random() < 0.2)
+      calls.push(random() < 0.5 ? ['rotatef', 10, 0, 0, 1] : ['shadeModel', random() < 0.5 ? gl.FLAT : gl.SMOOTH]);
+    if (random() < 0.5) mode = below(gl.POLYGON + 1);
+    calls.push(['begin', mode]);
+    for (let vertex = below(9); vertex > 0; vertex--) {
+      if (random() < 0.3) calls.push(attribute());
+      calls.push(['vertex2f', coordinate(), coordinate()]);
+    }
+    calls.push(['end']);
+  }
+  return calls;
+}
+
+test('calls give the same result one by one, merged, and cut anywhere into two lists', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  gl.enable(gl.COLOR_SUM);
+  gl.enable(gl.BLEND);
+  gl.blendColor(0, 0, 0, 0.5);
+  gl.blendFunc(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA);
+  const make = (calls: Call[]) => calls.forEach(([name, ...args]) => gl[name](...args));
+  function resultOf(draw: () => void) {
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.loadIdentity();
+    gl.pushAttrib(gl.CURRENT_BIT | gl.LIGHTING_BIT);
+    gl.color3f(0.3, 0.6, 0.9);
+    draw();
+    const result = [
+      readPicture(gl, 16, 16).data,
+      gl.getParameter(gl.CURRENT_COLOR),
+      gl.getParameter(gl.CURRENT_SECONDARY_COLOR),
+    ].join();
+    gl.popAttrib();
+    return result;
+  }
+
+  const random = randomFrom(5);
+  for (let round = 0; round < 150; round++) {
+    const calls = randomCalls(gl, random);
+    const cut = Math.floor(random() * calls.length);
+    for (const [i, part] of [calls.slice(0, cut), calls.slice(cut)].entries()) {
+      gl.newList(1 + i, gl.COMPILE);
+      make(part);
+      gl.endList();
+    }
+    const apart = resultOf(() => make(calls.flatMap((call) => (call[0] === 'end' ? [call, ['flush']] : [call]))));
+    expect(
+      resultOf(() => make(calls)),
+      `merged, round ${round}`,
+    ).toBe(apart);
+    expect(
+      resultOf(() => gl.callLists(gl.INT, [1, 2])),
+      `compiled, round ${round}`,
+    ).toBe(apart);
+  }
+});
+
+test('deleting or replacing a list frees its buffers', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  gl.enableClientState(gl.VERTEX_ARRAY);
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.genBuffers(1)[0]);
+  gl.bufferData(gl.ARRAY_BUFFER, 2 ** 20, gl.STATIC_DRAW);
+  gl.vertexPointer(4, gl.FLOAT, 0, 0);
+  const before = process.memoryUsage.rss();
+  for (let round = 0; round < 400; round++) {
+    gl.newList(1, gl.COMPILE);
+    gl.drawArrays(gl.POINTS, 0, 2 ** 16);
+    gl.endList();
+    if (round % 2 === 0) gl.deleteLists(1, 1);
+  }
+  expect(process.memoryUsage.rss() - before).toBeLessThan(100 * 2 ** 20);
+});
+
+test('what a list cannot hold, or anygl leaves out, is named', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.rasterPos2f(0, 0), /leaves out raster positions/);
+  expectGLError(gl, gl.INVALID_ENUM, () => gl.enable(gl.LINE_STIPPLE), /leaves out LINE_STIPPLE/);
+  gl.newList(1, gl.COMPILE);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysInstanced(gl.POINTS, 0, 1, 2), /instanced/);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysIndirect(gl.POINTS, 0), /indirect/);
+});
