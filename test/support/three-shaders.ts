@@ -61,7 +61,10 @@ export function repeatedFragment(copies: number): string {
     /^#version.*|struct \w+ {[^}]*};|^\s*(uniform|varying|out) [^;]*;/gm,
     '',
   )
-    .replace(/^(\s*const \w+ )(\w+)( = )/gm, '#undef $2\n#define $2 $2_COPY\n$1$2$3')
+    .replace(
+      /^(\s*const \w+ |\s*vec3 (?=\w+Specular(?:Direct|Indirect) =))(\w+)( ?= )/gm,
+      '#undef $2\n#define $2 $2_COPY\n$1$2$3',
+    )
     .replace(/^\s*#define (\w+)/gm, '#undef $1\n$&');
   const bodies = Array.from({ length: copies }, (_, i) =>
     (i === 0 ? PHYSICAL_FRAGMENT : withoutGlobals).replace(names, `$1_${i}`).replaceAll('_COPY', `_${i}`),

@@ -83,8 +83,7 @@ function unaryFloat(emit: Emit, conditions?: Family[2]): Family[] {
 
 function extreme(float: Operator, int: Operator, uint: Operator): Family[] {
   return [
-    // With a constant first, `max(x, 0.0)` turns NaN into 0 as on GPUs, at no cost.
-    ['F = F F, F = F float', each((e, x, y) => (y.kind === 'constant' ? e.op(float, y, x) : e.op(float, x, y)))],
+    ['F = F F, F = F float', direct(float)],
     ['I = I I, I = I int', direct(int), FROM_130],
     ['U = U U, U = U uint', direct(uint), FROM_130],
   ];
