@@ -92,13 +92,69 @@ test('a vertex array follows its buffer from no storage, through growth, to none
   }
 });
 
-test('orphaned storage reads as zeros around what was written', () => {
+test.each([6, 100_001])('%i bytes of orphaned storage read as zeros around what was written', (size) => {
+  const gl = openContext();
+  const buffer = makeBuffer(gl, gl.ARRAY_BUFFER, new Uint8Array(size).fill(9));
+  gl.bufferData(gl.ARRAY_BUFFER, size, gl.STATIC_DRAW);
+  gl.bufferSubData(gl.ARRAY_BUFFER, 0, Uint8Array.of(1));
+  gl.bufferSubData(gl.ARRAY_BUFFER, 4, Uint8Array.of(2));
+  expect(readBuffer(gl, buffer)).toEqual([1, 0, 0, 0, 2, ...new Uint8Array(size - 5)]);
+});
+
+test('a write straight after a clear of single bytes is kept', () => {
   const gl = openContext();
   const buffer = makeBuffer(gl, gl.ARRAY_BUFFER, new Uint8Array(6).fill(9));
-  gl.bufferData(gl.ARRAY_BUFFER, 6, gl.STATIC_DRAW);
-  gl.bufferSubData(gl.ARRAY_BUFFER, 0, Uint8Array.of(1));
+  gl.clearBufferSubData(gl.ARRAY_BUFFER, gl.R8UI, 1, 5, gl.RED_INTEGER, gl.UNSIGNED_BYTE, null);
   gl.bufferSubData(gl.ARRAY_BUFFER, 3, Uint8Array.of(2));
-  expect(readBuffer(gl, buffer)).toEqual([1, 0, 0, 2, 0, 0]);
+  expect(readBuffer(gl, buffer)).toEqual([9, 0, 0, 2, 0, 0]);
+});
+
+test('deleted persistent storage is limited until the event loop turns, and then comes back', async () => {
+  const gl = openContext();
+  const cycle = () => gl.deleteBuffers([mappedBuffer(gl, 2 ** 27).buffer]);
+  expect(() => Array.from({ length: 10 }, cycle)).toThrow(/OUT_OF_MEMORY.*event loop/);
+  await collect();
+  expect(cycle).not.toThrow();
+  await collect();
+});
+
+test('wild indices, commands and coordinates leave the driver working', () => {
+  const gl = openContext();
+  const vertex = `
+    in vec4 position;
+    uniform int far;
+    uniform sampler2D picture;
+    uniform samplerBuffer texels;
+    layout(rgba8) uniform image2D canvas;
+    uniform Table { vec4 rows[4]; };
+    void main() {
+      imageStore(canvas, ivec2(far), position);
+      gl_Position = position + rows[far] + texelFetch(picture, ivec2(far), far) + texelFetch(texels, far) +
+        texelFetch(picture, ivec2(far, -far), 0) + imageLoad(canvas, ivec2(-far));
+    }`;
+  const program = buildProgram(gl, vertex, GREEN);
+  gl.uniform1i(gl.getUniformLocation(program, 'texels'), 1);
+  gl.bindVertexArray(gl.genVertexArrays(1)[0]);
+  const buffer = makeBuffer(gl, gl.ARRAY_BUFFER, 64);
+  gl.vertexAttribPointer(0, 4, gl.FLOAT, false, 2048, 0);
+  gl.enableVertexAttribArray(0);
+  gl.bindBufferRange(gl.UNIFORM_BUFFER, 0, buffer, 0, 4);
+  const [picture, texels] = [gl.TEXTURE_2D, gl.TEXTURE_BUFFER].map((kind) => gl.createTextures(kind, 1)[0]);
+  gl.textureStorage2D(picture, 1, gl.RGBA8, 2, 2);
+  gl.textureBuffer(texels, gl.RGBA8, buffer);
+  gl.bindTextures(0, [picture, texels]);
+  gl.bindImageTexture(0, picture, 0, false, 0, gl.READ_WRITE, gl.RGBA8);
+  for (const far of [3, 2 ** 20, 2 ** 30, 2 ** 31 - 4, -4]) {
+    gl.uniform1i(gl.getUniformLocation(program, 'far'), far);
+    makeBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, Uint32Array.of(0, far, far + 1));
+    gl.drawElementsBaseVertex(gl.TRIANGLES, 3, gl.UNSIGNED_INT, 0, far);
+    makeBuffer(gl, gl.DRAW_INDIRECT_BUFFER, Uint32Array.of(3000, 2, far, far, far));
+    gl.drawElementsIndirect(gl.TRIANGLES, gl.UNSIGNED_INT, 0);
+    gl.drawArraysIndirect(gl.TRIANGLES, 0);
+  }
+  buildProgram(gl, FULL_SCREEN_VERTEX, GREEN);
+  drawFullScreen(gl);
+  expectPixel(gl, 0, 0, [0, 255, 0, 255]);
 });
 
 test('a shader keeps to its range, at an offset that the driver could not bind', () => {

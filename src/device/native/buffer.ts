@@ -7,12 +7,14 @@ import {
   type DeviceBuffer,
   type PersistentMemory,
 } from '../resources';
-import { COHERENT, type Dependent, type Driver } from './driver';
+import { COHERENT, ZERO_BYTES, type Dependent, type Driver } from './driver';
 import { deleteName, integerFrom } from './functions';
 import { Mapping } from './mapping';
 
 /** Up to this size, storage is replaced in place and unchecked: asking for the error would stall the driver. */
 const SMALL_BYTES = 2 ** 20;
+
+let zeros: Uint8Array | undefined;
 
 /** The driver's flags. Ordinary mappings are made of reads and writes, and a view may be written at any time. */
 function driverFlags(flags: number): number {
@@ -87,12 +89,16 @@ export class NativeBuffer implements DeviceBuffer {
 
   zeroTheRest(): void {
     this.driver.unzeroed = null;
-    const start = this.definedBytes;
-    // Drivers clear wide elements much faster than bytes.
-    const format = (start | this.size) % 4 === 0 ? GL.R32UI : GL.R8UI;
-    this.driver
-      .enter()
-      .clearNamedBufferSubData(this.name, format, start, this.size - start, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
+    const gl = this.driver.enter();
+    const { name, size, definedBytes } = this;
+    // A small or ragged part is written. Drivers clear whole words quickly, and single bytes slowly.
+    const large = size - definedBytes > ZERO_BYTES;
+    const start = large ? Math.ceil(definedBytes / 4) * 4 : size;
+    const end = large ? size - (size % 4) : size;
+    zeros ??= new Uint8Array(ZERO_BYTES);
+    if (start > definedBytes) gl.namedBufferSubData(name, definedBytes, start - definedBytes, zeros);
+    if (end < size) gl.namedBufferSubData(name, end, size - end, zeros);
+    if (large) gl.clearNamedBufferSubData(name, GL.R32UI, start, end - start, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
   }
 
   write(offset: number, data: ArrayBufferView): void {
