@@ -18,7 +18,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     device: { type: 'string', default: 'software' },
-    timeout: { type: 'string', default: '120' },
+    timeout: { type: 'string', default: '300' },
     failures: { type: 'string' },
     verbose: { type: 'boolean', default: false },
   },

@@ -10,7 +10,7 @@ const LEFT_OUT: [reason: string, pattern: RegExp][] = [
   ['video', /<video|createElement\(["']video|\.(mp4|webm|ogv)\b|VideoFrame/],
   ['workers', /new Worker|^\S*offscreen/],
   ['2D drawing', /^\S*(textures\/(canvas|image_bitmap_from_canvas)|svg)/],
-  ['compositing', /compositing-test|cleared after compositing|^(?=[^]*waitForComposite)[^]*preserveDrawingBuffer/],
+  ['compositing', /compositing-test|cleared after compositing|implicit-clear/],
 ];
 
 /** Follows the suite's own lists, whose lines end in a page or another list. */

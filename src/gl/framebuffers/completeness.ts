@@ -43,8 +43,9 @@ function attachmentFault(gl: Context, attachment: Attachment, slot: number): str
   const inChain = level >= first && level < first + chain;
   if (attachment.layered && texture.kind.faces > 1 && !inChain) return 'is an incomplete cube map';
   if (!gl.api.es) return null;
+  if (level > texture.maxLevel) return `is attached at level ${level}, past its maximum level`;
   if (level === first) return inChain ? null : 'is a cube map whose six faces differ in size or format';
-  const mipmapped = inChain && level <= texture.lastLevel && first + chain > texture.lastLevel;
+  const mipmapped = inChain && first + chain > texture.lastLevel;
   return mipmapped ? null : `is attached at level ${level}, which is not part of a complete mipmap chain`;
 }
 

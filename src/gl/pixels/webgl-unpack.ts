@@ -3,7 +3,7 @@ import * as GL from '../../constants.generated';
 import type { PixelData } from '../../device/resources';
 import { transferFormat, type Channel, type TransferFormat } from '../../formats';
 import type { Context } from '../context';
-import { enumName, invalidOperation } from '../errors';
+import { enumName, invalidEnum, invalidOperation } from '../errors';
 import { advance, tightly, type Extent } from './transfer';
 
 /** RGBA bytes, top row first. */
@@ -102,7 +102,7 @@ export function locatePicture(gl: Context, picture: Picture, format: TransferFor
     invalidOperation('a buffer is bound to PIXEL_UNPACK_BUFFER, so the source cannot be an image');
   const { kind, bits } = format.colour.find(Boolean) ?? {};
   if (!(kind === 'unorm' || kind === 'float' || kind === 'ufloat' || (kind === 'uint' && bits === 8))) {
-    invalidOperation(`an image cannot be uploaded as ${enumName(format.format)} and ${enumName(format.type)}`);
+    invalidEnum(`an image cannot be uploaded as ${enumName(format.format)} and ${enumName(format.type)}`);
   }
   const { skipPixels, skipRows, skipImages, imageHeight } = gl.pixels.unpack;
   const deep = extent.dimensions === 3;

@@ -105,7 +105,7 @@ function freezeMultisampled(
   fixed: boolean | number,
 ): void {
   checkImageSize(gl, texture, 0, size, 1);
-  checkCanFreeze(texture, name);
+  checkCanFreeze(texture, renderableFormat(gl, name).name);
   texture.define(gl, 0, 0, multisampledImage(gl, texture, samples, name, size));
   texture.fixedSampleLocations = Boolean(fixed);
   texture.immutableLevels = 1;
