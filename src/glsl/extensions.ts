@@ -59,9 +59,6 @@ const ES = {
 
 export type ExtensionName = (typeof DESKTOP)[number] | keyof typeof ES;
 
-/** Those of desktop GLSL, with their `GL_` prefix. */
-export const SHADER_EXTENSIONS: readonly string[] = DESKTOP.map((name) => `GL_${name}`);
-
 /** What a shader that asks for one of these extensions is told that anygl leaves out. */
 export const LEFT_OUT_EXTENSIONS: Readonly<Record<string, string>> = {
   GL_ARB_geometry_shader4: 'geometry shaders',
@@ -78,7 +75,8 @@ export const LEFT_OUT_EXTENSIONS: Readonly<Record<string, string>> = {
 
 /** The extensions, with their `GL_` prefix, that a shader of this version may enable. */
 export function availableExtensions(options: CompileOptions, version: number, es: boolean): readonly string[] {
-  if (!es) return options.api === 'compatibility' ? [...SHADER_EXTENSIONS, 'GL_ARB_compatibility'] : SHADER_EXTENSIONS;
+  if (!es)
+    return [...DESKTOP, ...(options.api === 'compatibility' ? ['ARB_compatibility'] : [])].map((name) => `GL_${name}`);
   const webgl = options.api === 'webgl1' || options.api === 'webgl2';
   return Object.entries(ES)
     .filter(([, [unlockedBy, first, last]]) => {

@@ -1,6 +1,8 @@
 /** The compiler's own limits. They bound its time, memory and stack on any input; docs/shaders.md lists them. */
 export const SHADER_LIMITS = {
   sourceCharacters: 2 ** 22,
+  /** Not counting comments, or lines that a conditional skips. */
+  sourceTokens: 2 ** 20,
   /** Tokens that macros produce or take as arguments, in one shader. A long one counts once per 32 characters. */
   expandedTokens: 2 ** 20,
   /** Of statements, of brackets, and of macro calls within arguments. */

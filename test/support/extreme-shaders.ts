@@ -5,6 +5,7 @@ const main = (body: string): string => `uniform float u; uniform int n; out floa
 
 export const PAST_A_LIMIT: Record<string, [source: () => string, message: string]> = {
   'a huge source': [() => ' '.repeat(2 ** 22), 'characters, past the limit'],
+  'many tokens': [() => main(';'.repeat(4e6)), 'tokens'],
   'macros that double': [
     () => `#define A0 x\n${lines(60, (i) => `#define A${i + 1} A${i} A${i}`)}\nA60`,
     'macro expansion',
@@ -59,8 +60,13 @@ export const PAST_A_LIMIT: Record<string, [source: () => string, message: string
   ],
   'copies of a large constant': [
     () => `const int a[] = {${'1,'.repeat(3e4)}};\n${lines(1e4, (i) => `const bool b${i} = a == a;`)}`,
-    'scalar steps',
+    'more scalars',
   ],
+  'uniforms that start as a large constant': [
+    () => `const int a[] = {${'1,'.repeat(3e4)}};\n${lines(1e4, (i) => `uniform int b${i}[] = a;`)}`,
+    'more scalars',
+  ],
+  'a long number': [() => '1'.repeat(4e6), 'token is longer'],
   'structures that double': [
     () => `struct S0 { int a; };\n${lines(30, (i) => `struct S${i + 1} { S${i} a, b; };`)}`,
     'members',

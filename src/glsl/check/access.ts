@@ -152,10 +152,7 @@ function checkRunTimeIndex({ language }: Checker, array: Expression, type: Array
   }
   const parts = holds(type);
   const { storage } = variable;
-  let outermost = array;
-  while (outermost.kind === 'index') outermost = outermost.base;
-  const ofBlocks = variable.block !== null && outermost.kind === 'variable';
-  if (ofBlocks && (storage === 'uniform' || (storage === 'buffer' && language.es))) {
+  if (isWholeBlock(array) && (storage === 'uniform' || (storage === 'buffer' && language.es))) {
     language.require(GPU_SHADER_5, at, 'indexing an array of blocks with a variable');
   } else if (parts & Holds.sampler && language.version >= 130 && (language.es || !(parts & Holds.struct))) {
     language.require(GPU_SHADER_5, at, 'indexing an array of samplers with a variable');
@@ -191,8 +188,21 @@ export function memoryQualifiersOf(expression: Expression): number {
   return own | memoryQualifiersOf(base);
 }
 
-function checkWholeValue({ type, at }: Expression): void {
+/** A block, or an array of blocks, as opposed to a member. */
+function isWholeBlock(expression: Expression): boolean {
+  while (expression.kind === 'index') expression = expression.base;
+  return expression.kind === 'variable' && expression.variable.block !== null;
+}
+
+export function checkNotBlock(expression: Expression): Expression {
+  if (isWholeBlock(expression)) fail(expression.at, 'a block is not a value: select one of its members');
+  return expression;
+}
+
+function checkWholeValue(expression: Expression): void {
+  const { type, at } = expression;
   if (type.kind === 'numeric') return;
+  checkNotBlock(expression);
   if (holds(type) & Holds.unsizedArray) fail(at, `'${type.name}' cannot be used as a whole before it has a size`);
   if (type.components > SHADER_LIMITS.variableScalars) {
     fail(at, `'${type.name}' is past the limit of ${SHADER_LIMITS.variableScalars} scalars in one value`);

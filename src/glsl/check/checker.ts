@@ -81,9 +81,13 @@ export class Checker {
   /** The value of an expression that is known to be constant. */
   fold(expression: Expression): ConstantExpression {
     if (expression.kind === 'constant') return expression;
+    return constant(expression.type, this.evaluate(expression), expression.at);
+  }
+
+  /** A copy of a constant expression's bits. The work counts towards one limit for the whole unit. */
+  evaluate(expression: Expression): number[] {
     const evaluator = (this.evaluator ??= new ConstantEvaluator());
-    const bits = asCompileError(expression.at, () => evaluator.evaluate(expression));
-    return constant(expression.type, bits, expression.at);
+    return asCompileError(expression.at, () => evaluator.evaluate(expression));
   }
 
   /** `what` is the subject of "… must be a constant". */

@@ -3,7 +3,7 @@ import type * as Syntax from '../parse/syntax';
 import { fail } from '../source';
 import type { Declare, Expression, Statement, Switch } from '../tree';
 import { BOOL, identicalType, INT, UINT, VOID } from '../types';
-import { variableReference } from './access';
+import { checkNotBlock, variableReference } from './access';
 import { declareBlock } from './blocks';
 import type { Checker } from './checker';
 import { convertTo, scalarConverts } from './conversions';
@@ -58,7 +58,7 @@ function checkSingle(
   const { kind, at } = syntax;
   switch (kind) {
     case 'expression':
-      return { kind: 'evaluate', expression: checkExpression(checker, syntax.expression) };
+      return { kind: 'evaluate', expression: checkNotBlock(checkExpression(checker, syntax.expression)) };
     case 'if': {
       const condition = checkCondition(checker, syntax.condition);
       const whenTrue = inNewScope(checker, [syntax.whenTrue]);

@@ -18,7 +18,7 @@ import { readQualifiers, type WrittenQualifiers } from './written-qualifiers';
 
 const UNIFORM_INITIALISERS = since(120, NEVER);
 
-export function storageOf({ language, scopes }: Checker, written: WrittenQualifiers): GlobalStorage {
+function storageOf({ language, scopes }: Checker, written: WrittenQualifiers): GlobalStorage {
   const { storage } = written;
   if (storage === null) return 'private';
   const { at } = written.words.get('storage')!;
@@ -163,7 +163,7 @@ function initialise(checker: Checker, variable: Variable, syntax: Syntax.Initial
   if (!variable.readOnly && !variable.isGlobal) return value;
   const folded = checker.fold(value);
   if (variable.readOnly) variable.constant = folded.bits;
-  if (variable.isGlobal) variable.initialValue = Int32Array.from(folded.bits);
+  if (variable.isGlobal) variable.initialValue = Int32Array.from(checker.evaluate(folded));
   return folded;
 }
 

@@ -59,7 +59,7 @@ export class Emitter {
     this.scalars += scalars;
     if (Math.max(this.scalars, 4 * this.builder.size) > SHADER_LIMITS.inlinedScalars) {
       throw new LinkError(
-        `with its calls inlined, the shader is past the limit of ${SHADER_LIMITS.inlinedScalars} scalar steps`,
+        `the shader computes or copies more scalars than the limit of ${SHADER_LIMITS.inlinedScalars}`,
       );
     }
   }

@@ -62,6 +62,7 @@ const isBlank = (code: number): boolean => code === SPACE || code === 9 || code 
 export class Scanner {
   longestToken: number = SHADER_LIMITS.tokenLength;
   private position = 0;
+  private tokens = 0;
 
   constructor(private readonly text: string) {}
 
@@ -70,10 +71,11 @@ export class Scanner {
     const { text, position } = this;
     if (position >= text.length) return new Token('end', '', text.length, spaced);
     const code = text.charCodeAt(position);
+    if (code === NEWLINE) return new Token('newline', '\n', this.position++, spaced);
+    if (++this.tokens > SHADER_LIMITS.sourceTokens)
+      fail(position, `the shader is past the limit of ${SHADER_LIMITS.sourceTokens} tokens`);
     if (isLetter(code)) return this.match('name', WORD, spaced)!;
     switch (code) {
-      case NEWLINE:
-        return new Token('newline', '\n', this.position++, spaced);
       case 40: // (
       case 41: // )
       case 44: // ,

@@ -50,6 +50,7 @@ describe('faults', () => {
 
     ['writeonly buffer B { float a; };' + main('float x = a;'), 'writeonly'],
     ['layout(std140) uniform B { vec4 a; layout(offset = 8) float b; };', 'offset 8'],
+    ['uniform B { int i; } b[2];' + main('b[0];'), 'a block is not a value'],
     ['uniform atomic_uint c;', 'needs a binding'],
     [main('int i; atomicAdd(i, 1);'), 'needs a buffer or shared variable'],
     [main('discard;'), 'only for fragment shaders', VERTEX],
