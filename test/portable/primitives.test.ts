@@ -87,7 +87,7 @@ describe('culling and clipping', () => {
   });
 
   test('a cull distance drops a triangle only if all its vertices are outside', () => {
-    const { gl, cover, picture } = square(2, { vertexExtra: 'gl_CullDistance[0] = position.x + 4.0 * position.z;' });
+    const { cover, picture } = square(2, { vertexExtra: 'gl_CullDistance[0] = position.x + 4.0 * position.z;' });
     cover(WHITE, -0.9);
     expect(picture()).toEqual(['..', '..']);
     cover(WHITE, 0);

@@ -5,7 +5,7 @@ import { checkIndex } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
-import { toBoolean, toFloat } from './values';
+import { clamp, toBoolean, toFloat } from './values';
 
 const CONSTANT_COLOUR: number[] = [GL.CONSTANT_COLOR, GL.ONE_MINUS_CONSTANT_COLOR];
 const CONSTANT_ALPHA: number[] = [GL.CONSTANT_ALPHA, GL.ONE_MINUS_CONSTANT_ALPHA];
@@ -161,7 +161,12 @@ export function blendEquationSeparatei(gl: Context, buf: number, modeRGB: number
 
 /** Sets the colour that the CONSTANT_ blend factors use. */
 export function blendColor(gl: Context, red: number, green: number, blue: number, alpha: number): void {
-  gl.state.blendColour = [toFloat(red, 'red'), toFloat(green, 'green'), toFloat(blue, 'blue'), toFloat(alpha, 'alpha')];
+  const { name, extensions } = gl.api;
+  const drawsFloats =
+    name !== 'webgl1' || extensions.has('EXT_color_buffer_half_float') || extensions.has('WEBGL_color_buffer_float');
+  const stored = (value: number, what: string): number =>
+    drawsFloats ? toFloat(value, what) : clamp(toFloat(value, what), 0, 1);
+  gl.state.blendColour = [stored(red, 'red'), stored(green, 'green'), stored(blue, 'blue'), stored(alpha, 'alpha')];
   gl.state.touch(Dirty.OUTPUT);
 }
 
@@ -185,15 +190,11 @@ export function logicOp(gl: Context, opcode: number): void {
 }
 
 /** Sets whether `readPixels` clamps colours to the range from 0 to 1. */
-export function clampColor(gl: Context, target: number, clamp: number): void {
+export function clampColor(gl: Context, target: number, mode: number): void {
   if (target !== GL.CLAMP_READ_COLOR) invalidEnum(`${enumName(target)} is not CLAMP_READ_COLOR`);
-  gl.state.clampReadColour = toClampMode(clamp);
-}
-
-export function toClampMode(clamp: number | boolean): number {
-  const mode = typeof clamp === 'boolean' ? Number(clamp) : clamp;
-  if (mode !== GL.TRUE && mode !== GL.FALSE && mode !== GL.FIXED_ONLY) {
-    invalidEnum(`${enumName(clamp)} is not TRUE, FALSE or FIXED_ONLY`);
+  const given = typeof mode === 'boolean' ? Number(mode) : mode;
+  if (given !== GL.TRUE && given !== GL.FALSE && given !== GL.FIXED_ONLY) {
+    invalidEnum(`${enumName(mode)} is not TRUE, FALSE or FIXED_ONLY`);
   }
-  return mode;
+  gl.state.clampReadColour = given;
 }
