@@ -64,6 +64,26 @@ test('what is left out is named', () => {
   );
 });
 
+test('conversions that are left out are named', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  const bytes = new Uint8Array(4);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.LUMINANCE, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.of(9, 8, 7, 6));
+  expectGLError(
+    gl,
+    gl.INVALID_OPERATION,
+    () => gl.readPixels(0, 0, 1, 1, gl.LUMINANCE, gl.UNSIGNED_BYTE, bytes),
+    /leaves out/,
+  );
+  expectGLError(
+    gl,
+    gl.INVALID_OPERATION,
+    () => gl.getTexImage(gl.TEXTURE_2D, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes),
+    /leaves out/,
+  );
+  gl.getTexImage(gl.TEXTURE_2D, 0, gl.LUMINANCE, gl.UNSIGNED_BYTE, bytes);
+  expect([...bytes]).toEqual([9, 0, 0, 0]);
+});
+
 test('an incomplete texture gets a debug message that says why', () => {
   const gl = openContext();
   const messages: string[] = [];

@@ -40,6 +40,18 @@ function checkEsReadable(gl: Context, storage: StorageFormat, transfer: Transfer
   invalidOperation(`a buffer of ${enumName(storage.internalFormat)} cannot be read as ${given}: ${advice}`);
 }
 
+/** Conversions of desktop OpenGL that no device makes. */
+function refuseLeftOut(gl: Context, storage: StorageFormat, { format, colour }: TransferFormat): void {
+  if (format === GL.LUMINANCE || format === GL.LUMINANCE_ALPHA) {
+    invalidOperation(`anygl leaves out reading ${enumName(format)}, a sum of three colours: read RED or RGBA`);
+  }
+  const holdsFloats =
+    storage.colour[0]?.kind.endsWith('float') && colour.some((channel) => channel?.kind.endsWith('float'));
+  if (holdsFloats && gl.state.clampReadColour === GL.TRUE) {
+    invalidOperation('anygl leaves out clamping floats as they are read: set CLAMP_READ_COLOR to FIXED_ONLY');
+  }
+}
+
 /** Reads a rectangle of the read framebuffer, bottom row first. Into a pixel pack buffer, it does not wait. */
 export function readPixels(
   gl: Context,
@@ -60,6 +72,7 @@ export function readPixels(
   const source = readSource(gl, transfer);
   checkConvertible(source.format.storage, transfer);
   if (gl.api.es) checkEsReadable(gl, source.format.storage, transfer);
+  else refuseLeftOut(gl, source.format.storage, transfer);
   const data = locatePixels(gl, 'pack', transfer, { width, height, depth: 1, dimensions: 2 }, pixels);
   if (!data) invalidValue('the pixels are null, and no buffer is bound to PIXEL_PACK_BUFFER');
   const area = source.clip({ x, y, width, height });

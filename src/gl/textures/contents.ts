@@ -9,7 +9,7 @@ import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } 
 import { copyArea } from '../framebuffers/drawing-buffer';
 import { advance, checkConvertible, findTransferFormat, locatePixels, tightly, type Pixels } from '../pixels/transfer';
 import { Image } from './image';
-import { isColour } from './internal-formats';
+import { isColour, LEGACY_SWIZZLES } from './internal-formats';
 import { boundImageOwner, checkLevel, MIPMAPPED, namedTexture, WITH_IMAGES } from './lookup';
 import { checkBox, checkWithin, EVERY_FACE, Region, type Piece } from './region';
 import { faceOf, kindOf } from './targets';
@@ -33,6 +33,10 @@ function read(
   if (!box && face !== EVERY_FACE && !texture.image(level, face)) return;
   const region = new Region(texture, level, face, box);
   checkConvertible(region.image.format.storage, transfer);
+  const { base } = region.image.format;
+  if (base in LEGACY_SWIZZLES && format !== base && (format !== GL.RED || base === GL.ALPHA)) {
+    invalidOperation(`anygl leaves out reading a texture of ${enumName(base)} as ${enumName(format)}`);
+  }
   const flat = texture.kind.shape === '2d' || (texture.kind.faces > 1 && face !== EVERY_FACE);
   const data = locatePixels(gl, 'pack', transfer, { ...region.box, dimensions: flat ? 2 : 3 }, pixels);
   if (!data) invalidValue('the pixels are null, and no buffer is bound to PIXEL_PACK_BUFFER');
