@@ -1,5 +1,6 @@
 // Where anygl and Mesa are known to differ, each with the reason why the OpenGL 4.6 specification allows anygl's answer.
 import * as GL from '../../src/constants.generated';
+import { INDEXED_NAMES } from './choices';
 import type { Handle, Pair } from './pair';
 
 export interface Difference {
@@ -78,6 +79,19 @@ const KNOWN: Known[] = [
       return (offset as number) < 0 && ours === GL.INVALID_VALUE && theirs === GL.NO_ERROR;
     },
     repair: ({ args: [target, index, buffer] }, pair) => pair.call('bindBufferBase', target, index, buffer),
+  },
+  {
+    reason:
+      'Deleting a buffer empties only its own bindings (6.1); Mesa 22 also empties the general one of an indexed target',
+    applies: ({ kind, call, values: [ours, theirs] }, { justDeleted }) =>
+      kind === 'value' &&
+      call === 'getParameter' &&
+      theirs === 0 &&
+      justDeleted.length > 0 &&
+      justDeleted.every(({ names }) => names[0] !== ours),
+    repair({ args: [pname] }, { anygl }) {
+      anygl.bindBuffer(GL[INDEXED_NAMES.find((name) => GL[`${name}_BINDING`] === pname)!], 0);
+    },
   },
 ];
 

@@ -1,6 +1,6 @@
 // What the generator knows: the objects that exist. Everything else it asks of the two sides.
 import * as GL from '../../src/constants.generated';
-import { type Choices, TARGET_NAMES } from './choices';
+import { type Choices, INDEXED_NAMES, TARGET_NAMES } from './choices';
 import { Handle, type Pair } from './pair';
 
 export const NONE = new Handle([0, 0]);
@@ -31,7 +31,7 @@ export class Pool {
     if (this.handles.filter(({ deleted }) => !deleted).length >= MOST_OBJECTS) return this.remove();
     // Either side may now reuse a deleted name. The compatibility profile may have brought one back to life.
     const gone = this.handles.filter(({ deleted }) => deleted);
-    this.pair.call(`delete${this.kind}`, gone);
+    this.delete(gone);
     this.handles = this.handles.filter(({ deleted }) => !deleted);
     if (!this.pair.call(this.choices.pick(['gen', 'create']) + this.kind, this.choices.mostly(2, 0, -1))) return;
     const [ours, theirs] = this.pair.results;
@@ -40,8 +40,13 @@ export class Pool {
 
   remove(): void {
     const handles = [this.pick(), this.pick()];
-    this.pair.call(`delete${this.kind}`, handles);
+    this.delete(handles);
     for (const handle of handles) Object.assign(handle, { deleted: true, views: null });
+  }
+
+  private delete(handles: Handle[]): void {
+    this.pair.call(`delete${this.kind}`, handles);
+    for (const name of INDEXED_NAMES) this.pair.askName('getParameter', GL[`${name}_BINDING`]);
   }
 
   private add(names: number[], deleted: boolean): Handle {

@@ -48,6 +48,8 @@ export class Pair {
   current = 0;
   /** The results of the last call. */
   results;
+  /** The buffers of the last call that was no query, if that was a delete. */
+  justDeleted: Handle[] = [];
   private readonly history: [string, unknown[]][] = [];
   /** Every pair of names that has meant one object. */
   private readonly samePairs = new Set(['0/0']);
@@ -87,6 +89,7 @@ export class Pair {
   /** Makes a call on both sides, compares the errors, and says whether both accepted it. */
   call(name: string, ...args: unknown[]): boolean {
     this.tally.calls++;
+    if (!name.startsWith('get')) this.justDeleted = name === 'deleteBuffers' ? (args[0] as Handle[]) : [];
     this.history.push([name, args]);
     const errors: number[] = [];
     this.results = this.sides.map((contexts, side) => {

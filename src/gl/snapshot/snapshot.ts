@@ -1,5 +1,6 @@
 /** What `gl.inspect()` gives: plain data, with enums by name. */
 import * as GL from '../../constants.generated';
+import type { VertexFormat } from '../../formats';
 import type { BufferObject } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import { enumName } from '../errors';
@@ -89,7 +90,7 @@ const BITS = {
 const namesOfBits = (bits: number): string[] =>
   Object.entries(BITS).flatMap(([name, bit]) => (bits & bit ? [name] : []));
 
-export function snapshotOfBuffer(buffer: BufferObject, holders: string[]): BufferSnapshot {
+function snapshotOfBuffer(buffer: BufferObject, holders: string[]): BufferSnapshot {
   const { name, label, deleted, size, immutable, mapping, bytesSent, waits } = buffer;
   return {
     name,
@@ -105,15 +106,20 @@ export function snapshotOfBuffer(buffer: BufferObject, holders: string[]): Buffe
   };
 }
 
-export function snapshotOfVertexArray(gl: Context, array: VertexArray): VertexArraySnapshot {
+export function snapshotOfLayout(
+  format: VertexFormat,
+): Pick<AttributeSnapshot, 'size' | 'type' | 'normalized' | 'integer'> {
+  const { size, type, normalized, numberClass } = format;
+  return { size: size === GL.BGRA ? 'BGRA' : size, type: enumName(type), normalized, integer: numberClass !== 'float' };
+}
+
+function snapshotOfVertexArray(gl: Context, array: VertexArray): VertexArraySnapshot {
   const attributes = array.attributes.flatMap(
     ({ enabled, format, relativeOffset, binding }, index): AttributeSnapshot[] => {
       const { buffer, offset, stride, divisor } = array.bindings[binding];
       if (!enabled && !buffer) return [];
-      const size = format.size === GL.BGRA ? 'BGRA' : format.size;
-      const layout = { size, type: enumName(format.type), normalized: format.normalized } as const;
       const source = { binding, buffer: buffer?.name ?? null, offset: offset + relativeOffset, stride, divisor };
-      return [{ index, enabled, ...layout, integer: format.numberClass !== 'float', ...source }];
+      return [{ index, enabled, ...snapshotOfLayout(format), ...source }];
     },
   );
   const { name, label, elementBuffer } = array;

@@ -1,10 +1,10 @@
 /** The values that attributes take while their arrays are disabled. Missing components are 0, 0 and 1. */
-import * as GL from '../../constants.generated';
 import type { NumberClass } from '../../glsl/program-code';
 import { checkList, checkNumber, checkUint } from '../arguments';
 import type { Context } from '../context';
-import { enumName, invalidEnum, invalidValue } from '../errors';
+import { invalidValue } from '../errors';
 import { checkAttributeIndex } from './formats';
+import { normalise, unpack } from './packed';
 
 type Values = ArrayLike<number>;
 
@@ -27,8 +27,6 @@ function setList(gl: Context, index: number, numberClass: NumberClass, v: Values
   set(gl, index, numberClass, v[0], count > 1 ? v[1] : 0, count > 2 ? v[2] : 0, count > 3 ? v[3] : 1);
 }
 
-const normalise = (value: number, largest: number): number => Math.max(-1, value / largest);
-
 function setNormalised(gl: Context, index: number, v: Values, largest: number): void {
   checkValues(v, 4);
   const values = [v[0], v[1], v[2], v[3]];
@@ -40,28 +38,6 @@ function setNormalised(gl: Context, index: number, v: Values, largest: number): 
     values.map((value) => normalise(value, largest)),
     4,
   );
-}
-
-/** Five bits of exponent, and no sign. */
-function smallFloat(bits: number, mantissaBits: number): number {
-  const exponent = (bits >>> mantissaBits) & 31;
-  const fraction = (bits & ((1 << mantissaBits) - 1)) / (1 << mantissaBits);
-  if (exponent === 31) return fraction === 0 ? Infinity : NaN;
-  return ((exponent === 0 ? fraction * 2 : fraction + 1) * 2 ** exponent) / 32768;
-}
-
-function unpack(type: number, normalized: boolean, value: number, count: number): number[] {
-  if (type === GL.UNSIGNED_INT_10F_11F_11F_REV && count < 4) {
-    return [smallFloat(value, 6), smallFloat(value >>> 11, 6), smallFloat(value >>> 22, 5)];
-  }
-  const signed = type === GL.INT_2_10_10_10_REV;
-  if (!signed && type !== GL.UNSIGNED_INT_2_10_10_10_REV)
-    invalidEnum(`${enumName(type)} is not a packed type for this call`);
-  return [10, 10, 10, 2].map((bits, i) => {
-    const atTop = value << (32 - bits - i * 10);
-    const field = signed ? atTop >> (32 - bits) : atTop >>> (32 - bits);
-    return normalized ? normalise(field, (1 << (signed ? bits - 1 : bits)) - 1) : field;
-  });
 }
 
 function setPacked(gl: Context, index: number, type: number, normalized: boolean, value: number, count: number): void {

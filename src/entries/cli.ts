@@ -1,0 +1,78 @@
+import { accessSync, constants, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { describePlace, type Place, renderPage, type Report, startInspecting } from '../inspect';
+
+const USAGE = `Usage: anygl inspect <script> [--out report.html] [-- <arguments for the script>]
+
+Runs the script, and writes a page that shows each draw, and each mistake that was found.
+A name that ends in .json gets the same report as data.`;
+const LONGEST_LINE = 200;
+
+function refuse(reason: string): never {
+  console.error(`anygl: ${reason}\n\n${USAGE}`);
+  process.exit(2);
+}
+
+function readArguments(): { script: string; out: string; rest: string[] } {
+  const options = { out: { type: 'string', default: 'report.html' }, help: { type: 'boolean', short: 'h' } } as const;
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (values.help) {
+    console.log(USAGE);
+    process.exit(0);
+  }
+  const [command, script, ...rest] = positionals;
+  if (command !== 'inspect')
+    throw new Error(command === undefined ? 'no command was given' : `"${command}" is not a command`);
+  if (script === undefined) throw new Error('no script was given');
+  if (!existsSync(script)) throw new Error(`there is no file ${script}`);
+  if (!/\.(html?|json)$/i.test(values.out))
+    throw new Error(`--out must name an .html or .json file, and is ${values.out}`);
+  // A long run must not be lost to a mistyped folder.
+  accessSync(path.dirname(values.out), constants.W_OK);
+  return { script, out: values.out, rest };
+}
+
+const startFolder = process.cwd();
+const sources = new Map<string, string[]>();
+
+function readSource(place: Place): { file: string; text: string } {
+  const file = place.file.startsWith('file:') ? fileURLToPath(place.file) : place.file;
+  if (!sources.has(file)) sources.set(file, existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []);
+  const text = sources.get(file)![place.line - 1] ?? '';
+  return { file: path.relative(startFolder, file), text: text.trim().slice(0, LONGEST_LINE) };
+}
+
+function write(report: Report, out: string): void {
+  writeFileSync(
+    path.resolve(startFolder, out),
+    /\.json$/i.test(out) ? JSON.stringify(report) : renderPage(report, readSource),
+  );
+  for (const { place, text } of report.findings) console.error(`${describePlace(place, readSource)}: ${text}`);
+  if (report.contexts === 0) {
+    console.error('anygl: the script used no context. It must use this copy of anygl, on its main thread.');
+  }
+  const errors = report.events.filter(({ kind }) => kind === 'error').length;
+  console.error(
+    `anygl: wrote ${out} (draws: ${report.drawCount}, findings: ${report.findings.length}, errors: ${errors})`,
+  );
+}
+
+function main({ script, out, rest }: ReturnType<typeof readArguments>): void {
+  const finish = startInspecting();
+  // However the script ends: by itself, by process.exit, by an exception, or by Ctrl-C in an endless animation.
+  process.once('exit', () => write(finish(script), out));
+  process.once('SIGINT', () => process.exit(130));
+  process.argv.splice(1, Infinity, path.resolve(script), ...rest);
+  Module.runMain();
+}
+
+let given: ReturnType<typeof readArguments>;
+try {
+  given = readArguments();
+} catch (error) {
+  refuse((error as Error).message);
+}
+main(given);

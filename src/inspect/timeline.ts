@@ -1,0 +1,60 @@
+import type { BufferObject } from '../gl/buffers/buffer-object';
+import type { Site } from './site';
+
+export interface Lifetime {
+  /** Where it was made, or first given storage. */
+  readonly site: Site;
+  readonly madeIn: number;
+  usedIn: number;
+}
+
+export interface BufferNotes extends Lifetime {
+  /** The size that the memory chart has counted. */
+  size: number;
+  /** The last work that read and wrote its present storage. */
+  readAt: number;
+  writtenAt: number;
+  /** Whether any draw, or any binding but ARRAY_BUFFER's, has had a use for it. */
+  hasPurpose: boolean;
+}
+
+/**
+ * One share group's progress as the program knows it. Work is pending until the program has waited for it, however soon
+ * it really ends. So findings depend on no timing, hold for a GPU, and are not hidden by the inspector's own waits.
+ */
+export class Timeline {
+  /** Those that have not ended. */
+  contexts = 0;
+  issued = 0;
+  completed = 0;
+  /** A frame ends, once it has a draw, at a clear of the screen, a read-back or a turn of the event loop. */
+  frame = 0;
+  private issuedBeforeFrame = 0;
+  readonly buffers = new Map<BufferObject, BufferNotes>();
+  /** The work that each fence follows, by the number or the WebGL object that the program holds. */
+  readonly fences = new Map<unknown, number>();
+  /** Called just before work up to a serial counts as ended. */
+  readonly completionListeners: ((serial: number) => void)[] = [];
+
+  complete(serial = this.issued): void {
+    if (serial <= this.completed) return;
+    for (const listener of this.completionListeners) listener(serial);
+    this.completed = serial;
+  }
+
+  endFrame(): void {
+    if (this.issued > this.issuedBeforeFrame) this.frame++;
+    this.issuedBeforeFrame = this.issued;
+  }
+
+  begin(site: Site): Lifetime {
+    return { site, madeIn: this.frame, usedIn: this.frame };
+  }
+
+  /** Undefined for a buffer that has never had storage. */
+  use(buffer: BufferObject | null): BufferNotes | undefined {
+    const notes = buffer ? this.buffers.get(buffer) : undefined;
+    if (notes) notes.usedIn = this.frame;
+    return notes;
+  }
+}
