@@ -112,6 +112,6 @@ export function chart(all: Row[], { peers }: Report): string {
       parts.push(text(end + (ratio < 1 ? -4 : 4), y + bar - 3, ratio < 1 ? 'end' : 'start', figure(ratio, '×')));
     }
   }
-  const size = `viewBox="0 0 ${width} ${bottom + 28}" font-family="sans-serif" font-size="12"`;
+  const size = `width="${width}" viewBox="0 0 ${width} ${bottom + 28}" font-family="sans-serif" font-size="12"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size}>\n${parts.join('\n')}\n</svg>\n`;
 }
