@@ -67,8 +67,9 @@ export class Checker {
 
   checkNewName(name: string, at: number): void {
     if (name.startsWith('gl_')) fail(at, `'${name}' cannot be declared: names that start with 'gl_' are reserved`);
-    if (this.language.webgl && /^_?webgl_/.test(name))
-      fail(at, `'${name}' cannot be declared: WebGL reserves 'webgl_' and '_webgl_'`);
+    if (!this.language.webgl) return;
+    if (name.includes('__')) fail(at, `'${name}' cannot be declared: WebGL reserves names that contain '__'`);
+    if (/^_?webgl_/.test(name)) fail(at, `'${name}' cannot be declared: WebGL reserves 'webgl_' and '_webgl_'`);
   }
 
   declare(name: string, meaning: Meaning, at: number): void {

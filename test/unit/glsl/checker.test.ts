@@ -100,6 +100,7 @@ describe("WebGL's own rules", () => {
     ['uniform int n;' + main('for (int i = 0; i < n; i++) {}'), 'compare its index with a constant'],
     [main('for (int i = 0; i < 4; i++) i = 2;'), 'the index of a loop'],
     ['uniform int n;' + main('int a[2]; a[n];'), 'only of constants and loop indices'],
+    ['int a__b;' + main(''), 'WebGL reserves'],
     ['int webgl_x;' + main(''), 'WebGL reserves'],
     [nested + main(''), "WebGL's limit of 4"],
     ['struct S { int i; };' + main('true ? S(1) : S(2);'), "WebGL does not allow '?:'"],
