@@ -56,7 +56,9 @@ const KNOWN: Known[] = [
       values[0] === GL.INVALID_OPERATION &&
       /^(vertexArray|(enable|disable|get)VertexArray)/.test(call) &&
       !mesa.isVertexArray((args[0] as Handle).names[1]),
-    repair({ args: [array] }, pair) {
+    repair({ args: [array, ...rest] }, pair) {
+      for (const buffer of rest)
+        if (typeof buffer === 'object' && !Array.isArray(buffer)) pair.call('bindBuffer', GL.COPY_READ_BUFFER, buffer);
       pair.call('deleteVertexArrays', [array]);
       (array as Handle).deleted = true;
     },

@@ -5,7 +5,7 @@ import { Handle, type Pair } from './pair';
 
 export const NONE = new Handle([0, 0]);
 const MOST_OBJECTS = 6;
-/** Neither side ever generates a name this high. */
+/** Names count down from here, since Mesa 22 generates upwards from the highest that it has seen. */
 const FIRST_UNUSED_NAME = 50_000;
 
 /** The names of one kind of object. */
@@ -22,7 +22,7 @@ export class Pool {
   /** Mostly a generated name; else a deleted one, 0, or one that was never generated. */
   pick(): Handle {
     const live = this.handles.filter(({ deleted }) => !deleted);
-    const unused = () => this.add([this.unusedNames, this.unusedNames++], true);
+    const unused = () => this.add([this.unusedNames, this.unusedNames--], true);
     if (live.length > 0 && this.choices.chance(0.96)) return this.choices.pick(live);
     return this.choices.pick([NONE, ...this.handles, null]) ?? unused();
   }
@@ -45,6 +45,9 @@ export class Pool {
   }
 
   private delete(handles: Handle[]): void {
+    // A binding that outlived its buffer's name cannot be told from one of a new buffer with that name.
+    const stale = this.pair.anygl.inspect().buffers.flatMap(({ deleted, holders }) => (deleted ? holders : []));
+    for (const name of INDEXED_NAMES) if (stale.includes(name)) this.pair.call('bindBuffer', GL[name], NONE);
     this.pair.call(`delete${this.kind}`, handles);
     for (const name of INDEXED_NAMES) this.pair.askName('getParameter', GL[`${name}_BINDING`]);
   }

@@ -6,7 +6,15 @@ import { checkView } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { type BufferObject, describeBuffer } from './buffer-object';
-import { boundBuffer, checkRangeUsable, checkUsable, checkWithin, findBuffer, whyNotABuffer } from './use';
+import {
+  boundBuffer,
+  checkNotCaptured,
+  checkRangeUsable,
+  checkUsable,
+  checkWithin,
+  findBuffer,
+  whyNotABuffer,
+} from './use';
 import { noteWaits } from './waits';
 
 function write(gl: Context, buffer: BufferObject, offset: number, data: ArrayBufferView): void {
@@ -39,9 +47,7 @@ function read(gl: Context, buffer: BufferObject, offset: number, out: ArrayBuffe
   const size = byteLengthOf(out);
   checkWithin(buffer, offset, size, 'the output');
   checkUsable(gl, buffer);
-  if (gl.api.es && gl.feedback.bound.active && gl.feedback.bound.bindings.some((each) => each.buffer === buffer)) {
-    invalidOperation(`${describeBuffer(buffer)} is being captured into: end transform feedback first`);
-  }
+  if (gl.api.es) checkNotCaptured(gl, buffer);
   if (size === 0) return;
   const { waits } = gl.device;
   buffer.storage.read(offset, out);

@@ -9,7 +9,7 @@ import { Dirty } from '../dirty';
 import { invalidOperation, invalidValue } from '../errors';
 import { type BufferObject, describeBuffer } from './buffer-object';
 import { dropMapping } from './mapping';
-import { boundBuffer, checkNotDoubleBound, findBuffer } from './use';
+import { boundBuffer, checkNotCaptured, checkNotDoubleBound, findBuffer } from './use';
 import { noteWaits } from './waits';
 
 export const BUFFER_USAGES = new EnumGroup('buffer usage', [
@@ -39,7 +39,10 @@ function sizeOf(dataOrSize: ArrayBufferView | number): number {
 function allocate(gl: Context, buffer: BufferObject, dataOrSize: ArrayBufferView | number, usage: BufferUsage): void {
   const size = sizeOf(dataOrSize);
   if (buffer.immutable) invalidOperation(`${describeBuffer(buffer)} has immutable storage: make a new buffer instead`);
-  if (gl.api.es) checkNotDoubleBound(gl, buffer);
+  if (gl.api.es) {
+    checkNotDoubleBound(gl, buffer);
+    checkNotCaptured(gl, buffer);
+  }
   if (size > LIMITS.bufferBytes) {
     throw new OutOfMemory(`a buffer holds at most ${LIMITS.bufferBytes} bytes, and ${size} were asked for`);
   }

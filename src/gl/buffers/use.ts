@@ -66,6 +66,14 @@ export function checkNotDoubleBound(gl: Context, buffer: BufferObject): void {
   }
 }
 
+/** WebGL 2 keeps a buffer from being read or replaced until its capture has ended, even a paused one. */
+export function checkNotCaptured({ feedback }: Context, buffer: BufferObject): void {
+  // Its name, its binding and the capture would each hold it.
+  if (buffer.references < 3) return;
+  if (![feedback.initial, ...feedback.names.values()].some(({ capture }) => capture?.buffers.includes(buffer))) return;
+  invalidOperation(`${describeBuffer(buffer)} is being captured into: end transform feedback first`);
+}
+
 function otherBindingOf(gl: Context, buffer: BufferObject): string | null {
   const target = CONTEXT_TARGETS.find(
     (each, slot) => each !== GL.TRANSFORM_FEEDBACK_BUFFER && gl.buffers.bound[slot] === buffer,

@@ -12,7 +12,7 @@ nav a { display: block; padding: 3px 8px; border-radius: 5px; color: inherit; te
   overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 nav a[aria-current] { background: var(--line); }
 nav a.flagged::after { content: " ⚠"; color: var(--alert); }
-main { padding: 0 24px 24px; }
+main { padding: 0 24px 24px; } section { scroll-margin-top: 100vh; }
 h1 { font-size: 16px; margin: 0 8px; overflow-wrap: anywhere; } h2 { font-size: 19px; margin: 16px 0 4px; } h3 { font-size: 14px; margin: 16px 0 6px; }
 p { margin: 4px 0; overflow-wrap: anywhere; } nav p { margin: 8px; }
 .detail { color: var(--dim); fill: var(--dim); font-size: 12px; }
