@@ -52,6 +52,17 @@ test('a return from a loop keeps what earlier rounds stored', () => {
   expect(runCompute(openContext(), source, Int32Array.of(0, 1, 5, 99))).toEqual([7, 0, 40, -1]);
 });
 
+test('a return from one branch does not see what the other stored before its own', () => {
+  const source = `layout(local_size_x = 4) in;
+    int kept = 7;
+    void f(int x) {
+      if (x < 2) { kept = 10; if (x == 0) return; } else if (x == 2) return;
+      kept = data[4];
+    }
+    void main() { f(data[gl_LocalInvocationIndex]); data[gl_LocalInvocationIndex] = kept; }`;
+  expect(runCompute(openContext(), source, Int32Array.of(0, 1, 2, 3, 50))).toEqual([10, 50, 7, 50, 50]);
+});
+
 test('a fragment may leave a loop by being discarded', () => {
   const gl = openContext();
   buildProgram(

@@ -15,6 +15,8 @@ export interface Definition {
 interface OpenRegion {
   /** How much of the log the exits so far have seen. */
   seen: number;
+  /** Variables that have gone back to an earlier definition since the last exit. */
+  readonly rewound: Variable[];
   exits: number;
   /** How many loops are open directly inside it. */
   readonly loopDepth: number;
@@ -89,12 +91,17 @@ class Tracker {
       if (!stored.has(variable)) stored.set(variable, this.latest(variable));
       this.current.set(variable, before);
     }
-    for (const region of this.regions.values()) region.seen = Math.min(region.seen, mark);
+    for (const region of this.regions.values()) {
+      if (region.seen <= mark) continue;
+      region.seen = mark;
+      for (const variable of stored.keys()) region.rewound.push(variable);
+    }
     return stored;
   }
 
   private arrive(region: OpenRegion): void {
-    for (const { variable } of this.log.slice(region.seen)) {
+    const changed = this.log.slice(region.seen).map(({ variable }) => variable);
+    for (const variable of changed.concat(region.rewound.splice(0))) {
       append(region.arrivals, variable, this.get(variable));
       if (region.exits === 0) region.alwaysStored.add(variable);
     }
@@ -120,7 +127,14 @@ class Tracker {
       node.kind === 'loop' ? { region: node, headers: new Map(), leavesFor: new Set() } : null;
     if (loop) this.loops.push(loop);
     const loopDepth = this.loops.length;
-    const region: OpenRegion = { seen: mark, exits: 0, loopDepth, arrivals: new Map(), alwaysStored: new Set() };
+    const region: OpenRegion = {
+      seen: mark,
+      rewound: [],
+      exits: 0,
+      loopDepth,
+      arrivals: new Map(),
+      alwaysStored: new Set(),
+    };
     this.regions.set(node.id, region);
     const fallsThrough = this.visit(node.body);
     if (fallsThrough && !loop) this.arrive(region);
