@@ -57,4 +57,4 @@ export const LIMITS = {
 } as const;
 
 /** Loop iterations, a long body counting as several, that a shader invocation may run before its context is lost. */
-export const DEFAULT_FUEL = 2 ** 24;
+export const DEFAULT_FUEL = 2 ** 25;

@@ -124,6 +124,8 @@ export interface RasterState {
   readonly pointSize: number;
   readonly programPointSize: boolean;
   readonly pointOriginUpper: boolean;
+  /** Desktop OpenGL drops a point whose centre is outside the viewport; in WebGL the viewport crops it. */
+  readonly pointsNeedCentreInView: boolean;
   readonly provokingFirst: boolean;
   /** One bit for each enabled clip distance. */
   readonly clipDistances: number;

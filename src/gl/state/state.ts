@@ -219,6 +219,7 @@ export class FixedState {
       lineWidth: clamp(this.lineWidth, 1, LIMITS.lineWidth),
       pointSize: clamp(this.pointSize, 1, LIMITS.pointSize),
       programPointSize: on.programPointSize,
+      pointsNeedCentreInView: !this.gl.api.es,
       pointOriginUpper: this.pointOrigin === GL.UPPER_LEFT,
       provokingFirst: this.provokingVertex === GL.FIRST_VERTEX_CONVENTION,
       clipDistances: planes.reduce((bits, enabled, plane) => bits | (Number(enabled) << plane), 0),

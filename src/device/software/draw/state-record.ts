@@ -50,7 +50,7 @@ function writeAxis(
   start: number,
   size: number,
   direction: number,
-  points: boolean,
+  byCentre: boolean,
 ): void {
   const centre = start + size / 2 - 0.5;
   f32[((record + STATE.scale) >>> 2) + axis] = ((direction * size) / 2) * SUBPIXELS;
@@ -58,19 +58,19 @@ function writeAxis(
   const perPixel = direction / Math.max(size / 2, 1 / SUBPIXELS);
   const one = (GUARD_BAND.low - centre) * perPixel;
   const other = (GUARD_BAND.high - centre) * perPixel;
-  // A point is kept or dropped whole, by its centre, so it has no guard band.
-  const limit = points ? 1 : Infinity;
+  // A point that is kept or dropped whole, by its centre, has no guard band.
+  const limit = byCentre ? 1 : Infinity;
   const planes = ((record + STATE.planes) >>> 2) + 2 + 2 * axis;
   f32[planes] = Math.max(-limit, Math.min(one, other));
   f32[planes + 1] = Math.min(limit, Math.max(one, other));
 }
 
-function writeView(heap: Heap, record: number, { view, raster, target }: DrawState, points: boolean): void {
+function writeView(heap: Heap, record: number, { view, raster, target }: DrawState, byCentre: boolean): void {
   const { f32, i32 } = heap;
   const { viewport, near, far } = view;
-  writeBounds(heap, record, target, view.scissor, points ? null : viewport);
-  writeAxis(heap, record, 0, viewport.x, viewport.width, 1, points);
-  writeAxis(heap, record, 1, viewport.y, viewport.height, raster.clipOriginUpper ? -1 : 1, points);
+  writeBounds(heap, record, target, view.scissor, byCentre ? null : viewport);
+  writeAxis(heap, record, 0, viewport.x, viewport.width, 1, byCentre);
+  writeAxis(heap, record, 1, viewport.y, viewport.height, raster.clipOriginUpper ? -1 : 1, byCentre);
   f32[(record + STATE.scale + 8) >>> 2] = raster.clipDepthZeroToOne ? far - near : (far - near) / 2;
   f32[(record + STATE.translation + 8) >>> 2] = raster.clipDepthZeroToOne ? near : (far + near) / 2;
   f32[(record + STATE.planes) >>> 2] = raster.clipDepthZeroToOne ? 0 : -1;
@@ -154,7 +154,7 @@ export class StateRecord {
     const { heap } = stream;
     const record = stream.allocate(STATE.BYTES);
     writePipeline(heap, record, pipeline);
-    writeView(heap, record, state, pipeline.corners === 1);
+    writeView(heap, record, state, pipeline.corners === 1 && state.raster.pointsNeedCentreInView);
     writeRaster(heap, record, state, pipeline);
     writeStencilFace(heap, record + STATE.front, state.depthStencil.front);
     writeStencilFace(heap, record + STATE.back, state.depthStencil.back);
