@@ -1,4 +1,3 @@
-import type { BufferSnapshot } from '../gl/snapshot/snapshot';
 import type { DrawRecord, Finding, FindingKind, LoggedEvent, ProgramRecord, Report } from './report';
 import type { Site } from './site';
 
@@ -38,7 +37,7 @@ export class Journal {
   bufferBytes = 0;
   readonly draws: DrawRecord[] = [];
   readonly programs: ProgramRecord[] = [];
-  readonly buffers: BufferSnapshot[] = [];
+  readonly buffers: Report['buffers'] = [];
   readonly leftOut = new Set<string>();
   private readonly pictures = new Map<string, number>();
   private readonly findings = new Tally<Finding>(MOST_FINDINGS);

@@ -93,8 +93,8 @@ export interface Report {
   readonly pictures: string[];
   /** Bytes of buffer storage, against calls made. */
   readonly memory: { readonly call: number; readonly bytes: number }[];
-  /** As each share group ended. */
-  readonly buffers: BufferSnapshot[];
+  /** As each share group ended. Contexts count from 1. */
+  readonly buffers: (BufferSnapshot & { readonly context: number })[];
   /** Each says what the report has no room for. */
   readonly leftOut: string[];
 }

@@ -2,12 +2,13 @@ import type { Place } from './report';
 
 /** Enough to get out of a library such as three.js. */
 const STACK_DEPTH = 60;
+const LIBRARY = /[\\/]node_modules[\\/]/;
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):\d+\)?$/gm;
 
 /** Where in the script a call was made. Taking a stack is cheap and wording it is not, so that is done on demand. */
 export class Site {
   private readonly trace: Error;
-  private found: Place | null | undefined;
+  private found: Place[] | null = null;
 
   constructor() {
     const { stackTraceLimit } = Error;
@@ -18,13 +19,21 @@ export class Site {
 
   /** The innermost line outside anygl and, if there is one, outside all libraries. */
   get place(): Place | null {
-    if (this.found !== undefined) return this.found;
+    return this.callers.find(({ file }) => !LIBRARY.test(file)) ?? this.callers[0] ?? null;
+  }
+
+  /** A library made the call, and not the script itself. */
+  get isInLibrary(): boolean {
+    return this.place !== this.callers[0];
+  }
+
+  private get callers(): Place[] {
+    if (this.found) return this.found;
     const [own, ...frames] = Array.from(String(this.trace.stack).matchAll(FRAME), ([, file, line]) => ({
       file,
       line: Number(line),
     }));
-    const outside = frames.filter(({ file }) => file !== own.file && !file.startsWith('node:'));
-    return (this.found = outside.find(({ file }) => !/[\\/]node_modules[\\/]/.test(file)) ?? outside[0] ?? null);
+    return (this.found = frames.filter(({ file }) => file !== own.file && !file.startsWith('node:')));
   }
 
   get key(): string {

@@ -14,8 +14,8 @@ export interface BufferNotes extends Lifetime {
   /** The last work that read and wrote its present storage. */
   readAt: number;
   writtenAt: number;
-  /** Whether any draw, or any binding but ARRAY_BUFFER's, has had a use for it. */
-  hasPurpose: boolean;
+  /** Whether any draw has read it. */
+  wasDrawn: boolean;
 }
 
 /**

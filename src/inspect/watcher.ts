@@ -21,6 +21,7 @@ const linkedSources = new WeakMap<Linkage, ProgramRecord>();
 
 /** Follows one context: it stands round each call, and between the state machine and the device for each draw. */
 export class Watcher {
+  private readonly number: number;
   private readonly checks: Check[];
   private readonly coverage: Coverage;
   private call: Call | null = null;
@@ -29,7 +30,7 @@ export class Watcher {
 
   constructor(private readonly scope: Scope) {
     const { gl, journal, timeline } = scope;
-    journal.contexts++;
+    this.number = ++journal.contexts;
     timeline.contexts++;
     this.checks = CHECKS.map((make) => make(scope));
     // A device may overwrite the call, which a diagnosis needs again.
@@ -44,8 +45,11 @@ export class Watcher {
   }
 
   observe(name: string, args: readonly unknown[], run: () => unknown): unknown {
-    const { gl, journal } = this.scope;
-    if (name === 'destroy') this.end();
+    const { gl, journal, timeline } = this.scope;
+    if (name === 'destroy' && !this.hasEnded) {
+      this.end();
+      if (timeline.contexts === 0) journal.changeMemory(-takeSnapshot(gl).totals.bufferBytes);
+    }
     if (this.hasEnded) return run();
     const outer = this.call;
     const call = (this.call = new Call(gl, name, args));
@@ -67,7 +71,7 @@ export class Watcher {
     for (const check of this.checks) check.end?.();
     this.coverage.end();
     if (--timeline.contexts > 0) return;
-    for (const buffer of takeSnapshot(gl).buffers) journal.buffers.push(buffer);
+    for (const buffer of takeSnapshot(gl).buffers) journal.buffers.push({ ...buffer, context: this.number });
   }
 
   private hear({ source, type, message }: DebugMessage): void {

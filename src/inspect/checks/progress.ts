@@ -88,7 +88,7 @@ export function progress({ gl, journal, timeline }: Scope): Check {
     beforeDraw({ sources, state }: Draw) {
       timeline.issued++;
       for (const buffer of sources)
-        Object.assign(timeline.use(buffer) ?? {}, { readAt: timeline.issued, hasPurpose: true });
+        Object.assign(timeline.use(buffer) ?? {}, { readAt: timeline.issued, wasDrawn: true });
       if (state.feedback) markWritten(gl.feedback.bound.capture!.buffers);
       if (gl.draws.executable!.code.buffers.some(({ written }) => written)) markShaderWrites();
     },

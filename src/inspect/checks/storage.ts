@@ -33,7 +33,7 @@ export function storage({ journal, timeline }: Scope): Check {
       size: 0,
       readAt: 0,
       writtenAt: 0,
-      hasPurpose: false,
+      wasDrawn: false,
     };
     timeline.buffers.set(buffer, notes);
     journal.changeMemory(buffer.size - notes.size);

@@ -84,14 +84,15 @@ export function stalePointers({ gl, journal, timeline }: Scope): Check {
       const fix = 'Call vertexAttribPointer again after binding the buffer, or keep a vertex array for each buffer.';
       const report = (): void => journal.find('stale-pointer', suspect.site, number, text, fix);
       if (!suspect.wasUsed) report();
-      else if (!doubtful.has(suspect.buffer)) doubtful.set(suspect.buffer, report);
+      // A library uploads all of a mesh, whichever attributes the shader reads.
+      else if (!doubtful.has(suspect.buffer) && !suspect.site.isInLibrary) doubtful.set(suspect.buffer, report);
     },
 
     end() {
       const holders = buffersWithHolders(gl);
       for (const [buffer, report] of doubtful) {
         const isHeld = holders.get(buffer)?.some((holder) => holder !== 'ARRAY_BUFFER');
-        if (!isHeld && timeline.buffers.get(buffer)?.hasPurpose === false) report();
+        if (!isHeld && timeline.buffers.get(buffer)?.wasDrawn === false) report();
       }
     },
   };

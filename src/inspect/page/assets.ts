@@ -21,9 +21,9 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: 2px 20px 2px 0; border-bottom: 1px solid var(--line); }
 .finding { border-left: 4px solid var(--alert); background: var(--panel); padding: 6px 12px; margin: 8px 0; }
 .pair { display: flex; flex-wrap: wrap; gap: 20px; align-items: flex-start; margin-top: 12px; }
-img { width: 240px; max-height: 320px; object-fit: contain; image-rendering: pixelated; outline: 1px solid var(--line);
+img { width: 210px; max-height: 320px; object-fit: contain; image-rendering: pixelated; outline: 1px solid var(--line);
   background: repeating-conic-gradient(#8884 0 25%, #8881 0 50%) 0 0 / 16px 16px; }
-svg { width: 702px; max-width: 100%; fill: CanvasText; font-size: 13px; }
+svg { width: 742px; max-width: 100%; fill: CanvasText; font-size: 13px; }
 rect { fill: var(--tint, var(--panel)); stroke: var(--ink, var(--dim)); } .off rect { fill: none; stroke-dasharray: 4 3; }
 .link { fill: none; stroke: var(--ink, var(--dim)); stroke-width: 1.5; }
 .chart path { fill: #4184e444; stroke: #4184e4; }

@@ -5,9 +5,9 @@ import { bytesText, type Html, markup } from './html';
 const ROW = 52;
 const BOX_HEIGHT = 44;
 /** The left edge and the width of the three columns. */
-const ARRAY = [1, 160] as const;
-const ATTRIBUTE = [200, 270] as const;
-const BUFFER = [510, 190] as const;
+const ARRAY = [1, 190] as const;
+const ATTRIBUTE = [230, 280] as const;
+const BUFFER = [550, 190] as const;
 const CHARACTER_WIDTH = 7;
 
 export const colourOf = ({ index }: DrawnAttribute): string => `a${index % 8}`;
@@ -41,7 +41,7 @@ export function diagram({ vertexArray, attributes, buffers, elementBuffer }: Dra
   const rowOf = (source: number): number => attributes.findIndex((attribute) => attribute.source === source);
   const bufferBox = ({ description, size }: DrawnBuffer, row: number): Html =>
     box(BUFFER, row, '', description, bytesText(size));
-  return markup`<svg class="diagram" viewBox="0 0 702 ${rows * ROW - 4}" role="img" aria-label="The vertex array, its attributes and their buffers">
+  return markup`<svg class="diagram" viewBox="0 0 742 ${rows * ROW - 4}" role="img" aria-label="The vertex array, its attributes and their buffers">
     ${attributes.map((attribute, row) => [
       link(ARRAY, middle, ATTRIBUTE, row, colourOf(attribute)),
       attribute.source >= 0 && link(ATTRIBUTE, row, BUFFER, rowOf(attribute.source), colourOf(attribute)),

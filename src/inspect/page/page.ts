@@ -79,17 +79,20 @@ ${sections.map(([id, title, content]) => markup`<section id="${id}" hidden><h2>$
   }
 
   private memory(): Html {
-    const rows = this.report.buffers.map(({ name, label, deleted, size, usage, flags, bytesSent, waits, holders }) => [
-      `${name}${deleted ? ' (deleted)' : ''}`,
-      label,
-      bytesText(size),
-      usage ?? flags!.join(' | '),
-      bytesText(bytesSent),
-      waits,
-      `${holders.slice(0, 4).join('; ')}${holders.length > 4 ? `; and ${holders.length - 4} more` : ''}`,
-    ]);
+    const rows = this.report.buffers.map(
+      ({ context, name, label, deleted, size, usage, flags, bytesSent, waits, holders }) => [
+        context,
+        `${name}${deleted ? ' (deleted)' : ''}`,
+        label,
+        bytesText(size),
+        usage ?? flags!.join(' | '),
+        bytesText(bytesSent),
+        waits,
+        `${holders.slice(0, 4).join('; ')}${holders.length > 4 ? `; and ${holders.length - 4} more` : ''}`,
+      ],
+    );
     return markup`<h3>Buffer storage over time</h3>${memoryChart(this.report.memory)}<h3>Buffers at the end</h3>
-      ${table(['Name', 'Label', 'Size', 'Usage or flags', 'Sent', 'Waits', 'Held by'], rows)}`;
+      ${table(['Context', 'Name', 'Label', 'Size', 'Usage or flags', 'Sent', 'Waits', 'Held by'], rows)}`;
   }
 
   private draw(draw: DrawRecord): Html {
