@@ -19,13 +19,18 @@ export function bufferOf(view: ArrayBufferView): ArrayBufferLike {
   return (typedArrayName.call(view) === undefined ? dataViewBuffer : typedArrayBuffer).call(view);
 }
 
-/** Like `view.byteLength`, but 0 for a detached DataView too, where that throws. */
-export function byteLengthOf(view: ArrayBufferView): number {
+function dataViewLength(view: ArrayBufferView): number {
   try {
     return view.byteLength;
   } catch {
     return 0;
   }
+}
+
+/** Like `view.byteLength`, which Node 20 does not inline, and which throws for a detached DataView. */
+export function byteLengthOf(view: ArrayBufferView): number {
+  const { BYTES_PER_ELEMENT, length } = view as Partial<Uint8Array>;
+  return BYTES_PER_ELEMENT === undefined ? dataViewLength(view) : length! * BYTES_PER_ELEMENT;
 }
 
 /** The bytes of any view, without a copy. A detached view has none. */

@@ -8,7 +8,7 @@ import { type BufferObject, describeBuffer } from './buffer-object';
 import type { IndexedBinding } from './indexed-binding';
 import { bufferToBind, checkBindable } from './lifetime';
 import { BUFFER_TARGETS, INDEXED_BUFFER_TARGETS, slotOf } from './targets';
-import { findBuffer } from './use';
+import { BUFFER_USES, findBuffer } from './use';
 
 /** Binds a buffer to a target; 0 unbinds. ELEMENT_ARRAY_BUFFER's binding is stored in the bound vertex array. */
 export function bindBuffer(gl: Context, target: number, buffer: number): void {
@@ -30,7 +30,7 @@ function applyWebGLRules(gl: Context, target: number, buffer: BufferObject | nul
   }
   // Any binding can clash with one for capture.
   const capturing = target === GL.TRANSFORM_FEEDBACK_BUFFER || gl.feedback.bound.active;
-  if (capturing) gl.dirty |= Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK;
+  if (capturing) gl.dirty |= BUFFER_USES;
 }
 
 export function indexedBindingsOf(gl: Context, target: number): readonly IndexedBinding[] {

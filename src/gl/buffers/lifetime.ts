@@ -1,9 +1,10 @@
 import { checkList, checkUint, makeNames } from '../arguments';
 import type { Context } from '../context';
-import { Dirty } from '../dirty';
+import { reportWait } from '../debug/messages';
 import { invalidOperation } from '../errors';
 import { BufferObject } from './buffer-object';
 import { endMapping } from './mapping';
+import { BUFFER_USES } from './use';
 
 function makeBuffer(gl: Context, name: number): BufferObject {
   return gl.shared.buffers.set(name, new BufferObject(name, gl.device.createBuffer()));
@@ -44,22 +45,25 @@ export function createBuffers(gl: Context, n: number): number[] {
 /** Deletes buffers. Vertex arrays that are not bound, textures and other contexts keep the storage alive. */
 export function deleteBuffers(gl: Context, buffers: ArrayLike<number>): void {
   checkNames(buffers, 'buffer');
+  const { waits } = gl.device;
   for (let i = 0; i < buffers.length; i++) {
     const buffer = gl.shared.buffers.get(buffers[i]);
+    if (buffer) endMapping(gl, buffer);
     gl.shared.buffers.release(buffers[i]);
     if (!buffer) continue;
-    endMapping(gl, buffer);
     if (buffer.references > 1) unbindEverywhere(gl, buffer);
     buffer.deleted = true;
     buffer.release();
   }
+  if (gl.device.waits !== waits)
+    reportWait(gl, 'Deleting buffers', 'The storage held for pending draws is over its budget');
 }
 
 function unbindEverywhere(gl: Context, buffer: BufferObject): void {
   gl.vertexArrays.bound.detach(buffer);
   for (const binding of gl.feedback.bound.bindings) if (binding.buffer === buffer) binding.clear();
   gl.buffers.unbind(buffer);
-  gl.dirty |= Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK;
+  gl.dirty |= BUFFER_USES;
 }
 
 /** Whether a name is a buffer object. A generated name is not, until it has been bound. */

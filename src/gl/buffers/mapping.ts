@@ -1,10 +1,9 @@
 import * as GL from '../../constants.generated';
 import { checkSize, checkUint } from '../arguments';
 import type { Context } from '../context';
-import { Dirty } from '../dirty';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { type BufferObject, describeBuffer, type Mapping } from './buffer-object';
-import { boundBuffer, checkWithin, findBuffer } from './use';
+import { boundBuffer, BUFFER_USES, checkWithin, findBuffer } from './use';
 import { elementBytesOf, persistentView, type ViewClass } from './views';
 import { noteWaits } from './waits';
 
@@ -15,8 +14,6 @@ const STORAGE_BITS = ['MAP_READ_BIT', 'MAP_WRITE_BIT', 'MAP_PERSISTENT_BIT', 'MA
 const STORAGE_BIT_VALUES = [GL.MAP_READ_BIT, GL.MAP_WRITE_BIT, GL.MAP_PERSISTENT_BIT, GL.MAP_COHERENT_BIT];
 const STORAGE_MASK = READ_WRITE_BITS | GL.MAP_PERSISTENT_BIT | GL.MAP_COHERENT_BIT;
 const ACCESS_MASK = STORAGE_MASK | INVALIDATE_BITS | GL.MAP_FLUSH_EXPLICIT_BIT | GL.MAP_UNSYNCHRONIZED_BIT;
-/** A draw may not use a buffer that has an ordinary mapping. */
-const USES = Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK;
 
 function checkAccess(buffer: BufferObject, access: number): void {
   checkUint(access, 'the access');
@@ -65,7 +62,7 @@ function mapRange(
   if (copy) {
     if (!(access & INVALIDATE_BITS)) storage[synchronize ? 'read' : 'readUnsynchronized'](offset, copy.bytes);
     view = new View(copy.bytes.buffer);
-    gl.touchShared(USES);
+    gl.touchShared(BUFFER_USES);
   } else {
     const memory = storage.mapPersistent(synchronize);
     if (!buffer.viewToken) memory.keepWhileAlive((buffer.viewToken = {}));
@@ -176,7 +173,7 @@ export function dropMapping(gl: Context, buffer: BufferObject): void {
   buffer.mapping = null;
   if (!copy) return;
   copy.arrays.giveBack(copy.bytes);
-  gl.touchShared(USES);
+  gl.touchShared(BUFFER_USES);
 }
 
 /** Ends any mapping as `unmapBuffer` does, and says whether the contents survived. */

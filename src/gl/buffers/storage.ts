@@ -5,11 +5,10 @@ import { byteLengthOf } from '../../platform/views';
 import { EnumGroup } from '../api';
 import { checkSize, checkUint, checkView } from '../arguments';
 import type { Context } from '../context';
-import { Dirty } from '../dirty';
 import { invalidOperation, invalidValue } from '../errors';
 import { type BufferObject, describeBuffer } from './buffer-object';
 import { dropMapping } from './mapping';
-import { boundBuffer, checkNotCaptured, checkNotDoubleBound, findBuffer } from './use';
+import { boundBuffer, BUFFER_USES, checkNotCaptured, checkNotDoubleBound, findBuffer } from './use';
 import { noteWaits } from './waits';
 
 export const BUFFER_USAGES = new EnumGroup('buffer usage', [
@@ -50,7 +49,7 @@ function allocate(gl: Context, buffer: BufferObject, dataOrSize: ArrayBufferView
   const { waits } = gl.device;
   buffer.storage.allocate(size, usage, data);
   dropMapping(gl, buffer);
-  if (size !== buffer.size) gl.touchShared(Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK);
+  if (size !== buffer.size) gl.touchShared(BUFFER_USES);
   buffer.size = size;
   buffer.immutable = 'flags' in usage;
   buffer.usage = 'hint' in usage ? usage.hint : GL.DYNAMIC_DRAW;

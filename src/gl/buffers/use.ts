@@ -2,9 +2,13 @@
 import * as GL from '../../constants.generated';
 import { checkSize, checkUint } from '../arguments';
 import type { Context } from '../context';
+import { Dirty } from '../dirty';
 import { describeValue, enumName, invalidOperation, invalidValue } from '../errors';
 import { type BufferObject, describeBuffer } from './buffer-object';
 import { BUFFER_TARGETS, CONTEXT_TARGETS, slotOf } from './targets';
+
+/** The parts of a draw's state that refer to buffers. */
+export const BUFFER_USES = Dirty.VERTEX_INPUT | Dirty.RESOURCES | Dirty.FEEDBACK;
 
 export function whyNotABuffer(gl: Context, name: number): string {
   return gl.shared.buffers.isInUse(name)
@@ -94,7 +98,13 @@ export function checkHolds(buffer: BufferObject, offset: number, size: number, w
 
 /** For a range that the caller gave. */
 export function checkWithin(buffer: BufferObject, offset: number, size: number, what = 'the range'): void {
+  const areWhole =
+    typeof offset === 'number' && typeof size === 'number' && offset >>> 0 === offset && size >>> 0 === size;
+  if (!areWhole || offset + size > buffer.size) rejectRange(buffer, offset, size, what);
+}
+
+function rejectRange(buffer: BufferObject, offset: number, size: number, what: string): never {
   checkSize(offset, 'the offset');
   checkSize(size, 'the size');
-  if (offset + size > buffer.size) invalidValue(describeOverrun(buffer, offset, size, what));
+  invalidValue(describeOverrun(buffer, offset, size, what));
 }

@@ -10,7 +10,10 @@ const ADVICE = {
 
 /** Call this last, with the device's count from before the command: a debug callback may do anything. */
 export function noteWaits(gl: Context, buffer: BufferObject, before: number, action: keyof typeof ADVICE): void {
-  if (gl.device.waits === before) return;
+  if (gl.device.waits !== before) noteWait(gl, buffer, action);
+}
+
+function noteWait(gl: Context, buffer: BufferObject, action: keyof typeof ADVICE): void {
   buffer.waits++;
   reportWait(gl, `${action} ${describeBuffer(buffer)}`, ADVICE[action]);
 }

@@ -1,5 +1,6 @@
 import * as GL from '../../../constants.generated';
 import type { TransferFormat } from '../../../formats';
+import { byteLengthOf } from '../../../platform/views';
 import { type BufferUsage, type DeviceBuffer, OutOfMemory, type PersistentMemory } from '../../resources';
 import { type Stream, Usage } from '../runtime';
 import { convertPixel } from '../texel/convert-pixel';
@@ -63,7 +64,8 @@ export class SoftwareBuffer implements DeviceBuffer {
   }
 
   write(offset: number, data: ArrayBufferView): void {
-    if (!this.stream.isBusy(this.usage) || this.moveAround(offset, data.byteLength)) this.writeNow(offset, data);
+    const size = byteLengthOf(data);
+    if (!this.stream.isBusy(this.usage) || this.moveAround(offset, size)) this.writeNow(offset, data, size);
     else this.writeInTurn(offset, data);
   }
 
@@ -210,11 +212,13 @@ export class SoftwareBuffer implements DeviceBuffer {
 
   /** The address of a range that the caller is about to overwrite. */
   private claim(offset: number, size: number): number {
-    if (this.staleFrom < this.staleTo) {
-      if (offset > this.staleFrom) this.zeroStaleBytes();
-      else this.staleFrom = Math.max(this.staleFrom, offset + size);
-    }
+    if (this.staleFrom < this.staleTo) this.shrinkStaleBytes(offset, size);
     return this.base + offset;
+  }
+
+  private shrinkStaleBytes(offset: number, size: number): void {
+    if (offset > this.staleFrom) this.zeroStaleBytes();
+    else this.staleFrom = Math.max(this.staleFrom, offset + size);
   }
 
   private zeroStaleBytes(): void {
@@ -222,8 +226,8 @@ export class SoftwareBuffer implements DeviceBuffer {
     this.staleTo = 0;
   }
 
-  private writeNow(offset: number, data: ArrayBufferView): void {
-    this.heap.write(this.claim(offset, data.byteLength), data);
+  private writeNow(offset: number, data: ArrayBufferView, size = byteLengthOf(data)): void {
+    this.heap.write(this.claim(offset, size), data, size);
   }
 
   private writeInTurn(offset: number, data: ArrayBufferView): void {

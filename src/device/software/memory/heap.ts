@@ -1,5 +1,5 @@
 import { copyBytes } from '../../../platform/copy';
-import { bufferOf, bytesOf, viewTypeOf } from '../../../platform/views';
+import { bufferOf, byteLengthOf, bytesOf, viewTypeOf } from '../../../platform/views';
 import { MAXIMUM_PAGES, memory, ModuleBuilder } from '../../../wasm';
 import { OutOfMemory } from '../../resources';
 import { Allocator } from './allocator';
@@ -92,16 +92,19 @@ export class Heap {
   }
 
   /** Copies a view of any type, which must not be empty, into the heap. */
-  write(address: number, data: ArrayBufferView): void {
-    if (data.byteLength <= SMALL_COPY_BYTES && this.writeElements(address, data)) return;
-    if (this.holds(data)) this.copy(address, data.byteOffset, data.byteLength);
-    else copyBytes(this.u8, address, bytesOf(data));
+  write(address: number, data: ArrayBufferView, size = byteLengthOf(data)): void {
+    if (size > SMALL_COPY_BYTES || !this.writeElements(address, data)) this.writeBytes(address, data);
   }
 
   /** Fills a view of any type, which must not be empty, from the heap. */
   read(address: number, into: ArrayBufferView): void {
     if (this.holds(into)) this.copy(into.byteOffset, address, into.byteLength);
     else copyBytes(bytesOf(into), 0, this.u8.subarray(address, address + into.byteLength));
+  }
+
+  private writeBytes(address: number, data: ArrayBufferView): void {
+    if (this.holds(data)) this.copy(address, data.byteOffset, data.byteLength);
+    else copyBytes(this.u8, address, bytesOf(data));
   }
 
   /** Between arrays of one type, `set` copies bits. */
