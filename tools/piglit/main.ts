@@ -51,14 +51,24 @@ const candidates = values.failures
 const matching = candidates.filter((test) => pattern.test(test));
 const tests = values.sample ? sample(matching, count, Number(values.seed)) : matching;
 
-const results = await runTests(tests, {
+const results = { ...earlier };
+
+// An interrupted run keeps what it has found.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+process.on('exit', () => {
+  if (values.results) writeFileSync(values.results, JSON.stringify(results));
+  console.log(`\n${report(results, Number(values.least))}`);
+});
+
+await runTests(tests, {
   root,
   target: values.target as RunOptions['target'],
   jobs,
   timeoutSeconds,
-  onOutcome: (test, { status, detail }) => status === 'failed' && console.log(`FAIL ${test}: ${detail}`),
+  onOutcome(test, outcome) {
+    results[test] = outcome;
+    if (outcome.status !== 'failed') return;
+    console.log(`FAIL ${test}: ${outcome.detail}`);
+    process.exitCode = 1;
+  },
 });
-const all = { ...earlier, ...results };
-if (values.results) writeFileSync(values.results, JSON.stringify(all));
-console.log(`\n${report(all, Number(values.least))}`);
-process.exitCode = Object.values(results).some(({ status }) => status === 'failed') ? 1 : 0;

@@ -55,7 +55,9 @@ function outcomeOf(name: string): Outcome | null {
   }
 }
 
-const send = (message: unknown) => new Promise((resolve) => process.send!(message, resolve));
+/** Sending fails once the parent has gone. */
+const send = (message: unknown) =>
+  new Promise<void>((resolve) => process.send!(message, (error) => (error ? process.exit(1) : resolve())));
 
 process.on('message', async (names: string[]) => {
   for (const name of names) await send({ outcome: outcomeOf(name) });
