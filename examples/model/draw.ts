@@ -173,6 +173,8 @@ export function drawModel(gl: GL, parts: Part[], side: number): number {
     gl.uniformMatrix4fv(gl.getUniformLocation(program, 'camera'), false, camera);
     for (const [index, part] of parts.entries()) drawPart(gl, program, part, arrays[index], placement);
   };
+  // What a part with no normals, or no colours, reads.
+  gl.vertexAttrib3f(1, 0, 0, 0);
   gl.vertexAttrib3f(2, 1, 1, 1);
   gl.enable(gl.DEPTH_TEST);
   gl.enable(gl.PROGRAM_POINT_SIZE);

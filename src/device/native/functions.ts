@@ -14,6 +14,7 @@ export const SIGNATURES = {
   flush: 'v:',
   finish: 'v:',
   memoryBarrier: 'v:u',
+  textureBarrier: 'v:',
   fenceSync: 'p:uu',
   clientWaitSync: 'u:puU',
   deleteSync: 'v:p',

@@ -125,8 +125,10 @@ class NativeDevice implements Device, QueryHost {
     if (this.begin()) this.pipeline.blit(blit);
   }
 
-  /** Every draw or dispatch that writes is followed by one already. */
-  memoryBarrier(): void {}
+  /** Shader writes are followed by a barrier already, which leaves what was drawn into a texture. */
+  memoryBarrier(): void {
+    this.driver.enter().textureBarrier();
+  }
 
   flush(): void {
     this.driver.enter().flush();
