@@ -60,7 +60,7 @@ export interface Totals {
   mappedBuffers: number;
   /** To the buffers that exist now. */
   bytesSent: number;
-  /** Every call so far that had to wait for pending work, apart from those whose purpose is to wait. */
+  /** Calls so far that had to wait for pending work. Read-backs count; `finish` and fences do not. */
   waits: number;
   vertexArrays: number;
   textures: number;
