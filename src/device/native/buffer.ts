@@ -45,6 +45,8 @@ export class NativeBuffer implements DeviceBuffer {
   private mapping: Mapping | null = null;
   /** While this is `driver.unzeroed`, the bytes from here on hold anything. */
   private definedBytes = 0;
+  /** The driver may not have carried out a clear yet. NVIDIA's has let a later write overtake one. */
+  private clearing = false;
 
   constructor(private readonly driver: Driver) {
     driver.objects.add(this);
@@ -60,6 +62,7 @@ export class NativeBuffer implements DeviceBuffer {
       this.replace(size, usage, data);
     }
     this.size = size;
+    this.clearing = false;
     if (data === null && size > 0) {
       this.definedBytes = 0;
       driver.unzeroed = this;
@@ -98,7 +101,9 @@ export class NativeBuffer implements DeviceBuffer {
     zeros ??= new Uint8Array(ZERO_BYTES);
     if (start > definedBytes) gl.namedBufferSubData(name, definedBytes, start - definedBytes, zeros);
     if (end < size) gl.namedBufferSubData(name, end, size - end, zeros);
-    if (large) gl.clearNamedBufferSubData(name, GL.R32UI, start, end - start, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
+    if (!large) return;
+    gl.clearNamedBufferSubData(name, GL.R32UI, start, end - start, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
+    this.clearing = true;
   }
 
   write(offset: number, data: ArrayBufferView): void {
@@ -112,6 +117,8 @@ export class NativeBuffer implements DeviceBuffer {
     } else {
       driver.enter();
     }
+    if (this.clearing) driver.gl.finish();
+    this.clearing = false;
     driver.gl.namedBufferSubData(this.name, offset, bytes, data);
   }
 
@@ -139,6 +146,7 @@ export class NativeBuffer implements DeviceBuffer {
     if (size === 0) return;
     const { format, type } = pixel ? from : to;
     this.driver.enter().clearNamedBufferSubData(this.name, internalFormatLike(to), offset, size, format, type, pixel);
+    this.clearing = true;
   }
 
   /** Not passed on: the driver could answer with storage that holds another object's old bytes. */
