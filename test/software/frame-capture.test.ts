@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
+import { makeBuffer, openContext, readPixel } from '../support/context';
+import { drawSampled } from '../support/images';
 
 test('the frame capture example keeps each frame of the turning triangle, in order', () => {
   const folder = mkdtempSync(path.join(tmpdir(), 'anygl-frames-'));
@@ -17,4 +19,19 @@ test('the frame capture example keeps each frame of the turning triangle, in ord
     return data[4 * (y * width + x)];
   };
   for (let frame = 0; frame < width / height; frame++) expect(redAtCorner(frame)).toBeGreaterThan(220);
+});
+
+test('reading into client memory reports its wait, and reading into a buffer has none', () => {
+  const gl = openContext({ threads: 1 });
+  const messages: string[] = [];
+  gl.enable(gl.DEBUG_OUTPUT);
+  gl.debugMessageCallback((_source, _type, _id, _severity, text) => messages.push(text));
+  drawSampled(gl, 'float', 'vec4(uv, t, 1)');
+  makeBuffer(gl, gl.PIXEL_PACK_BUFFER, 4);
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, 0);
+  expect(messages).toEqual([]);
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, 0);
+  drawSampled(gl, 'float', 'vec4(uv, t, 0)');
+  readPixel(gl);
+  expect(messages.join()).toMatch(/Reading pixels had to wait/);
 });

@@ -5,7 +5,7 @@ import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { readSource } from '../framebuffers/read-source';
 import { checkEsFormatAndType } from '../textures/es-formats';
-import { advance, checkConvertible, findTransferFormat, locatePixels, type Pixels } from './transfer';
+import { advance, checkConvertible, findTransferFormat, locatePixels, noteReadWaits, type Pixels } from './transfer';
 
 /** The one format that OpenGL ES promises for a colour buffer. */
 function promisedFormat({ numberClass, colour }: StorageFormat): TransferFormat {
@@ -77,6 +77,8 @@ export function readPixels(
   if (!data) invalidValue('the pixels are null, and no buffer is bound to PIXEL_PACK_BUFFER');
   const area = source.clip({ x, y, width, height });
   if (!area) return;
+  const { waits } = gl.device;
   const { texture, level, layer } = source.surface(gl, area);
   texture.read(level, { ...area, z: layer, depth: 1 }, advance(data, area.x - x, area.y - y, 0));
+  noteReadWaits(gl, waits);
 }

@@ -7,6 +7,7 @@ import { checkSize, checkView } from '../arguments';
 import type { BufferObject } from '../buffers/buffer-object';
 import { checkHolds, checkUsable } from '../buffers/use';
 import type { Context } from '../context';
+import { reportWait } from '../debug/messages';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
 import type { Size } from '../textures/image';
 import { isColour } from '../textures/internal-formats';
@@ -123,4 +124,10 @@ export function advance(data: PixelData, x: number, y: number, z: number): Pixel
 
 export function tightly(memory: PixelData['memory'], format: TransferFormat, width: number, height: number): PixelData {
   return { memory, format, offset: 0, rowBytes: width * format.bytes, imageBytes: width * height * format.bytes };
+}
+
+/** Call this last, with the device's count from before the read: a debug callback may do anything. */
+export function noteReadWaits(gl: Context, before: number): void {
+  if (gl.device.waits === before) return;
+  reportWait(gl, 'Reading pixels', 'Read into a pixel pack buffer, and map it once a fence has signalled');
 }

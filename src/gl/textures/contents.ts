@@ -7,7 +7,15 @@ import { checkIndex, checkView } from '../arguments';
 import type { Context } from '../context';
 import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { copyArea } from '../framebuffers/drawing-buffer';
-import { advance, checkConvertible, findTransferFormat, locatePixels, tightly, type Pixels } from '../pixels/transfer';
+import {
+  advance,
+  checkConvertible,
+  findTransferFormat,
+  locatePixels,
+  noteReadWaits,
+  tightly,
+  type Pixels,
+} from '../pixels/transfer';
 import { Image } from './image';
 import { isColour, LEGACY_SWIZZLES } from './internal-formats';
 import { boundImageOwner, checkLevel, MIPMAPPED, namedTexture, WITH_IMAGES } from './lookup';
@@ -40,8 +48,11 @@ function read(
   const flat = texture.kind.shape === '2d' || (texture.kind.faces > 1 && face !== EVERY_FACE);
   const data = locatePixels(gl, 'pack', transfer, { ...region.box, dimensions: flat ? 2 : 3 }, pixels);
   if (!data) invalidValue('the pixels are null, and no buffer is bound to PIXEL_PACK_BUFFER');
-  for (const { image, box: part, slice } of region.pieces)
+  const { waits } = gl.device;
+  for (const { image, box: part, slice } of region.pieces) {
     image.texture.read(image.level, part, advance(data, 0, 0, slice));
+  }
+  noteReadWaits(gl, waits);
 }
 
 /** Reads one level of the bound texture, or of a cube map's face. */
