@@ -26,8 +26,8 @@ describe('names and lifetime', () => {
   test('a generated name is no vertex array until it is bound', () => {
     const gl = openContext();
     const [array] = gl.genVertexArrays(1);
-    expect(gl.isVertexArray(array)).toBe(false);
     expectGLError(gl, gl.INVALID_OPERATION, () => gl.vertexArrayElementBuffer(array, 0), /reserved name/);
+    expect(gl.isVertexArray(array)).toBe(false);
     gl.bindVertexArray(array);
     expect(gl.isVertexArray(array)).toBe(true);
     gl.vertexArrayElementBuffer(array, 0);

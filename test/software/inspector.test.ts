@@ -35,8 +35,13 @@ describe('findings', () => {
     ['compute-culling', '500'],
     ['four-ways', '200'],
     ['three-scene'],
+    ['render-model'],
   ])('the example %s raises none', (name, ...args) => {
-    const { report, status } = inspect(`examples/${name}.ts`, [path.join(temporaryFolder(), 'out.png'), ...args]);
+    const { report, status } = inspect(`examples/${name}.ts`, [
+      ...(name === 'render-model' ? ['--out'] : []),
+      path.join(temporaryFolder(), 'out.png'),
+      ...args,
+    ]);
     expect([status, report.findings, report.events.filter(({ kind }) => kind !== 'message')]).toEqual([0, [], []]);
     expect(report.draws[0].place.file).toContain('examples');
     expect(report.pictures.length).toBeGreaterThan(0);

@@ -1,6 +1,6 @@
 // Each step is one random call. Bytes that it leaves undefined are then defined, so that all bytes can be compared.
 import * as GL from '../../src/constants.generated';
-import { BUFFER_PARAMETERS, CLEARS, INDEXED_NAMES, TARGET_NAMES, USAGES } from './choices';
+import { BUFFER_PARAMETERS, CLEARS, constant, INDEXED_NAMES, TARGET_NAMES, USAGES } from './choices';
 import { type Model, NONE, type Subject } from './model';
 import { Handle, SIDE } from './pair';
 
@@ -126,7 +126,7 @@ function invalidate(model: Model): void {
 }
 
 function bindIndexed({ pair, choices, buffers }: Model): void {
-  const target = choices.mostly(GL[choices.pick(INDEXED_NAMES)], GL.ARRAY_BUFFER);
+  const target = choices.mostly(constant(choices.pick(INDEXED_NAMES)), GL.ARRAY_BUFFER);
   const buffer = () => (choices.chance(0.15) ? NONE : buffers.pick());
   const offset = () => choices.mostly(256 * choices.below(3), 2, -256);
   const size = () => choices.mostly(4 * (1 + choices.below(100)), 0, -4, 6);
@@ -221,14 +221,14 @@ export const BUFFER_STEPS: Step[] = [
   [
     5,
     ({ pair, choices }) =>
-      pair.askName('getParameter', GL[`${choices.pick([...TARGET_NAMES, ...INDEXED_NAMES])}_BINDING`]),
+      pair.askName('getParameter', constant(`${choices.pick([...TARGET_NAMES, ...INDEXED_NAMES])}_BINDING`)),
   ],
   [
     4,
     ({ pair, choices }) => {
       const [name, index] = [choices.pick(INDEXED_NAMES), choices.index(4)];
-      pair.askName('getIndexedParameter', GL[`${name}_BINDING`], index);
-      pair.ask('getIndexedParameter', GL[`${name}_${choices.pick(['START', 'SIZE'])}`], index);
+      pair.askName('getIndexedParameter', constant(`${name}_BINDING`), index);
+      pair.ask('getIndexedParameter', constant(`${name}_${choices.pick(['START', 'SIZE'])}`), index);
     },
   ],
   [4, draw],

@@ -1,7 +1,8 @@
 // Seeded arguments: mostly legal, and now and then just past a rule.
 import * as GL from '../../src/constants.generated';
 
-const named = (names: string) => names.split(/\s+/).map((name) => GL[name] as number);
+export const constant = (name: string): number => Reflect.get(GL, name);
+const named = (names: string) => names.split(/\s+/).map(constant);
 
 export const TARGET_NAMES = `ARRAY ELEMENT_ARRAY COPY_READ COPY_WRITE PIXEL_PACK PIXEL_UNPACK QUERY TEXTURE UNIFORM
   TRANSFORM_FEEDBACK DRAW_INDIRECT DISPATCH_INDIRECT ATOMIC_COUNTER SHADER_STORAGE PARAMETER`

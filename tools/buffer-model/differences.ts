@@ -1,6 +1,6 @@
 // Where anygl and Mesa are known to differ, each with the reason why the OpenGL 4.6 specification allows anygl's answer.
 import * as GL from '../../src/constants.generated';
-import { INDEXED_NAMES } from './choices';
+import { constant, INDEXED_NAMES } from './choices';
 import type { Handle, Pair } from './pair';
 
 export interface Difference {
@@ -92,7 +92,7 @@ const KNOWN: Known[] = [
       justDeleted.length > 0 &&
       justDeleted.every(({ names }) => names[0] !== ours),
     repair({ args: [pname] }, { anygl }) {
-      anygl.bindBuffer(GL[INDEXED_NAMES.find((name) => GL[`${name}_BINDING`] === pname)!], 0);
+      anygl.bindBuffer(constant(INDEXED_NAMES.find((name) => constant(`${name}_BINDING`) === pname)!), 0);
     },
   },
 ];

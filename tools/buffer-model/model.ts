@@ -1,6 +1,6 @@
 // What the generator knows: the objects that exist. Everything else it asks of the two sides.
 import * as GL from '../../src/constants.generated';
-import { type Choices, INDEXED_NAMES, TARGET_NAMES } from './choices';
+import { type Choices, constant, INDEXED_NAMES, TARGET_NAMES } from './choices';
 import { Handle, type Pair } from './pair';
 
 export const NONE = new Handle([0, 0]);
@@ -47,9 +47,9 @@ export class Pool {
   private delete(handles: Handle[]): void {
     // A binding that outlived its buffer's name cannot be told from one of a new buffer with that name.
     const stale = this.pair.anygl.inspect().buffers.flatMap(({ deleted, holders }) => (deleted ? holders : []));
-    for (const name of INDEXED_NAMES) if (stale.includes(name)) this.pair.call('bindBuffer', GL[name], NONE);
+    for (const name of INDEXED_NAMES) if (stale.includes(name)) this.pair.call('bindBuffer', constant(name), NONE);
     this.pair.call(`delete${this.kind}`, handles);
-    for (const name of INDEXED_NAMES) this.pair.askName('getParameter', GL[`${name}_BINDING`]);
+    for (const name of INDEXED_NAMES) this.pair.askName('getParameter', constant(`${name}_BINDING`));
   }
 
   private add(names: number[], deleted: boolean): Handle {
@@ -87,7 +87,7 @@ export class Model {
   }
 
   target(): number {
-    return this.choices.enumFrom(TARGET_NAMES.map((name) => GL[name]));
+    return this.choices.enumFrom(TARGET_NAMES.map((name) => constant(name)));
   }
 
   subject(named = this.choices.chance(0.5)): Subject {
