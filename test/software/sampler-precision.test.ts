@@ -25,3 +25,15 @@ test.each([
   expect(Math.max(...linear.map((value, byte) => Math.abs(toByte(value) - byte)))).toBeLessThan(tolerance);
   expect([linear[0], linear[255]]).toEqual([0, 1]);
 });
+
+test('linear filtering of halves keeps infinities and NaNs at their own texels, and from their neighbours', () => {
+  const gl = openContext();
+  const texels = [
+    [Infinity, -Infinity, NaN, 65504],
+    [1, 2, 3, 4],
+  ];
+  const linear = { MIN_FILTER: gl.LINEAR, MAG_FILTER: gl.LINEAR };
+  makeTexture(gl, { format: gl.RGBA16F, size: [2, 1] }, (x) => texels[x], linear);
+  const lookup = compileLookup(gl, 'sampler2D', 'textureLod(t, p.xy, 0.0)');
+  expect(lookup([0.25, 0.75].map((s) => [s, 0.5, 0, 0]))).toEqual(texels);
+});

@@ -1,7 +1,7 @@
 /** Floats with five exponent bits: halves, the unsigned 11- and 10-bit ones, and RGB9_E5. */
 import { clampFloat, f32x4, type FunctionBuilder, i32x4, roundToInt, type V128, v128 } from '../../../wasm';
 
-const EXPONENT = 0x7f800000;
+export const EXPONENT = 0x7f800000;
 const SIGN = 0x80000000;
 const SMALLEST_NORMAL = 113 << 23;
 

@@ -4,6 +4,7 @@ import type { Channel } from '../../../formats';
 import { f32x4, type FunctionBuilder, i16x8, i32x4, i8x16, type V128, v128 } from '../../../wasm';
 import { decodeChannel, srgbToLinear } from '../texel';
 import { shiftLeft, unsignedBits } from '../texel/decode';
+import { EXPONENT } from '../texel/small-floats';
 import { srgbAboveToe, TOE_END, TOE_SLOPE } from '../texel/srgb';
 import type { Footprint, Sampling, Words } from './footprint';
 import { SUBTEXELS } from './levels';
@@ -87,12 +88,15 @@ function floatWeights(f: FunctionBuilder, fractions: readonly V128[], total: num
 /** The bits of a small float moved into a float's places are 2¹¹² too small, which the weights make up for. */
 const SMALL_FLOAT_SCALE = 2 ** 112;
 
-/** Infinities and NaNs, which OpenGL does not define filtering for, count as large numbers. */
+/** Infinity comes out as 65536 and a NaN as more, so a weight of 0 still leaves them out. */
 function unscaledSmallFloat({ kind, offset, bits }: Channel, words: Words): V128 {
   const word = words[offset >> 5];
   if (kind === 'float') return v128.and(i32x4.shrS(shiftLeft(word, 16 - (offset & 31)), 3), 0x8fffe000);
   return v128.and(shiftLeft(word, 28 - bits - offset), (2 ** bits - 1) << (28 - bits));
 }
+
+/** Gives back an infinity or a NaN that was read at its texel's centre, where shaders test for them. */
+const restoreNonFinite = (value: V128): V128 => v128.or(value, v128.and(f32x4.ge(f32x4.abs(value), 65536), EXPONENT));
 
 const sumOfFour = ([a, b, c, d]: readonly V128[]): V128 => f32x4.add(f32x4.add(a, b), f32x4.add(c, d));
 
@@ -125,7 +129,7 @@ export function filterFootprint(
     }
     if (kind === 'unorm' && bits === 8) return filterByte(channel);
     if (kind === 'ufloat' || (kind === 'float' && bits === 16)) {
-      return weigh(largeWeights(), (words) => unscaledSmallFloat(channel, words));
+      return restoreNonFinite(f.let(weigh(largeWeights(), (words) => unscaledSmallFloat(channel, words))));
     }
     const [a, b, c, d] = texels.map((words) => f.let(decodeChannel(f, channel, words)));
     const [across, up] = steps();

@@ -4,11 +4,15 @@ import { copyBytes } from '../../../platform/copy';
 import type { PixelData } from '../../resources';
 import type { SoftwareBuffer } from '../memory/buffer';
 import { type Stream, Usage } from '../runtime';
+import { isPlainCopy } from '../texel/convert';
 import type { RowOperation } from './row-kernel';
 import { type Extent, FREE_SCRATCH_OFFSET, type Pixels, runRows, type StoredPixels, submitRows } from './rows';
 
 /** Client pixels pass through scratch in pieces that stay in the CPU's cache. */
 const PIECE_BYTES = 128 * 1024;
+
+/** Shorter rows cost less through scratch than with a call for each. */
+const LONG_ROW_BYTES = 4096;
 
 export const unfiltered = (from: Format, to: Format): RowOperation => ({
   from,
@@ -33,8 +37,11 @@ function* piecesOf({ width, height, depth }: Extent, rowBytes: number): Generato
   }
 }
 
-const startOf = (start: number, { rowBytes, imageBytes }: Pixels | PixelData, { y, z }: Piece): number =>
-  start + y * rowBytes + z * imageBytes;
+const startOf = (
+  start: number,
+  { rowBytes, imageBytes }: Pixels | PixelData,
+  { y, z }: Omit<Piece, 'extent'>,
+): number => start + y * rowBytes + z * imageBytes;
 
 /** Calls `copy` for each stretch of a piece that is unbroken both in client memory and in rows `pitch` apart. */
 function forEachStretch(
@@ -52,6 +59,29 @@ function forEachStretch(
   }
 }
 
+/** Calls `copy` for each unbroken stretch, and returns false instead if the pixels had better go through scratch. */
+function copyDirectly(
+  operation: RowOperation,
+  stored: Pixels,
+  { width, height, depth }: Extent,
+  data: PixelData,
+  copy: (client: Uint8Array, address: number) => void,
+): boolean {
+  const tight = width * data.format.bytes;
+  const rows = stored.rowBytes === tight && data.rowBytes === tight ? height : 1;
+  if ((rows < height && tight < LONG_ROW_BYTES) || !isPlainCopy(operation)) return false;
+  for (let z = 0; z < depth; z++) {
+    for (let y = 0; y < height; y += rows) {
+      const start = startOf(data.offset, data, { y, z });
+      copy(
+        (data.memory as Uint8Array).subarray(start, start + rows * tight),
+        startOf(stored.address, stored, { y, z }),
+      );
+    }
+  }
+  return true;
+}
+
 function inBuffer({ memory, offset, rowBytes, imageBytes }: PixelData): StoredPixels {
   const { address, usage } = memory as SoftwareBuffer;
   return { address: address + offset, rowBytes, imageBytes, usage };
@@ -66,8 +96,9 @@ export function upload(stream: Stream, target: StoredPixels, format: Format, ext
   // Padding for alignment is cheaper to copy than to skip.
   const rowBytes = data.rowBytes > tight && data.rowBytes < tight + 8 ? data.rowBytes : tight;
   const imageBytes = rowBytes * extent.height;
+  const put = (client: Uint8Array, address: number): void => copyBytes(heap.u8, address, client);
   const stage = (piece: Piece, address: number): void =>
-    forEachStretch(data, piece, rowBytes, (client, offset) => copyBytes(heap.u8, address + offset, client));
+    forEachStretch(data, piece, rowBytes, (client, offset) => put(client, address + offset));
 
   if (stream.isBusy(target.usage)) {
     const bytes = imageBytes * extent.depth;
@@ -80,6 +111,7 @@ export function upload(stream: Stream, target: StoredPixels, format: Format, ext
     }
     return;
   }
+  if (copyDirectly(operation, target, extent, data, put)) return;
   const source = { address: stream.scratch + FREE_SCRATCH_OFFSET, rowBytes, imageBytes };
   for (const piece of piecesOf(extent, rowBytes)) {
     stage(piece, source.address);
@@ -93,14 +125,14 @@ export function download(stream: Stream, source: StoredPixels, format: Format, e
   if (!ArrayBuffer.isView(data.memory))
     return submitRows(stream, { operation, source, target: inBuffer(data), extent });
   stream.waitUntilWritten(source.usage);
+  const take = (client: Uint8Array, address: number): void =>
+    copyBytes(client, 0, stream.heap.u8.subarray(address, address + client.length));
+  if (copyDirectly(operation, source, extent, data, take)) return;
   const rowBytes = extent.width * data.format.bytes;
   const target = { address: stream.scratch + FREE_SCRATCH_OFFSET, rowBytes, imageBytes: 0 };
   for (const piece of piecesOf(extent, rowBytes)) {
     const address = startOf(source.address, source, piece);
     runRows(stream, { operation, source: { ...source, address }, target, extent: piece.extent });
-    forEachStretch(data, piece, rowBytes, (client, offset) => {
-      const start = target.address + offset;
-      copyBytes(client, 0, stream.heap.u8.subarray(start, start + client.length));
-    });
+    forEachStretch(data, piece, rowBytes, (client, offset) => take(client, target.address + offset));
   }
 }
