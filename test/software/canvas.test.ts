@@ -8,6 +8,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { crc32, deflateSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   BLUE,
@@ -73,7 +74,37 @@ describe('a canvas', () => {
   });
 });
 
+/** A PNG of 2×2 pixels in 8-bit RGB, from its filtered rows. */
+function pngOf(rows: number[], interlace: number, extra: Record<string, number[]> = {}): Buffer {
+  const IHDR = [0, 0, 0, 2, 0, 0, 0, 2, 8, 2, 0, 0, interlace];
+  const chunks = Object.entries({ IHDR, ...extra, IDAT: deflateSync(Buffer.from(rows)), IEND: [] });
+  const framed = chunks.map(([type, data]) => {
+    const chunk = Buffer.from([0, 0, 0, data.length, ...Buffer.from(type), ...data, 0, 0, 0, 0]);
+    chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+    return chunk;
+  });
+  return Buffer.concat([QUARTERS_PNG.subarray(0, 8), ...framed]);
+}
+
 describe('image files', () => {
+  test.each([
+    [0, [0, 1, 2, 3, 4, 5, 6, 0, 7, 8, 9, 10, 11, 12]],
+    [1, [0, 1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 10, 11, 12]],
+  ])('with interlacing %d keep a keyed colour, and must hold exactly their pixels', async (interlace, rows) => {
+    const image = await loadImage(Buffer.concat([pngOf(rows, interlace, { tRNS: [0, 4, 0, 5, 0, 6] }), QUARTERS_PNG]));
+    expect(texelsOf(open(), image).join(' ')).toBe('1,2,3,255 4,5,6,0 7,8,9,255 10,11,12,255');
+    await expect(loadImage(pngOf(rows.slice(0, -1), interlace))).rejects.toThrow(/damaged.*pixels need/);
+    await expect(loadImage(pngOf(Array(1e5).fill(0), interlace))).rejects.toThrow(/damaged.*larger than 1\d bytes/);
+  });
+
+  test('in JPEG that Adobe’s segment marks as RGB are not converted from luma and chroma', async () => {
+    const grey = jpeg.encode({ width: 1, height: 1, data: Buffer.from([32, 32, 32, 255]) }, 100).data;
+    const adobe = Buffer.from('\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0', 'latin1');
+    const image = await loadImage(Buffer.concat([grey.subarray(0, 2), adobe, grey.subarray(2)]));
+    expect(texelsOf(open(), image)).toEqual([[32, 128, 128, 255]]);
+    await expect(loadImage(grey.subarray(0, -9))).rejects.toThrow(/JPEG file is cut short/);
+  });
+
   test('load from paths, URLs, bytes and blobs', async () => {
     const folder = mkdtempSync(path.join(tmpdir(), 'anygl-'));
     const file = path.join(folder, 'four quarters #1.png');
