@@ -34,5 +34,5 @@ test('a work group that keeps too much across a barrier is refused', () => {
 test('many variables that change deep inside many loops are refused when linking', () => {
   const loops = repeat(100, (n) => `while (x > ${n}u) {`);
   const body = `${repeat(1400, (n) => `uvec4 v${n};`)} ${loops} ${repeat(1400, (n) => `v${n} += x;`)} ${'}'.repeat(100)}`;
-  expect(() => runCompute(openContext(), main(1, body), new Uint32Array(1))).toThrow(/past the limit/);
+  expect(() => runCompute(openContext(), main(1, body), new Uint32Array(1))).toThrow(/limit of \d+/);
 });

@@ -5,6 +5,7 @@
 import type { Builder } from './builder';
 import { floatOf } from './fold';
 import type { Operation, Operator, Value } from './ir';
+import { upperBound } from './upper-bound';
 
 export const COMMUTATIVE: ReadonlySet<Operator> = new Set<Operator>([
   ...(['fadd', 'fmul', 'feq', 'fne', 'iadd', 'imul', 'smulHigh', 'umulHigh', 'smin', 'smax', 'umin', 'umax'] as const),
@@ -94,6 +95,8 @@ function intByConstant(b: Builder, operator: Operator, x: Value, k: number): Val
       return isPowerOfTwo(k) ? b.op('ushr', x, b.int(exponentOf(k))) : null;
     case 'urem':
       return isPowerOfTwo(k) ? b.op('iand', x, b.int(k - 1)) : null;
+    case 'umin':
+      return upperBound(x, () => null) <= k >>> 0 ? x : null;
     case 'iand':
       return k === 0 ? b.int(0) : k === -1 ? x : null;
     case 'ior':

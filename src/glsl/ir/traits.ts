@@ -12,8 +12,6 @@ export interface ShaderTraits {
   /** The indices written, for each output that has any. */
   readonly outputs: ReadonlyMap<OutputName, ReadonlySet<number>>;
   readonly systemInputs: ReadonlySet<SystemInput>;
-  /** Read plainly or through `interpolateAt…`. */
-  readonly inputSlots: ReadonlySet<number>;
 }
 
 const known = new WeakMap<Shader, ShaderTraits>();
@@ -29,7 +27,6 @@ export function shaderTraits(shader: Shader): ShaderTraits {
     loops: false,
     outputs: new Map<OutputName, Set<number>>(),
     systemInputs: new Set<SystemInput>(),
-    inputSlots: new Set<number>(),
   };
   for (const { name, index } of shader.outputs) {
     traits.outputs.set(name, (traits.outputs.get(name) ?? new Set<number>()).add(index));
@@ -41,7 +38,6 @@ export function shaderTraits(shader: Shader): ShaderTraits {
     traits.barriers ||= node.kind === 'barrier';
     traits.loops ||= node.kind === 'loop';
     if (node.kind === 'system') traits.systemInputs.add(node.name);
-    if (node.kind === 'input' || node.kind === 'interpolate') traits.inputSlots.add(node.slot);
   });
   known.set(shader, traits);
   return traits;

@@ -11,7 +11,7 @@ import { alignUp, record, SCRATCH_BYTES } from '../runtime';
 import { SHADER_SCRATCH_BYTES, ShaderEmitter, type SoftwareProgram } from '../shader';
 import { spendFuel } from '../shader/control-flow';
 import type { FixedMemory, ShaderHost } from '../shader/host';
-import { planOf, strideOfSystem } from '../shader/plan';
+import { hasWholeRows, planOf, strideOfSystem } from '../shader/plan';
 
 export const DISPATCH = record({ uniforms: 1, resources: 1, fuel: 1, jobs: 1, countsAddress: 1, counts: 3 });
 
@@ -165,7 +165,7 @@ export class WorkGroup {
     const { workGroupSize, sharedBytes } = this.program.code;
     const localId = (axis: number): V128 | I32 => {
       if (workGroupSize[axis] === 1) return i32.const(0);
-      return (workGroupSize[0] % 4 === 0 ? i32 : v128).load(ids, IDS.local + 16 * axis);
+      return (hasWholeRows(this.program.code) ? i32 : v128).load(ids, IDS.local + 16 * axis);
     };
     const workGroupMemory = (which: Memory): FixedMemory => {
       if (which === 'shared') return { base: i32.add(scratch, SHARED_START), size: sharedBytes };

@@ -100,7 +100,7 @@ export class Plan {
     return !memory.index && this.code.buffers[memory.first]?.kind === 'uniform';
   }
 
-  /** Whether the value is loaded wherever it is used, which costs no more than keeping it would. */
+  /** Whether the value is a word of uniform memory at a fixed place, which needs no node of its own. */
   isDirect(node: Node | Value): boolean {
     return node.kind === 'loadMemory' && node.offset.kind === 'constant' && this.isUniformMemory(node.memory);
   }
