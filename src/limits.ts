@@ -56,5 +56,13 @@ export const LIMITS = {
   debugGroupDepth: 64,
 } as const;
 
+/** The sizes of the fixed-function arrays. */
+export const LEGACY_LIMITS = {
+  lights: 8,
+  clipPlanes: LIMITS.clipDistances,
+  textureUnits: 8,
+  textureCoordinates: 8,
+} as const;
+
 /** Loop iterations, a long body counting as several, that a shader invocation may run before its context is lost. */
 export const DEFAULT_FUEL = 2 ** 25;

@@ -11,3 +11,19 @@ export * from './state/commands';
 export * from './sync/commands';
 export * from './textures/commands';
 export * from './vertex-arrays/commands';
+
+// A view carries its size, so the calls that add one in C are the plain ones here.
+export { readPixels as readnPixels } from './pixels/commands';
+export { getUniform as getnUniform } from './programs/commands';
+export { getCompressedTexImage as getnCompressedTexImage, getTexImage as getnTexImage } from './textures/commands';
+
+export {
+  vertexAttribLFormat as vertexAttribL1d,
+  vertexAttribLFormat as vertexAttribL2d,
+  vertexAttribLFormat as vertexAttribL3d,
+  vertexAttribLFormat as vertexAttribL4d,
+  vertexAttribLFormat as vertexAttribL1dv,
+  vertexAttribLFormat as vertexAttribL2dv,
+  vertexAttribLFormat as vertexAttribL3dv,
+  vertexAttribLFormat as vertexAttribL4dv,
+} from './vertex-arrays/commands';

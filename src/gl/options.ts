@@ -14,7 +14,7 @@ export interface Settings {
 
 const MOST_THREADS = 256;
 
-export function wholeOption(name: string, value: unknown, most: number): number {
+function wholeOption(name: string, value: unknown, most: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= most) return value;
   const Fault = typeof value === 'number' ? RangeError : TypeError;
   throw new Fault(`The option ${name} must be a whole number from 1 to ${most}, and is ${describeValue(value)}`);

@@ -1,3 +1,4 @@
+export * from './barrier';
 export * from './captured';
 export * from './compute';
 export {

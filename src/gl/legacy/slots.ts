@@ -1,6 +1,5 @@
 /** Vertex attributes are numbered by slot: the generic ones first, and then the conventional ones. */
-import { LEGACY_LIMITS } from '../../glsl/built-ins/constants';
-import { LIMITS } from '../../limits';
+import { LEGACY_LIMITS, LIMITS } from '../../limits';
 
 export const TEXTURE_UNITS = LEGACY_LIMITS.textureCoordinates;
 

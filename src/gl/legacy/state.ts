@@ -1,6 +1,5 @@
 import * as GL from '../../constants.generated';
-import { LEGACY_LIMITS } from '../../glsl/built-ins/constants';
-import { LIMITS } from '../../limits';
+import { LEGACY_LIMITS, LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { Linkage } from '../programs/linkage';

@@ -8,11 +8,6 @@ function viewportArrays(_gl: Context, ..._args: unknown[]): never {
   );
 }
 
-/** Always fails: a draw cannot read the texture that it writes. */
-export function textureBarrier(_gl: Context): never {
-  invalidOperation('anygl leaves out texture barriers: read from a copy of the texture');
-}
-
 export {
   viewportArrays as depthRangeArrayv,
   viewportArrays as depthRangeIndexed,

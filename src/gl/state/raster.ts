@@ -7,7 +7,7 @@ import { enumName, invalidEnum, invalidValue } from '../errors';
 import { FACES } from './depth-stencil';
 import { clamp, toBoolean, toFloat, toMask } from './values';
 
-export const POLYGON_MODES = new EnumGroup('polygon mode', [GL.POINT, GL.LINE, GL.FILL]);
+const POLYGON_MODES = new EnumGroup('polygon mode', [GL.POINT, GL.LINE, GL.FILL]);
 const WINDINGS = new EnumGroup('winding', [GL.CW, GL.CCW]);
 const CONVENTIONS = new EnumGroup('provoking vertex convention', [
   GL.FIRST_VERTEX_CONVENTION,

@@ -1,5 +1,5 @@
 /** The `gl_Max…` constants. */
-import { LIMITS } from '../../limits';
+import { LEGACY_LIMITS, LIMITS } from '../../limits';
 import {
   ALWAYS,
   COMPUTE,
@@ -13,14 +13,6 @@ import {
   since,
   type Since,
 } from '../language';
-
-/** The sizes of the fixed-function arrays. */
-export const LEGACY_LIMITS = {
-  lights: 8,
-  clipPlanes: LIMITS.clipDistances,
-  textureUnits: 8,
-  textureCoordinates: 8,
-} as const;
 
 export const CLIP_DISTANCES = since(130, NEVER, 'ANGLE_clip_cull_distance');
 export const CULL_DISTANCES = since(450, NEVER, 'ARB_cull_distance', 'ANGLE_clip_cull_distance');

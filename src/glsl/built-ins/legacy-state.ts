@@ -2,7 +2,7 @@
 import { keywords } from '../parse/keywords';
 import { NO_QUALIFIERS } from '../qualifiers';
 import { arrayType, numericType, structType, type StructType, type Type } from '../types';
-import { LEGACY_LIMITS } from './constants';
+import { LEGACY_LIMITS } from '../../limits';
 
 /** The members of each built-in structure: a type, then the names that have it. */
 const STRUCTURES: Readonly<Record<string, string>> = {

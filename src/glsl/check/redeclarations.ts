@@ -1,6 +1,5 @@
 /** Declarations that change something declared before: built-ins, unsized arrays, and the defaults of a stage. */
-import { LIMITS } from '../../limits';
-import { LEGACY_LIMITS } from '../built-ins/constants';
+import { LEGACY_LIMITS, LIMITS } from '../../limits';
 import { explainMissingVariable, perVertexBlock, perVertexMembers } from '../built-ins/variables';
 import { GLSL_130, NEVER, since } from '../language';
 import type * as Syntax from '../parse/syntax';
