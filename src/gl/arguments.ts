@@ -3,7 +3,8 @@ import { describeValue, invalidValue } from './errors';
 
 const INT32_MAX = 2 ** 31 - 1;
 const UINT32_MAX = 2 ** 32 - 1;
-const MOST_NAMES = 2 ** 24;
+/** One call cannot then exhaust the JavaScript heap, which would end the process. */
+const MOST_NAMES = 2 ** 18;
 const LONGEST_LIST = 2 ** 24;
 
 export function checkRange(value: number, low: number, high: number, what: string): void {

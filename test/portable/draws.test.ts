@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { buildProgram, expectGLError, expectPixel, makeBuffer, openContext } from '../support/context';
+import { buildProgram, drawFullScreen, FULL_SCREEN_VERTEX, expectGLError, expectPixel, makeBuffer, openContext } from '../support/context';
 import { bindNewVertexArray, feed, GREEN, painter, recorder } from '../support/drawing';
 
 const TENS = [0, 10, 20, 30, 40, 50, 60, 70];
@@ -222,4 +222,25 @@ describe('rejected draws', () => {
     buildProgram(gl, 'void main() { gl_Position = vec4(0.0); }', null);
     expectGLError(gl, gl.INVALID_OPERATION, () => gl.dispatchCompute(1, 1, 1));
   });
+});
+
+test('after textureBarrier, a draw reads what the last one wrote to its own target', () => {
+  const gl = openContext();
+  const [[texture], [framebuffer]] = [gl.createTextures(gl.TEXTURE_2D, 1), gl.createFramebuffers(1)];
+  gl.textureStorage2D(texture, 1, gl.RGBA8, 16, 16);
+  gl.namedFramebufferTexture(framebuffer, gl.COLOR_ATTACHMENT0, texture, 0);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.bindTextureUnit(0, texture);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    `uniform sampler2D own; out vec4 colour;
+     void main() { colour = 2.0 * texelFetch(own, ivec2(gl_FragCoord.xy), 0) + vec4(1, 2, 3, 4) / 255.0; }`,
+  );
+  for (let pass = 0; pass < 4; pass++) {
+    gl.textureBarrier();
+    drawFullScreen(gl);
+  }
+  expectPixel(gl, 5, 9, [15, 30, 45, 60], 0);
 });

@@ -1,6 +1,7 @@
 import { checkCount, checkInt, checkSize, checkUint } from '../arguments';
 import { type BufferObject, describeBuffer } from '../buffers/buffer-object';
 import type { Context } from '../context';
+import { reportWait } from '../debug/messages';
 import { invalidOperation, invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
 import { reportMissingVertices } from '../vertex-arrays/for-draw';
@@ -118,7 +119,9 @@ export function drawElementsInstancedBaseVertexBaseInstance(
   call.instances = instancecount;
   call.baseVertex = basevertex;
   call.baseInstance = baseinstance;
+  const { waits } = gl.device;
   submit(gl, call);
+  if (gl.device.waits !== waits) reportWait(gl, 'A draw', 'Write indices with primitive restart well before the draw.');
   reportWarnings(gl);
   // The range of the vertices is unknown, but that of the instances is not.
   if (instancecount > 1 || baseinstance > 0) reportRange(gl, 1);

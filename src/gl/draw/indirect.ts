@@ -2,6 +2,7 @@ import { checkCount, checkSize } from '../arguments';
 import type { BufferObject } from '../buffers/buffer-object';
 import { checkHolds, checkUsable } from '../buffers/use';
 import type { Context } from '../context';
+import { reportWait } from '../debug/messages';
 import { invalidOperation, invalidValue } from '../errors';
 import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw } from './prepare';
 import { reportWarnings } from './warnings';
@@ -56,6 +57,7 @@ function drawIndirect(
       ? null
       : argumentBuffer(gl, buffers.parameter, 'PARAMETER_BUFFER', countOffset, 4, 'the draw count');
   if (!draws.runs || count === 0) return;
+  const { waits } = gl.device;
   gl.device.drawIndirect(draws.state, newCall(gl, mode, indexBytes), {
     buffer: commands.storage,
     offset,
@@ -64,6 +66,7 @@ function drawIndirect(
     countBuffer: counts?.storage ?? null,
     countOffset: countOffset ?? 0,
   });
+  if (gl.device.waits !== waits) reportWait(gl, 'An indirect draw', 'Write its commands well before the draw.');
   reportWarnings(gl);
 }
 
