@@ -93,6 +93,8 @@ export class Coverage {
   }
 
   end(): void {
+    // A lost context drops its draws, and has said why.
+    if (this.scope.gl.lostReason !== null) return;
     for (const blank of [...this.seen.values()].flatMap((byProgram) => [...byProgram.values()])) {
       if (!blank) continue;
       const others =
