@@ -44,6 +44,8 @@ export class JobRunner {
       if (((job - control[task + Task.END_JOB]) | 0) >= 0 || thread >= control[task + Task.THREADS]) return false;
       const gate = control[task + Task.GATE_JOB];
       if (((job - gate) | 0) >= 0 && ((Atomics.load(control, FINISHED_JOBS) - gate) | 0) < 0) return false;
+      // The slot may have gone to another task while it was being read. Once a job is claimed, its task stays open.
+      if (Atomics.load(control, COMPLETED_TASKS) !== number) continue;
       if (Atomics.compareExchange(control, CLAIMED_JOBS, job, job + 1) !== job) continue;
 
       control[RUNNING + 16 * thread] = 1;
