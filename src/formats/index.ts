@@ -1,4 +1,4 @@
-export type { Channel, ChannelKind, Format, StorageFormat, TransferFormat, VertexFormat } from './format';
+export type { Channel, Format, StorageFormat, TransferFormat, VertexFormat } from './format';
 export { imageFormat, storageFormat, texelBufferFormat } from './storage';
 export { isPixelFormat, naturalTransferFormat, pixelTypeBytes, transferFormat } from './transfer';
 export { vertexFormat } from './vertex';

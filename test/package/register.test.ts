@@ -21,7 +21,7 @@ const READ_IMAGE = `async function readImage() {
   const image = document.createElement('img');
   image.src = 'quarters.png';
   await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
-  const gl = document.createElement('canvas').getContext('webgl2');
+  const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl2');
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, await createImageBitmap(image, { premultiplyAlpha: 'none' }));

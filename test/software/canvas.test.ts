@@ -188,6 +188,11 @@ describe('image sources', () => {
     expect(() => new ImageData(new Uint8ClampedArray(12), 2, 2)).toThrow(/needs 16 bytes/);
   });
 
+  test('do not include a loaded image that has forgotten its file', () => {
+    const image = { width: 2, height: 2, naturalWidth: 2, src: '', complete: true };
+    expect(() => texelsOf(open(), image)).toThrow(/out of reach/);
+  });
+
   test('become bitmaps that are cropped, resized, flipped and premultiplied once', async () => {
     const gl = open();
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, true);

@@ -35,7 +35,17 @@ export class Element extends EventTarget {
     return this;
   }
 
-  /** It is in no page, so there is nothing to leave, and no focus to take. */
+  /** There is no page, so there is nothing to enter or leave, and no focus to take. */
+  appendChild<Child>(child: Child): Child {
+    return child;
+  }
+
+  removeChild<Child>(child: Child): Child {
+    return child;
+  }
+
+  append(): void {}
+
   remove(): void {}
 
   focus(): void {}

@@ -12,6 +12,7 @@ interface Candidate {
   readonly height: number;
   readonly data?: unknown;
   readonly src?: unknown;
+  readonly naturalWidth?: number;
   readonly complete?: boolean;
   readonly getContext?: (kind: '2d') => CanvasRenderingContext2D | null;
 }
@@ -33,10 +34,13 @@ function fromOtherCanvas(canvas: Candidate): Picture {
 }
 
 /** An image that something else loaded keeps its pixels to itself, so its file is decoded again. */
-function fromOtherImage({ src, complete }: Candidate): Picture {
+function fromOtherImage({ src, complete, naturalWidth }: Candidate): Picture {
   if (ArrayBuffer.isView(src)) return decodePicture(bytesOf(src));
-  if (!src || complete === false) return blankPicture(0, 0);
-  if (isRemote(String(src))) throw new TypeError(`The pixels of ${String(src)} are out of reach: use loadImage.`);
+  if (complete === false || !(src || naturalWidth)) return blankPicture(0, 0);
+  // The `canvas` package forgets a source that was given as bytes.
+  if (!src || isRemote(String(src))) {
+    throw new TypeError("The image's pixels are out of reach: use anygl's loadImage, or draw it on a 2D canvas first.");
+  }
   return decodePicture(readSourceNow(String(src)));
 }
 

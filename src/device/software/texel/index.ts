@@ -1,5 +1,4 @@
 export { absentComponent, decodeChannel, decodeColour } from './decode';
 export { elementStores, gatherElements, loadRun, storeRun } from './elements';
-export { encodeChannel, encodeColour, encodeDepth, wordCount } from './encode';
-export { floatToHalf, upperHalfToFloat } from './small-floats';
+export { encodeColour, encodeDepth, wordCount } from './encode';
 export { linearToSrgb, mapRgb, srgbToLinear } from './srgb';
