@@ -105,14 +105,17 @@ function partsOf(document: Document): Part[] {
   const shared = new Map<Primitive, Part>();
   const posed: Part[] = [];
   for (const node of nodes) {
+    // Exporters hide a node with a matrix of scale 0, from which the library gets NaN.
+    const transforms = transformsOf(node).filter((transform) => Array.from(transform).every(Number.isFinite));
     for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
       if (!primitive.getAttribute('POSITION')?.getCount()) continue;
       if (node.getSkin() && primitive.getAttribute('JOINTS_0')) {
         posed.push(posedPart(node, primitive));
         continue;
       }
+      if (transforms.length === 0) continue;
       if (!shared.has(primitive)) shared.set(primitive, partOf(primitive));
-      for (const transform of transformsOf(node)) shared.get(primitive)!.transforms.push(transform);
+      for (const transform of transforms) shared.get(primitive)!.transforms.push(transform);
     }
   }
   return [...shared.values(), ...posed];

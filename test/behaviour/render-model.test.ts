@@ -106,6 +106,15 @@ test('nested nodes, instances and joints all place a mesh alike', async () => {
   expect((await render(await save({ document }))).red).toBe(expected.red);
 });
 
+test('a node hidden by a matrix of scale 0 leaves the rest in view', async () => {
+  const file = await save(square(), 'hidden.gltf');
+  const expected = await render(file);
+  const json = JSON.parse(readFileSync(file, 'utf8'));
+  json.scenes[0].nodes.push(json.nodes.push({ mesh: 0, matrix: [...Array(15).fill(0), 1] }) - 1);
+  writeFileSync(file, JSON.stringify(json));
+  expect(await render(file)).toEqual(expected);
+});
+
 test('a .gltf with a byte order mark, CRLF and a missing texture reads like a clean one', async () => {
   const file = await save(square(), 'my model.gltf');
   const clean = await loadGltf(file);
