@@ -58,5 +58,7 @@ export function enumName(value: unknown): string {
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
   if (typeof value === 'function') return 'a function';
+  if (ArrayBuffer.isView(value)) return 'a typed array or DataView';
+  if (Array.isArray(value)) return 'a plain array';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
