@@ -105,9 +105,11 @@ function runPage(page: string): Promise<Outcome> {
         if (SHARED.test(name) && name !== 'Array') window[name] = globalThis[name];
       }
       serveFiles(window);
-      // jsdom gives messages no source, which the suite's zero timeouts wait for.
+      // jsdom gives messages no source, which the suite's zero timeouts wait for. A closed window gets none.
       window.postMessage = (data) =>
-        setImmediate(() => window.dispatchEvent(new window.MessageEvent('message', { data, source: window })));
+        setImmediate(
+          () => window.document && window.dispatchEvent(new window.MessageEvent('message', { data, source: window })),
+        );
       window.requestAnimationFrame = (callback) => window.setTimeout(() => callback(window.performance.now()), 1);
       window.cancelAnimationFrame = window.clearTimeout;
       window.webglTestHarness = {
