@@ -83,9 +83,11 @@ function runPage(page: string): Promise<Outcome> {
   return new Promise((resolve) => {
     const finish = () =>
       setImmediate(() => {
+        const result = structuredClone(outcome);
         dom.window.close();
         for (const context of contexts) context.getExtension('WEBGL_lose_context')?.loseContext();
-        resolve(outcome);
+        // The page hears of these losses, and what it says then must not count against the next one.
+        setTimeout(() => resolve(result), 2);
       });
     abort = (error) => {
       fail(`uncaught: ${(error as Error)?.stack ?? error}`);
