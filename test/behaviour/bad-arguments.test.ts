@@ -2,7 +2,7 @@
 import { createCanvas } from 'anygl/webgl';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { randomFrom } from '../../bench/scene';
-import { expectPixel, openContext } from '../support/context';
+import { expectPixel, makeBuffer, openContext } from '../support/context';
 import { GREEN, painter } from '../support/drawing';
 import { CallSearch, callsOf, furnish, type Furniture, furnishWebGL } from '../support/random-calls';
 import { GL_SIGNATURES, type Signature, webglSignatures } from '../support/signatures';
@@ -52,7 +52,6 @@ function fuzz({ names, signatures, open, close, afterCommand, mayThrow }: Subjec
   expect(Object.fromEntries(faults)).toEqual({});
   cover(GREEN);
   expectPixel(bystander, 0, 0, GREEN);
-  if (process.env.RV) console.log(search.accepted.size, names.length);
   return search.accepted.size / names.length;
 }
 
@@ -104,6 +103,9 @@ describe.each(['core', 'compatibility'])('in the %s profile', (profile) => {
       afterCommand(gl) {
         // An open primitive would reject nearly everything, and an open list would run nothing.
         for (const closer of ['end', 'endList', 'getError']) gl[closer]();
+        // Random bytes as a command ask for billions of vertices, which is legal and takes hours.
+        for (const target of [gl.DRAW_INDIRECT_BUFFER, gl.DISPATCH_INDIRECT_BUFFER])
+          makeBuffer(gl, target, new Uint32Array(64).fill(1));
       },
     });
     expect(share, 'the share of commands that got past validation').toBeGreaterThan(0.7);

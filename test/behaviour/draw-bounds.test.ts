@@ -1,6 +1,14 @@
 // Where OpenGL leaves a draw undefined, it is rejected or stays inside its own buffers.
 import { describe, expect, test } from 'vitest';
-import { expectGLError, expectPixel, makeBuffer, openContext, target } from '../support/context';
+import {
+  buildCompute,
+  buildProgram,
+  expectGLError,
+  expectPixel,
+  makeBuffer,
+  openContext,
+  target,
+} from '../support/context';
 import { feed, GREEN, painter, recorder } from '../support/drawing';
 
 /** The vertex buffer holds 1, 2 and 3, between buffers that are full of other numbers. */
@@ -155,4 +163,30 @@ describe('client memory', () => {
     makeBuffer(gl, gl.DRAW_INDIRECT_BUFFER, new Uint32Array(4));
     expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysIndirect(gl.POINTS, 0), /client memory/);
   });
+});
+
+test('a draw with no vertex shader, or with an array of the wrong class, sends a debug message', () => {
+  const { gl, messages } = setUp();
+  gl.useProgram(0);
+  gl.drawArrays(gl.POINTS, 0, 1);
+  buildProgram(gl, 'layout(location = 0) in int n; void main() { gl_Position = vec4(n); }', 'void main() {}');
+  gl.drawArrays(gl.POINTS, 0, 1);
+  expect(messages).toEqual([
+    expect.stringMatching(/no program with a vertex shader/),
+    expect.stringMatching(/attribute 0 as int, but its array is float/),
+  ]);
+});
+
+test.runIf(target === 'software')('an indirect draw that waits for its commands says so', () => {
+  const { gl } = setUp({ threads: 1 });
+  const [drawing, messages] = [gl.getParameter(gl.CURRENT_PROGRAM), [] as string[]];
+  const listen = (_source, _type, _id, _severity, text) => messages.push(text);
+  gl.debugMessageCallback(listen);
+  expect(gl.getPointer(gl.DEBUG_CALLBACK_FUNCTION)).toBe(listen);
+  gl.bindBufferBase(gl.SHADER_STORAGE_BUFFER, 0, makeBuffer(gl, gl.DRAW_INDIRECT_BUFFER, 16));
+  buildCompute(gl, 'layout(local_size_x = 64) in; buffer B { uint count; }; void main() { count = 1u; }');
+  gl.dispatchCompute(10000, 1, 1);
+  gl.useProgram(drawing);
+  gl.drawArraysIndirect(gl.POINTS, 0);
+  expect(messages).toEqual([expect.stringMatching(/indirect draw had to wait/)]);
 });

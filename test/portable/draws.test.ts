@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { buildProgram, drawFullScreen, FULL_SCREEN_VERTEX, expectGLError, expectPixel, makeBuffer, openContext } from '../support/context';
+import {
+  buildProgram,
+  drawFullScreen,
+  FULL_SCREEN_VERTEX,
+  expectGLError,
+  expectPixel,
+  makeBuffer,
+  openContext,
+} from '../support/context';
 import { bindNewVertexArray, feed, GREEN, painter, recorder } from '../support/drawing';
 
 const TENS = [0, 10, 20, 30, 40, 50, 60, 70];

@@ -72,7 +72,7 @@ export function drawRandomFrame(gl, { seed, steps, inexact, stepwise }: FrameOpt
 
   const rectangles = (count: number) => {
     const values = new Float32Array((count * RECTANGLE_BYTES) / 4);
-    for (let at = 0; at < values.length; ) {
+    for (let at = 0; at < values.length;) {
       const most = random() < 0.02 ? 40000 : random() < 0.1 ? 60 : 6;
       const [x, y] = [width, height].map((size) => below(size + 8) - 4 - below(most / 2));
       const [dx, dy] = [below(most), below(most) * pick([1, 1, -1])];
@@ -240,7 +240,10 @@ export function drawRandomFrame(gl, { seed, steps, inexact, stepwise }: FrameOpt
       queries.push(...gl.genQueries(1));
       gl.beginQuery(gl.SAMPLES_PASSED, queries.at(-1));
       // With early tests, samples count even if they are then discarded; Mesa does not always count them.
-      for (let count = below(4); count > 0; count--) (useOneOf(programs.slice(inexact ? 0 : 1)), draw());
+      for (let count = below(4); count > 0; count--) {
+        useOneOf(programs.slice(inexact ? 0 : 1));
+        draw();
+      }
       gl.endQuery(gl.SAMPLES_PASSED);
     },
     (step) => random() < 0.3 && read(`step ${step}`, targets[0].framebuffer, gl.COLOR_ATTACHMENT0),

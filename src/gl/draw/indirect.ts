@@ -56,7 +56,7 @@ function drawIndirect(
     countOffset === null
       ? null
       : argumentBuffer(gl, buffers.parameter, 'PARAMETER_BUFFER', countOffset, 4, 'the draw count');
-  if (!draws.runs || count === 0) return;
+  if (!draws.runs || count === 0) return reportWarnings(gl);
   const { waits } = gl.device;
   gl.device.drawIndirect(draws.state, newCall(gl, mode, indexBytes), {
     buffer: commands.storage,

@@ -10,6 +10,7 @@ import { targetForDraw } from '../framebuffers/for-draw';
 import { resourcesForDraw } from '../programs/for-draw';
 import { DUAL_SOURCE_FACTORS } from '../state/blending';
 import { elementBufferForDraw } from '../vertex-arrays/for-draw';
+import { warnOfVertexStage } from './warnings';
 import { checkWebGLState } from './webgl-rules';
 
 function rejectMode(gl: Context, mode: number): never {
@@ -82,6 +83,7 @@ function revalidate(gl: Context): void {
   state.output = gl.state.output;
   if (dirty & (Dirty.OUTPUT | Dirty.TARGET)) checkDualSource(state);
   if (gl.api.es && executable !== null) checkWebGLState(gl, executable.code, dirty);
+  if (!gl.api.es && dirty & (Dirty.VERTEX_INPUT | Dirty.PROGRAM) && gl.debug.listening) warnOfVertexStage(gl);
   draws.runs = executable !== null && executable.code.vertex !== null && !gl.queries.discards();
   source.afterValidation?.(gl);
   gl.dirty = 0;

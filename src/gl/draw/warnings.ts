@@ -1,3 +1,4 @@
+import * as GL from '../../constants.generated';
 import type { Context } from '../context';
 import { reportShortBlock } from '../programs/for-draw';
 
@@ -8,6 +9,23 @@ export function warnAfterDraw(gl: Context, type: number, id: number, severity: n
   const { warnings } = gl.draws;
   if (warnings.length < MOST_WAITING && !warnings.some((each) => each[3] === text))
     warnings.push([type, id, severity, text]);
+}
+
+function warnOfInput(gl: Context, text: string): void {
+  warnAfterDraw(gl, GL.DEBUG_TYPE_UNDEFINED_BEHAVIOR, GL.VERTEX_SHADER, GL.DEBUG_SEVERITY_HIGH, text);
+}
+
+/** Two mistakes that leave a picture empty, and that only WebGL rejects. */
+export function warnOfVertexStage(gl: Context): void {
+  const { executable, state } = gl.draws;
+  if (!executable?.code.vertex) return warnOfInput(gl, 'Nothing is drawn: no program with a vertex shader is in use');
+  const inputs = executable.code.attributes;
+  for (let index = 0; index < inputs.length; index++) {
+    const [wanted, given] = [inputs[index], state.vertexInput.attributes[index]?.format.numberClass];
+    if (!wanted || !given || (wanted === 'float') === (given === 'float')) continue;
+    const call = wanted === 'float' ? 'vertexAttribPointer' : 'vertexAttribIPointer';
+    warnOfInput(gl, `The shader reads attribute ${index} as ${wanted}, but its array is ${given}: use ${call}`);
+  }
 }
 
 /** Once a draw or dispatch has done its work. */

@@ -24,7 +24,15 @@ export {
   stencilOp,
   stencilOpSeparate,
 } from './depth-stencil';
-export { getError, getGraphicsResetStatus, getIndexedParameter, getParameter, getString, getStringi } from './get';
+export {
+  getError,
+  getGraphicsResetStatus,
+  getIndexedParameter,
+  getParameter,
+  getPointer,
+  getString,
+  getStringi,
+} from './get';
 export {
   cullFace,
   frontFace,

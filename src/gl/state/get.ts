@@ -92,3 +92,10 @@ export function getError(gl: Context): number {
 export function getGraphicsResetStatus(gl: Context): number {
   return gl.lostReason === null ? GL.NO_ERROR : GL.UNKNOWN_CONTEXT_RESET;
 }
+
+/** What `debugMessageCallback` was given: DEBUG_CALLBACK_FUNCTION or DEBUG_CALLBACK_USER_PARAM. */
+export function getPointer(gl: Context, pname: number): unknown {
+  if (pname === GL.DEBUG_CALLBACK_FUNCTION) return gl.debug.callback;
+  if (pname === GL.DEBUG_CALLBACK_USER_PARAM) return gl.debug.userParam ?? null;
+  invalidEnum(`${enumName(pname)} is not DEBUG_CALLBACK_FUNCTION or DEBUG_CALLBACK_USER_PARAM`);
+}
