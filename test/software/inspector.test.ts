@@ -42,7 +42,13 @@ describe('findings', () => {
       path.join(temporaryFolder(), 'out.png'),
       ...args,
     ]);
-    expect([status, report.findings, report.events.filter(({ kind }) => kind !== 'message')]).toEqual([0, [], []]);
+    // An indirect draw waits for the dispatch that writes its commands.
+    const harmless = name === 'compute-culling' ? ['message', 'wait'] : ['message'];
+    expect([status, report.findings, report.events.filter(({ kind }) => !harmless.includes(kind))]).toEqual([
+      0,
+      [],
+      [],
+    ]);
     expect(report.draws[0].place.file).toContain('examples');
     expect(report.pictures.length).toBeGreaterThan(0);
   });

@@ -1,5 +1,5 @@
 import type { Format } from '../../../formats';
-import type { Box, DeviceTexture, PixelData, TextureDescription } from '../../resources';
+import { type Box, type DeviceTexture, OutOfMemory, type PixelData, type TextureDescription } from '../../resources';
 import { type Stream, Usage } from '../runtime';
 import { layOutLevels, Level, type LevelLayout, writeLevelTable } from './levels';
 import { type StoredPixels, submitRows } from './rows';
@@ -14,6 +14,17 @@ export function asColour(format: Format, aspect: 'depth' | 'stencil'): Format {
   return { ...format, name: `${aspect} of ${format.name}`, colour, depth: null, stencil: null, numberClass };
 }
 
+/** Deleted storage that pending work still reads may be all that is in the way. */
+function allocateZeroed(stream: Stream, bytes: number): number {
+  stream.collect();
+  try {
+    return stream.heap.allocateZeroed(bytes);
+  } catch (error) {
+    if (!(error instanceof OutOfMemory) || !stream.reclaim()) throw error;
+    return stream.heap.allocateZeroed(bytes);
+  }
+}
+
 /** Linear rows from the bottom up, padded to an even width and height. The storage never moves. */
 export class SoftwareTexture implements DeviceTexture {
   readonly usage = new Usage();
@@ -26,8 +37,7 @@ export class SoftwareTexture implements DeviceTexture {
     readonly description: TextureDescription,
   ) {
     ({ levels: this.levels, bytes: this.bytes } = layOutLevels(description));
-    stream.collect();
-    this.block = stream.heap.allocateZeroed(this.bytes);
+    this.block = allocateZeroed(stream, this.bytes);
     writeLevelTable(stream.heap, this.block, this.levels);
     stream.own(this);
   }
