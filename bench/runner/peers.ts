@@ -1,6 +1,7 @@
 // The renderers that can be timed, each started afresh for every scene.
 import { build } from 'esbuild';
 import { fork } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { launchChromium } from '../../test/support/chromium';
@@ -40,12 +41,15 @@ export function canRun({ context }: Peer, scene: Scene): boolean {
 }
 
 const here = path.dirname(fileURLToPath(import.meta.url));
+/** Inside the package, so that bundles find anygl by its name. */
+const buildFolder = path.join(here, '../.build', String(process.pid));
+process.on('exit', () => rmSync(buildFolder, { recursive: true, force: true }));
 const bundles = new Map<string, Promise<string>>();
 
 /** Peers run plain JavaScript, so that no loader's work is timed. */
 export function bundleFor({ context }: Peer, sceneFile: string): Promise<string> {
   const host = context ? 'child' : 'page';
-  const outdir = path.join(here, '../.build', `${path.basename(sceneFile, '.ts')}-${host}`);
+  const outdir = path.join(buildFolder, `${path.basename(sceneFile, '.ts')}-${host}`);
   const contents = `import scenes from ${JSON.stringify(sceneFile)}; import { serve } from './${host}'; serve(scenes);`;
   const forNode = { platform: 'node', format: 'esm', packages: 'external', splitting: true } as const;
   if (!bundles.has(outdir)) {
