@@ -1,22 +1,24 @@
-// Builds dist/: one CommonJS bundle, so that every entry point shares one heap, and thin wrappers round it.
+// Builds dist/: CommonJS chunks that all entry points share, so that there is one heap, and thin wrappers round them.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build, type BuildOptions, type Plugin, transform } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
+// Minifying syntax is what inlines the OpenGL constants. Names are kept, for stack traces and profiles.
+const compact = { target: 'node20', minifySyntax: true, minifyWhitespace: true, lineLimit: 200 };
 const common: BuildOptions = {
+  ...compact,
   bundle: true,
   platform: 'node',
-  target: 'node20',
   format: 'cjs',
   packages: 'external',
-  // This is what inlines the OpenGL constants. Names are kept, for stack traces and profiles.
-  minifySyntax: true,
-  minifyWhitespace: true,
-  lineLimit: 200,
   logLevel: 'warning',
 };
+
+/** The source loads these with `require`, when they are first needed. */
+const LAZY = ['src/gl/legacy/profile.ts', 'src/device/native/native-device.ts'];
 
 const modulesIn = (folder: string): string[] => readdirSync(folder).map((file) => file.replace(/\.ts$/, ''));
 const entries = modulesIn('src/entries');
@@ -26,14 +28,63 @@ const nodeOnly = modulesIn('src/platform').filter((name) =>
 );
 const forBrowsers = nodeOnly.filter((name) => existsSync(`src/platform/${name}.browser.ts`));
 
-const separatePlatform: Plugin = {
-  name: 'separate-platform',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: new RegExp(`/platform/(${nodeOnly.join('|')})$`) }, ({ path }) => ({
-      path: `.${path.slice(path.lastIndexOf('/platform/'))}.js`,
-      external: true,
-    })),
+const separateFiles: Plugin = {
+  name: 'separate-files',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ path: specifier, kind }) => {
+      const name = path.basename(specifier);
+      if (kind === 'require-call') return { path: `./${name}.js`, external: true };
+      const separate = specifier.endsWith(`/platform/${name}`) && nodeOnly.includes(name);
+      return separate ? { path: `../platform/${name}.js`, external: true } : undefined;
+    });
+  },
 };
+
+/** A module named `*.evaluated.ts` runs now, and the bundle gets its exports as data. */
+const evaluateNow: Plugin = {
+  name: 'evaluate-now',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.evaluated\.ts$/ }, async ({ path: file }) => {
+      const values = Object.entries(await import(pathToFileURL(file).href));
+      const lines = values.map(([name, value]) => `export const ${name} = JSON.parse('${JSON.stringify(value)}');`);
+      return { contents: lines.join('\n') };
+    });
+  },
+};
+
+/** esbuild splits only ES modules, and its own conversion would put a getter on every call between chunks. */
+function toCommonJS(chunk: string): string {
+  const converted = chunk
+    .replace(
+      /^import \{([^}]*)\} from (".+");$/gm,
+      (_, names, from) => `const {${names.replaceAll(' as ', ': ')}} = require(${from});`,
+    )
+    .replace(/^import (?:\* as )?(\w+) from (".+");$/gm, 'const $1 = require($2);')
+    .replace(/^import (".+");$/gm, 'require($1);')
+    .replace(
+      /^export \{([^}]*)\};$/m,
+      (_, names) => `module.exports = {${names.replace(/(\S+) as (\w+)/g, '$2: $1')}};`,
+    )
+    .replaceAll('__require("', 'require("');
+  return `"use strict";\n${converted}`;
+}
+
+async function writeChunks(): Promise<void> {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: [...entries.map((entry) => `src/entries/${entry}.ts`), ...LAZY],
+    entryNames: '[name]',
+    chunkNames: '[hash]',
+    outdir: 'dist/chunks',
+    format: 'esm',
+    splitting: true,
+    minifyWhitespace: false,
+    lineLimit: 0,
+    write: false,
+    plugins: [separateFiles, evaluateNow],
+  });
+  for (const file of outputFiles) writeFileSync(file.path, (await transform(toCommonJS(file.text), compact)).code);
+}
 
 async function writeWorkerSource(): Promise<void> {
   const { outputFiles } = await build({
@@ -65,16 +116,17 @@ async function writeWrappers(entry: string): Promise<void> {
   });
   const names = Object.values(metafile.outputs)[0].exports;
   const declarations = `./types/entries/${entry}.js`;
-  const load = `require('./anygl.js')['${entry}']()`;
+  // The wrappers assign in two steps, or Node's `import` would scan the chunks for names.
+  const load = `require('./chunks/${entry}.js')`;
   const files = names.includes('default')
     ? {
-        js: `module.exports = ${load}.default;`,
+        js: `const entry = ${load};\nmodule.exports = entry.default;`,
         mjs: `export { default } from './${entry}.js';`,
         'd.ts': `import entry from '${declarations}';\nexport = entry;`,
         'd.mts': `export { default } from './${entry}.js';`,
       }
     : {
-        js: `module.exports = ${load};`,
+        js: `const entry = ${load};\nmodule.exports = entry;`,
         mjs: `import entry from './${entry}.js';\nexport const { ${names.join(', ')} } = entry;`,
         'd.ts': `export * from '${declarations}';`,
         'd.mts': `export * from './${entry}.js';`,
@@ -84,17 +136,6 @@ async function writeWrappers(entry: string): Promise<void> {
 }
 
 rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist');
+mkdirSync('dist/chunks', { recursive: true });
 await writeWorkerSource();
-// Requiring an entry inside a function makes the bundler run its modules only when it is asked for.
-const contents = entries.map((entry) => `exports['${entry}'] = () => require('./${entry}');`).join('\n');
-await Promise.all([
-  build({
-    ...common,
-    stdin: { contents, resolveDir: 'src/entries' },
-    outfile: 'dist/anygl.js',
-    plugins: [separatePlatform],
-  }),
-  writePlatform(),
-  ...entries.map(writeWrappers),
-]);
+await Promise.all([writeChunks(), writePlatform(), ...entries.map(writeWrappers)]);

@@ -1,11 +1,13 @@
+import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
 import type { ViewClass } from './buffers/views';
 import * as commands from './commands';
 import { Context } from './context';
 import { checkNotLost, type Command, Facade, type LegacyRules, type Methods } from './dispatch';
-import { describeValue, GLError } from './errors';
+import { describeValue, GLError, invalidOperation } from './errors';
 import type * as legacyCommands from './legacy/commands';
-import { addCompatibility, compatibilityCommands, refusedCommands } from './legacy/profile';
+import { LEGACY_COMMAND_NAMES } from './legacy/names.evaluated';
+import type * as compatibility from './legacy/profile';
 import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
 import { recordError } from './record-error';
@@ -158,14 +160,23 @@ function withProperties(parent: typeof Base, properties: [string, unknown][]): t
 let withConstants: typeof Base | undefined;
 const classes: Partial<Record<'core' | 'compatibility', typeof Base>> = {};
 
+const loadCompatibility = (): typeof compatibility => require('./legacy/profile');
+
+function needsCompatibility(): never {
+  invalidOperation("this call is not in the core profile: it needs createContext({ profile: 'compatibility' })");
+}
+
+function coreCommands(): [string, Command][] {
+  const refused = LEGACY_COMMAND_NAMES.map((name): [string, Command] => [name, needsCompatibility]);
+  return [...Object.entries<Command>(commands), ...refused];
+}
+
 function makeClass(profile: 'core' | 'compatibility'): typeof Base {
   const entries: [string, Command, LegacyRules?][] =
-    profile === 'core' ? [...Object.entries<Command>(commands), ...refusedCommands()] : compatibilityCommands();
-  const methods = entries.map(([name, command, rules]): [string, unknown] => [
-    name,
-    Facade.methodFor(name, command, rules),
-  ]);
-  return withProperties((withConstants ??= withProperties(Base, Object.entries(GL))), methods);
+    profile === 'core' ? coreCommands() : loadCompatibility().compatibilityCommands();
+  const methods = entries.map((entry): [string, unknown] => [entry[0], Facade.methodFor(...entry)]);
+  withConstants ??= withProperties(Base, [...Object.entries(CONSTANTS), ['TIMEOUT_IGNORED', GL.TIMEOUT_IGNORED]]);
+  return withProperties(withConstants, methods);
 }
 
 /** A share group keeps its contexts alive, so one that is dropped while others live on is found by its facade. */
@@ -204,7 +215,7 @@ export function createContext(options: ContextOptions = {}): GLContext {
   const share = contextToShare(options);
   const gl = new Context(profile, settingsFrom({ ...options, device: options.device ?? share?.options.device }), share);
   gl.throwsErrors = errors === 'throw';
-  if (profile === 'compatibility') addCompatibility(gl);
+  if (profile === 'compatibility') loadCompatibility().addCompatibility(gl);
   const facade = new (classes[profile] ??= makeClass(profile))(gl);
   if (share !== null) droppedSharers.register(facade, gl);
   return facade as unknown as GLContext;

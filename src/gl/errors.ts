@@ -1,3 +1,4 @@
+import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
 
 /** What a rejected call throws when `errors` is `'throw'`. The call has changed nothing. */
@@ -45,7 +46,7 @@ let enumNames: Map<unknown, string> | undefined;
 /** For messages. Small values have many names, so they print as numbers. */
 export function enumName(value: unknown): string {
   enumNames ??= new Map(
-    Object.entries(GL)
+    Object.entries(CONSTANTS)
       .filter(([name, code]) => code >= 0x100 && !name.endsWith('_BIT'))
       .sort(([a], [b]) => b.length - a.length)
       .map(([name, code]) => [code, name]),

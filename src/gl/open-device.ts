@@ -1,8 +1,10 @@
 import type { Device } from '../device/device';
-import { createNativeDevice } from '../device/native/native-device';
+import type * as native from '../device/native/native-device';
 import { createSoftwareDevice } from '../device/software/software-device';
 import type { Settings } from './options';
 
+const loadNative = (): typeof native => require('../device/native/native-device');
+
 export function openDevice({ device, threads, fuel }: Settings, share: Device | null): Device {
-  return (device === 'native' ? createNativeDevice : createSoftwareDevice)({ threads, fuel, share });
+  return (device === 'native' ? loadNative().createNativeDevice : createSoftwareDevice)({ threads, fuel, share });
 }

@@ -1,3 +1,4 @@
+import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
 import type { EnumGroup } from '../gl/api';
 import * as run from '../gl/commands';
@@ -31,7 +32,7 @@ function suffixed<Value>(suffix: string, members: Readonly<Record<string, Value>
 }
 
 const constants = (suffix: string, ...names: (keyof typeof GL)[]): Record<string, number> =>
-  Object.fromEntries(names.map((name) => [`${name}_${suffix}`, Reflect.get(GL, name) as number]));
+  Object.fromEntries(names.map((name) => [`${name}_${suffix}`, CONSTANTS[name]]));
 
 const numbered = (prefix: string): (keyof typeof GL)[] =>
   Array.from({ length: 16 }, (_, index) => `${prefix}${index}` as keyof typeof GL);

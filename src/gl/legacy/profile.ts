@@ -79,15 +79,6 @@ export function compatibilityCommands(): [string, Command, LegacyRules][] {
   });
 }
 
-function needsCompatibility(): never {
-  invalidOperation("this call is not in the core profile: it needs createContext({ profile: 'compatibility' })");
-}
-
-/** What a core context has in place of the compatibility profile's own commands. */
-export function refusedCommands(): [string, Command][] {
-  return Object.keys(own).map((name) => [name, needsCompatibility]);
-}
-
 export function addCompatibility(gl: Context): void {
   loadAlgebra();
   gl.legacy = new LegacyState(gl);

@@ -1,4 +1,5 @@
 /** The program interfaces, and the properties that the resources of each one have. */
+import { CONSTANTS } from '../../constants.evaluated';
 import * as GL from '../../constants.generated';
 import {
   STAGE_BITS,
@@ -77,7 +78,7 @@ const referencedBy = (bit: number): Property => [REFERENCED, ({ stages }) => (st
 
 const PROPERTIES = new Map<number, Property>([
   [GL.NAME_LENGTH, [[...VARIABLES, GL.UNIFORM_BLOCK, GL.SHADER_STORAGE_BLOCK], ({ name }) => name.length + 1]],
-  [GL.TYPE, [VARIABLES, ({ type }) => Reflect.get(GL, typeName(type))]],
+  [GL.TYPE, [VARIABLES, ({ type }) => CONSTANTS[typeName(type)]]],
   [GL.ARRAY_SIZE, [VARIABLES, (variable) => variable.arraySize]],
   [GL.OFFSET, [[...MEMBERS, GL.TRANSFORM_FEEDBACK_VARYING], (variable) => variable.offset]],
   [GL.BLOCK_INDEX, [MEMBERS, (variable) => variable.blockIndex]],

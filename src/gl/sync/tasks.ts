@@ -1,4 +1,4 @@
-import { nextTask } from '../../platform/tasks';
+import { nextTurn } from '../../platform/waiting';
 
 let task = 0;
 let isTicking = false;
@@ -12,7 +12,7 @@ function tick(): void {
 export function currentTask(): number {
   if (!isTicking) {
     isTicking = true;
-    nextTask(tick);
+    void nextTurn().then(tick);
   }
   return task;
 }

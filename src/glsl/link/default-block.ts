@@ -1,5 +1,5 @@
 /** Gives the uniforms outside blocks their words, their sampler and image slots, and their locations. */
-import * as GL from '../../constants.generated';
+import { CONSTANTS } from '../../constants.evaluated';
 import { imageFormat, type Format } from '../../formats';
 import { LIMITS } from '../../limits';
 import { LinkError } from '../shader';
@@ -45,7 +45,7 @@ function assignLocations(uniforms: readonly SharedGlobal[]): Map<SharedGlobal, n
 
 /** GLSL spells these as OpenGL does, but in lower case. */
 function formatNamed(qualifier: string | undefined): Format | null {
-  return qualifier === undefined ? null : imageFormat(Reflect.get(GL, qualifier.toUpperCase()))!;
+  return qualifier === undefined ? null : imageFormat(CONSTANTS[qualifier.toUpperCase()])!;
 }
 
 function addSlot(

@@ -1,1 +1,0 @@
-export const nextTask: typeof import('./tasks').nextTask = (callback) => void setTimeout(callback);
