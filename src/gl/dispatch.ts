@@ -33,8 +33,9 @@ const STATUS_CALLS = /^get(Error|GraphicsResetStatus|DebugMessageLog)$/;
 /** These work in a lost context, so that mappings end and loops that poll do too. */
 const ENDING_CALLS = /^(unmap|getSyncParameter|getQueryParameter|getQueryObject)/;
 
-/** These frequent calls only set state, so they do not ask the device whether it still works. */
-const QUIET_CALLS = /^(bind|uniform|programUniform|use|active|enable|disable|vertex|normal|color|texCoord|multiTex)/;
+/** These frequent calls wait for no draw, so they do not ask the device whether it still works. */
+const QUIET_CALLS =
+  /^(bufferSubData|namedBufferSubData|bind|uniform|programUniform|use|active|enable|disable|vertex|normal|color|texCoord|multiTex)/;
 
 const RESULTS_OF_REJECTED_CALLS: [RegExp, () => unknown][] = [
   [/^(is|unmap)/, () => false],
