@@ -128,7 +128,7 @@ export class Pipeline {
       offset: corners === 3 ? offsetChannel(state, GL.FILL) : null,
       sampleMask: multisample ? raster.sampleMask & everySample : everySample,
     };
-    this.rasterKernel = kernels.shared(keyText('raster', rasterKey), rasterKernel(kernels, rasterKey)).slot;
+    this.rasterKernel = kernels.shared(keyText('raster', rasterKey), rasterKernel(rasterKey)).slot;
     const testKey: TestKey = {
       ...sampling,
       depthClamp,
@@ -136,9 +136,7 @@ export class Pipeline {
       counts: counts && !plan.late,
       shades: plan.shades,
     };
-    if (testKey.tests.depth || testKey.tests.stencil || testKey.counts || !testKey.shades) {
-      this.testKernel = kernels.shared(keyText('test', testKey), testKernel(testKey)).slot;
-    }
+    this.testKernel = kernels.shared(keyText('test', testKey), testKernel(kernels, testKey)).slot;
     if (corners > 1) {
       const key = expansionKey(state, corners);
       this.expansionKernel = kernels.shared(keyText('expansion', key), expansionKernel(kernels, key)).slot;

@@ -179,7 +179,10 @@ export const SETUP = record({
   id: 4,
 });
 
-/** A 2×2 quad that waits to be shaded. `position` is x + y·2¹⁶; `coverage` has four bits for each sample. */
+/**
+ * A 2×2 quad. `position` is x + y·2¹⁶; `coverage` has four bits for each sample. Until it has been tested, it stands for
+ * a stretch of quads with that coverage, whose width in pixels is in the upper half of `coverage`.
+ */
 export const QUAD = record({ position: 1, setup: 1, coverage: 1 });
 
 /** Consecutive quads of one draw. */

@@ -21,10 +21,14 @@ export const RASTER_PRIMITIVES = 256;
 /** A long queue finds more hidden fragments, but pushes the band out of the cache: only costly shaders get one. */
 export const SETUP_BYTES = { cheap: 256 * SETUP.BYTES, costly: 4096 * SETUP.BYTES } as const;
 export const QUEUE_BYTES = 65536 * QUAD.BYTES;
-/** Quads are tested once this many have been found, while they are still in the nearest cache. */
-export const UNTESTED_BYTES = 512 * QUAD.BYTES;
-/** Room for those, one more row of quads, and four small triangles. */
-const QUEUE_SLACK_BYTES = UNTESTED_BYTES + (LIMITS.textureSize / 2 + 512) * QUAD.BYTES;
+/** Quads are tested once about this many have been found, while they are still in the nearest cache. */
+export const UNTESTED_QUADS = 1024;
+/** Those, and one more row of quads or four small triangles. */
+const FOUND_BYTES = (UNTESTED_QUADS + LIMITS.textureSize / 2 + 512) * QUAD.BYTES;
+/** How many quads are shaded before their results are written. It is even, for shaders that take two at once. */
+export const STAGED_QUADS = 32;
+/** Each colour, a second one for blending, depth, the sample mask, and the live lanes. */
+const MOST_RESULTS = 4 * (LIMITS.drawBuffers + 1) + 3;
 export const RUN_BYTES = 1024 * RUN.BYTES;
 
 const SHARED = {
@@ -63,10 +67,11 @@ export const RASTER = record({
   queuedFlags: 1,
   /** The newest run's. */
   testKernel: 1,
-  testedEnd: 1,
-  padding: 5,
+  padding: 6,
+  staged: 4 * MOST_RESULTS * STAGED_QUADS,
   setups: SETUP_BYTES.costly / 4,
-  queue: (QUEUE_BYTES + QUEUE_SLACK_BYTES) / 4,
+  found: FOUND_BYTES / 4,
+  queue: (QUEUE_BYTES + FOUND_BYTES) / 4,
   runs: RUN_BYTES / 4,
   matches: JOB_PRIMITIVES + 16,
   expanded: RASTER_PRIMITIVES + 4,

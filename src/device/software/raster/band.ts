@@ -25,7 +25,7 @@ import {
 } from '../draw/scratch';
 import type { Kernels } from '../runtime';
 import { EXPANSION_PARAMETERS } from './expansion';
-import { queueShader, queueTester } from './fragment-queue';
+import { queueShader } from './fragment-queue';
 import { RASTER_PARAMETERS } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
@@ -38,7 +38,6 @@ const isPast = (scratch: I32, cursor: number, limit: number): I32 =>
 
 function resetQueue(f: FunctionBuilder, scratch: I32): void {
   rewind(f, scratch, RASTER.queueEnd, RASTER.queue);
-  rewind(f, scratch, RASTER.testedEnd, RASTER.queue);
   rewind(f, scratch, RASTER.runEnd, RASTER.runs);
   rewind(f, scratch, RASTER.setupEnd, RASTER.setups);
   f.do(i32.store(scratch, RASTER.queuedFlags, 0));
@@ -68,7 +67,7 @@ function mustFlushFor(f: FunctionBuilder, state: I32, scratch: I32): I32 {
   ].reduce((a, b) => i32.or(a, b));
 }
 
-function defineRasterise(kernels: Kernels, module: ModuleBuilder, flush: Callee): DefinedFunction {
+function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction {
   return module.function('rasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
     const state = f.let(i32.load(draw, DRAW.state));
     f.if(mustFlushFor(f, state, scratch), () => f.call(flush, scratch));
@@ -90,7 +89,6 @@ function defineRasterise(kernels: Kernels, module: ModuleBuilder, flush: Callee)
     f.do(v128.store(listEnd, 0, v128.load32Splat(list)));
     f.call(module.tableEntry(i32.load(state, STATE.rasterKernel), RASTER_PARAMETERS, []), draw, list, count, scratch);
     f.do(v128.store(listEnd, 0, following));
-    f.call(queueTester(kernels, module), state, scratch);
     f.do(i32.store(i32.sub(i32.load(scratch, RASTER.runEnd), RUN.BYTES), RUN.end, i32.load(scratch, RASTER.queueEnd)));
   });
 }
@@ -163,7 +161,7 @@ function touchVertices(f: FunctionBuilder, list: I32, listEnd: I32): void {
 /** `band(batch, band, scratch)` */
 export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
   const flush = defineFlush(kernels, module);
-  const rasterise = defineRasterise(kernels, module, flush);
+  const rasterise = defineRasterise(module, flush);
   const expandAndRasterise = defineExpandAndRasterise(module, flush, rasterise);
 
   const drawJob = module.function('drawJob', ['i32', 'v128', 'i32'], [], (f, job, limits, scratch) => {

@@ -7,7 +7,7 @@ import { varyingOffset } from '../geometry/vertex-layout';
 import {
   centreDisplacement,
   coveredLanes,
-  depthAt,
+  depthPlane,
   type Displacement,
   pixelColumns,
   pixelRows,
@@ -183,7 +183,7 @@ export class FragmentInputs {
     const pixels = pixelsOfQuad(position);
     if (component < 2)
       return f32x4.add((component === 0 ? pixelColumns : pixelRows)(pixels), this.samplePosition(component));
-    return component === 2 ? depthAt(setup, this.usual.at) : this.usual.inverseW;
+    return component === 2 ? depthPlane(this.f, setup)(this.usual.at) : this.usual.inverseW;
   }
 
   private pointCoord(component: number): V128 {

@@ -1,24 +1,20 @@
-/** Tests the quads that a band has found, and later shades them in order, leaving out those that later opaque ones hide. */
+/** Shades the quads that a band has queued, in order, leaving out those that later opaque ones hide. */
 import {
   type Callee,
   type DefinedFunction,
   type FunctionBuilder,
   i32,
   type I32,
-  type Local,
   memory,
   type ModuleBuilder,
 } from '../../../wasm';
 import { BATCH, DRAW, Flags, QUAD, RUN, STATE } from '../draw/records';
-import { QUEUE_BYTES, RASTER } from '../draw/scratch';
+import { RASTER } from '../draw/scratch';
 import type { Kernels } from '../runtime';
 import { loadQuad } from './quad';
 
 /** draw, first quad, end of the quads, scratch */
 export const SHADE_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
-
-/** state, batch, first quad, end of the quads; gives the end of those that are kept */
-export const TEST_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
 
 /** V8 swaps in optimised code only between calls. */
 const SHADE_CALL_BYTES = 2048 * QUAD.BYTES;
@@ -100,7 +96,6 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
       i32.store(firstRun, RUN.start, queue),
       i32.store(scratch, RASTER.runEnd, i32.add(firstRun, RUN.BYTES)),
       i32.store(scratch, RASTER.queueEnd, queue),
-      i32.store(scratch, RASTER.testedEnd, queue),
     );
   });
 }
@@ -108,25 +103,4 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
 /** `shadeQueue(scratch)`, for a queue that has a run. The primitives' setups are left in place. */
 export function queueShader(kernels: Kernels, module: ModuleBuilder): Callee {
   return module.tableEntry(i32.const(kernels.shared('shade queue', buildQueueShader).slot), ['i32'], []);
-}
-
-function buildQueueTester(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
-  return module.function('testQueue', ['i32', 'i32'], [], (f, state, scratch) => {
-    const [start, end] = [RASTER.testedEnd, RASTER.queueEnd].map((field) => f.let(i32.load(scratch, field)));
-    const kernel = f.let(i32.load(state, STATE.testKernel));
-    f.if(kernel, () => {
-      const test = module.tableEntry(kernel, TEST_PARAMETERS, ['i32']);
-      f.set(end, f.call<[Local<'i32'>]>(test, state, i32.load(scratch, RASTER.batch), start, end)[0]);
-    });
-    f.do(i32.store(scratch, RASTER.queueEnd, end), i32.store(scratch, RASTER.testedEnd, end));
-    f.if(i32.gtU(end, i32.add(scratch, RASTER.queue + QUEUE_BYTES)), () =>
-      f.call(queueShader(kernels, module), scratch),
-    );
-  });
-}
-
-/** `testQueue(state, scratch)` tests the newest quads, which are all one draw's, and shades the queue if it is full. */
-export function queueTester(kernels: Kernels, module: ModuleBuilder): Callee {
-  const kernel = kernels.shared('test queue', (own) => buildQueueTester(kernels, own));
-  return module.tableEntry(i32.const(kernel.slot), ['i32', 'i32'], []);
 }

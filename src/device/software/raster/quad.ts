@@ -43,11 +43,20 @@ export function loadQuad(f: FunctionBuilder, quad: I32): QueuedQuad {
   return { position: field(QUAD.position), setup: field(QUAD.setup), coverage: field(QUAD.coverage) };
 }
 
+const loadPair = (f: FunctionBuilder, setup: I32, field: number): Displacement => ({
+  x: f.let(v128.load32Splat(setup, field)),
+  y: f.let(v128.load32Splat(setup, field + 16)),
+});
+
+export const loadOrigin = (f: FunctionBuilder, setup: I32): Displacement => loadPair(f, setup, SETUP.originX);
+
+export function displacementOf(origin: Displacement, columns: V128, rows: V128): Displacement {
+  return { x: f32x4.sub(columns, origin.x), y: f32x4.sub(rows, origin.y) };
+}
+
 export function centreDisplacement(f: FunctionBuilder, setup: I32, pixels: V128): Displacement {
-  return {
-    x: f.let(f32x4.sub(pixelColumns(pixels), v128.load32Splat(setup, SETUP.originX))),
-    y: f.let(f32x4.sub(pixelRows(pixels), v128.load32Splat(setup, SETUP.originY))),
-  };
+  const { x, y } = displacementOf(loadOrigin(f, setup), pixelColumns(pixels), pixelRows(pixels));
+  return { x: f.let(x), y: f.let(y) };
 }
 
 export function atSample(centre: Displacement, [x, y]: readonly [number, number]): Displacement {
@@ -60,8 +69,10 @@ export function planeSlope(setup: I32, xSlope: number, { x, y }: Displacement): 
   return f32x4.add(f32x4.mul(v128.load32Splat(setup, xSlope), x), f32x4.mul(v128.load32Splat(setup, xSlope + 16), y));
 }
 
-export function depthAt(setup: I32, at: Displacement): V128 {
-  return f32x4.add(v128.load32Splat(setup, SETUP.z), planeSlope(setup, SETUP.zX, at));
+/** The sum ends with x, so that the rest is the same along a row. */
+export function depthPlane(f: FunctionBuilder, setup: I32): (at: Displacement) => V128 {
+  const [atOrigin, slope] = [f.let(v128.load32Splat(setup, SETUP.z)), loadPair(f, setup, SETUP.zX)];
+  return ({ x, y }) => f32x4.add(f32x4.add(atOrigin, f32x4.mul(slope.y, y)), f32x4.mul(slope.x, x));
 }
 
 export function clampToDepthRange(state: I32, depth: V128): V128 {

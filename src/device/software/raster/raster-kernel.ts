@@ -1,11 +1,11 @@
-/** Finds the quads that primitives cover within a band, and adds them to the band's queue. */
+/** Finds the quads that primitives cover within a band, and hands them to the draw's test kernel. */
 import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, type ModuleBuilder } from '../../../wasm';
-import { DRAW, QUAD, SETUP } from '../draw/records';
-import { RASTER, UNTESTED_BYTES } from '../draw/scratch';
-import type { KernelBuilder, Kernels } from '../runtime';
-import { queueTester } from './fragment-queue';
+import { DRAW, QUAD, SETUP, STATE } from '../draw/records';
+import { RASTER, UNTESTED_QUADS } from '../draw/scratch';
+import type { KernelBuilder } from '../runtime';
 import { sampleOffsets, type SamplingKey } from './quad';
 import { type SetupKey, setUpPoints, setUpTriangles } from './setup';
+import { TEST_PARAMETERS } from './test-kernel';
 import { type Walk, walkLargeTriangle, walkPoint, walkSmallTriangle } from './walkers';
 
 /** draw, a list of primitives' addresses with three valid ones after its end, their number, scratch */
@@ -16,36 +16,41 @@ export interface RasterKey extends SetupKey, SamplingKey {
   readonly sampleMask: number;
 }
 
-function quadAppender(f: FunctionBuilder, key: RasterKey, queueEnd: Local<'i32'>, setup: I32): Walk['visit'] {
-  return (position, coverageOf) => {
+function quadAppender(f: FunctionBuilder, key: RasterKey, foundEnd: Local<'i32'>, setup: I32): Walk['visit'] {
+  return (position, width, coverageOf) => {
     const bits = sampleOffsets(key)
       .flatMap((_, sample) => (key.sampleMask & (1 << sample) ? [i32.shl(coverageOf(sample), 4 * sample)] : []))
       .reduce((a, b) => i32.or(a, b), i32.const(0));
     const coverage = f.let(bits);
     f.do(
-      i32.store(queueEnd, QUAD.position, position),
-      i32.store(queueEnd, QUAD.setup, setup),
-      i32.store(queueEnd, QUAD.coverage, coverage),
+      i32.store(foundEnd, QUAD.position, position),
+      i32.store(foundEnd, QUAD.setup, setup),
+      i32.store(foundEnd, QUAD.coverage, i32.or(coverage, i32.shl(width, 16))),
     );
-    f.increase(queueEnd, i32.select(coverage, QUAD.BYTES, 0));
+    f.increase(foundEnd, i32.select(coverage, QUAD.BYTES, 0));
   };
 }
 
-function rasterise(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
+function rasterise(module: ModuleBuilder, f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
   const [draw, list, count, scratch] = operands;
   const state = f.let(i32.load(draw, DRAW.state));
-  const queueEnd = f.let(i32.load(scratch, RASTER.queueEnd));
   const setupEnd = f.let(i32.load(scratch, RASTER.setupEnd));
-  const makeRoom = (): void => {
-    f.if(i32.gtU(i32.sub(queueEnd, i32.load(scratch, RASTER.testedEnd)), UNTESTED_BYTES), () => {
-      f.do(i32.store(scratch, RASTER.queueEnd, queueEnd));
-      f.call(queueTester(kernels, module), state, scratch);
-      f.set(queueEnd, i32.load(scratch, RASTER.queueEnd));
-    });
+  const foundStart = i32.add(scratch, RASTER.found);
+  const foundEnd = f.let(foundStart);
+  // Counts the quads in stretches as if each had its own entry.
+  const stretchedBytes = f.local('i32');
+  const testFound = (): void => {
+    f.call(module.tableEntry(i32.load(state, STATE.testKernel), TEST_PARAMETERS, []), state, foundEnd, scratch);
+    f.set(foundEnd, foundStart);
+    f.set(stretchedBytes, i32.const(0));
+  };
+  const makeRoom: Walk['makeRoom'] = (stretchWidth) => {
+    f.if(i32.gtU(i32.add(i32.sub(foundEnd, foundStart), stretchedBytes), UNTESTED_QUADS * QUAD.BYTES), testFound);
+    f.increase(stretchedBytes, i32.mul(stretchWidth, QUAD.BYTES / 2));
   };
 
   f.for(0, count, 4, (first) => {
-    makeRoom();
+    makeRoom(0);
     const group = f.let(i32.add(list, i32.shl(first, 2)));
     const primitives = LANES.map((lane) => f.let(i32.load(group, 4 * lane)));
     const prepared = (key.points ? setUpPoints : setUpTriangles)(f, key, {
@@ -61,7 +66,7 @@ function rasterise(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, 
       const laneOffset = f.let(i32.shl(i32.ctz(visible), 2));
       const setup = f.let(i32.add(setupEnd, laneOffset));
       const lane = f.let(i32.add(scratch, laneOffset));
-      const walk = { lane, setup, offsets: sampleOffsets(key), visit: quadAppender(f, key, queueEnd, setup), makeRoom };
+      const walk = { lane, setup, offsets: sampleOffsets(key), visit: quadAppender(f, key, foundEnd, setup), makeRoom };
       const isSmall = i32.and(i32.and(visible, i32.sub(0, visible)), small);
       if (key.points) walkPoint(f, walk);
       else {
@@ -75,10 +80,11 @@ function rasterise(kernels: Kernels, module: ModuleBuilder, f: FunctionBuilder, 
     });
     f.increase(setupEnd, SETUP.BYTES);
   });
-  f.do(i32.store(scratch, RASTER.queueEnd, queueEnd), i32.store(scratch, RASTER.setupEnd, setupEnd));
+  f.do(i32.store(scratch, RASTER.setupEnd, setupEnd));
+  testFound();
 }
 
-export function rasterKernel(kernels: Kernels, key: RasterKey): KernelBuilder {
+export function rasterKernel(key: RasterKey): KernelBuilder {
   return (module) =>
-    module.function('raster', RASTER_PARAMETERS, [], (f, ...operands) => rasterise(kernels, module, f, key, operands));
+    module.function('raster', RASTER_PARAMETERS, [], (f, ...operands) => rasterise(module, f, key, operands));
 }

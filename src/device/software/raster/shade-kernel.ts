@@ -13,10 +13,10 @@ import {
   v128,
 } from '../../../wasm';
 import { DRAW, QUAD, SETUP, STATE } from '../draw/records';
-import { RASTER } from '../draw/scratch';
+import { RASTER, STAGED_QUADS } from '../draw/scratch';
 import { type ColourKey, ColourWriter } from '../output/colour-writer';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
-import { ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shader';
+import { ShaderEmitter, type SoftwareProgram } from '../shader';
 import { absentComponent } from '../texel';
 import { type Fragment, FragmentInputs, type InputKey, moved, offsetOfSample } from './fragment-inputs';
 import { SHADE_PARAMETERS } from './fragment-queue';
@@ -27,11 +27,12 @@ import {
   clampToDepthRange,
   columnOf,
   coveredLanes,
-  depthAt,
+  depthPlane,
   loadQuad,
   pixelsOfQuad,
   rowOf,
 } from './quad';
+import { type Shaded, StagedResults } from './staged-results';
 
 export interface ShadeKey extends InputKey {
   readonly tests: DepthStencilKey;
@@ -49,7 +50,7 @@ interface Outputs {
 }
 
 /** The lanes in which the shader and its alpha leave one sample covered. */
-function survivingLanes(key: ShadeKey, { output }: ShaderResult, sample: I32 | number, lanes: V128): V128 {
+function survivingLanes(key: ShadeKey, { output }: Shaded, sample: I32 | number, lanes: V128): V128 {
   const written = key.multisample ? output('sampleMask', 0) : undefined;
   if (written) lanes = v128.andnot(lanes, i32x4.eq(v128.and(written, i32x4.splat(i32.shl(1, sample))), 0));
   const alpha = key.alphaToCoverage ? output('colour', 3) : undefined;
@@ -63,7 +64,7 @@ function writeResults(
   key: ShadeKey,
   { tests, writers, passed }: Outputs,
   fragment: Fragment,
-  result: ShaderResult,
+  result: Shaded,
 ): void {
   const { state, setup, position, coverage } = fragment;
   const { output } = result;
@@ -85,9 +86,11 @@ function writeResults(
     ? centreDisplacement(f, setup, f.let(pixelsOfQuad(position)))
     : { x: v128.zero, y: v128.zero };
 
+  const depthAt = key.tests.depth ? depthPlane(f, setup) : () => v128.zero;
+
   const writeSample = (sample: I32 | number, covered: V128): void => {
     const at = key.multisample ? moved(centre, offsetOfSample(key, i32x4.splat(sample))) : centre;
-    const depth = output('depth', 0) ?? depthAt(setup, at);
+    const depth = output('depth', 0) ?? depthAt(at);
     const z = key.depthClamp ? clampToDepthRange(state, depth) : depth;
     const lanes = f.let(survivingLanes(key, result, sample, covered));
     const mask = tests.run({ x, y, sample, z, mask: lanes, front: i32.load(setup, SETUP.front) });
@@ -155,16 +158,40 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
     emitter.hoist();
 
     const pairs = emitter.prefersPairs;
-    f.for(start, end, (pairs ? 2 : 1) * QUAD.BYTES, (first) => {
-      const quads = pairs ? loadPair(f, first, end) : [loadQuad(f, first)];
-      const coverages = quads.map(({ coverage }) => coverage);
-      forEachInvocation(f, key, coverages, (sample, live) => {
-        const fragments = quads.map((quad, turn) => ({ ...quad, batch, state, sample, live: live[turn] }));
-        inputs = fragments.map((fragment) => new FragmentInputs(f, key, code, fragment));
-        const results = pairs ? emitter.runPair(live[0], live[1]) : [emitter.run(live[0])];
-        for (const [turn, result] of results.entries()) writeResults(f, key, outputs, fragments[turn], result);
+    const shadeQuads = (from: I32, to: I32, finish: (fragment: Fragment, result: Shaded) => void): void => {
+      f.for(from, to, (pairs ? 2 : 1) * QUAD.BYTES, (first) => {
+        const quads = pairs ? loadPair(f, first, to) : [loadQuad(f, first)];
+        const coverages = quads.map(({ coverage }) => coverage);
+        forEachInvocation(f, key, coverages, (sample, live) => {
+          const fragments = quads.map((quad, turn) => ({ ...quad, batch, state, sample, live: live[turn] }));
+          inputs = fragments.map((fragment) => new FragmentInputs(f, key, code, fragment));
+          const results = pairs ? emitter.runPair(live[0], live[1]) : [emitter.run(live[0])];
+          for (const [turn, result] of results.entries()) finish(fragments[turn], result);
+        });
       });
-    });
+    };
+
+    if (key.perSample) shadeQuads(start, end, (fragment, result) => writeResults(f, key, outputs, fragment, result));
+    else {
+      // The processor overlaps the rounds of two short loops better than those of one long one.
+      const staging = new StagedResults(f, code.fragment!, scratch);
+      f.for(start, end, STAGED_QUADS * QUAD.BYTES, (from) => {
+        const to = f.let(i32.minU(i32.add(from, STAGED_QUADS * QUAD.BYTES), end));
+        staging.rewind();
+        shadeQuads(from, to, (_, result) => staging.put(result));
+        staging.rewind();
+        f.for(from, to, QUAD.BYTES, (quad) => {
+          const result = staging.take();
+          writeResults(
+            f,
+            key,
+            outputs,
+            { ...loadQuad(f, quad), batch, state, sample: i32.const(0), live: result.live },
+            result,
+          );
+        });
+      });
+    }
     if (key.counts) addToQuery(f, state, outputs.passed);
   });
 }

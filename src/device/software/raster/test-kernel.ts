@@ -1,23 +1,31 @@
-/** Runs the early stencil and depth tests over quads that have just been found, and closes up the survivors. */
-import { i32, type I32, i32x4 } from '../../../wasm';
+/** Runs the early stencil and depth tests over the quads that have just been found, and queues the survivors. */
+import { f32x4, type FunctionBuilder, i32, type I32, i32x4, type Local } from '../../../wasm';
 import { QUAD, SETUP } from '../draw/records';
+import { QUEUE_BYTES, RASTER } from '../draw/scratch';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
-import type { KernelBuilder } from '../runtime';
-import { TEST_PARAMETERS } from './fragment-queue';
+import type { KernelBuilder, Kernels } from '../runtime';
+import { queueShader } from './fragment-queue';
 import {
   addToQuery,
   atSample,
-  centreDisplacement,
   clampToDepthRange,
   columnOf,
   coveredLanes,
-  depthAt,
+  depthPlane,
+  displacementOf,
+  loadOrigin,
   loadQuad,
+  pixelColumns,
+  pixelRows,
   pixelsOfQuad,
+  type QueuedQuad,
   rowOf,
   sampleOffsets,
   type SamplingKey,
 } from './quad';
+
+/** state, the end of the scratch's `found`, scratch */
+export const TEST_PARAMETERS = ['i32', 'i32', 'i32'] as const;
 
 export interface TestKey extends SamplingKey {
   readonly tests: DepthStencilKey;
@@ -27,34 +35,74 @@ export interface TestKey extends SamplingKey {
   readonly shades: boolean;
 }
 
-export function testKernel(key: TestKey): KernelBuilder {
+interface Site {
+  readonly state: I32;
+  readonly tests: DepthStencilTests;
+  readonly queueEnd: Local<'i32'>;
+  readonly passed: Local<'i32'>;
+}
+
+function testStretch(
+  f: FunctionBuilder,
+  key: TestKey,
+  { state, tests, queueEnd, passed }: Site,
+  stretch: QueuedQuad,
+): void {
+  const { setup, coverage } = stretch;
+  const hasTests = key.tests.depth !== null || key.tests.stencil !== null;
+  const position = f.let(stretch.position);
+  const end = f.let(i32.add(position, i32.shrU(coverage, 16)));
+  const y = f.let(rowOf(position));
+  const columns = f.let(pixelColumns(pixelsOfQuad(position)));
+  const rows = f.let(pixelRows(pixelsOfQuad(position)));
+  const geometry = key.tests.depth && { origin: loadOrigin(f, setup), depthAt: depthPlane(f, setup) };
+  const covered = sampleOffsets(key).map((_, sample) => f.let(coveredLanes(coverage, sample)));
+  const front = key.tests.stencil ? f.let(i32.load(setup, SETUP.front)) : i32.const(0);
+
+  const survivors = (): I32 => {
+    const x = f.let(columnOf(position));
+    const masks = sampleOffsets(key).map((offset, sample) => {
+      const depth = geometry
+        ? geometry.depthAt(atSample(displacementOf(geometry.origin, columns, rows), offset))
+        : rows;
+      const z = key.depthClamp ? clampToDepthRange(state, depth) : depth;
+      return i32.shl(i32x4.bitmask(tests.run({ x, y, sample, z, mask: covered[sample], front })), 4 * sample);
+    });
+    return masks.reduce((a, b) => i32.or(a, b));
+  };
+  f.loop((again) => {
+    const bits = f.let(hasTests ? survivors() : i32.and(coverage, 0xffff));
+    if (key.counts) f.increase(passed, i32.popcnt(bits));
+    if (key.shades) {
+      f.do(
+        i32.store(queueEnd, QUAD.position, position),
+        i32.store(queueEnd, QUAD.setup, setup),
+        i32.store(queueEnd, QUAD.coverage, bits),
+      );
+      f.increase(queueEnd, hasTests ? i32.select(bits, QUAD.BYTES, 0) : QUAD.BYTES);
+    }
+    f.set(columns, f32x4.add(columns, 2));
+    f.increase(position, 2);
+    f.branchIf(again, i32.ltU(position, end));
+  });
+}
+
+export function testKernel(kernels: Kernels, key: TestKey): KernelBuilder {
   return (module) =>
-    module.function('test', TEST_PARAMETERS, ['i32'], (f, state, batch, start, end) => {
-      const tests = new DepthStencilTests(f, key.tests, batch, state);
-      const kept = f.let(start);
-      const passed = f.local('i32');
-      f.for(start, end, QUAD.BYTES, (quad) => {
-        const { position, setup, coverage } = loadQuad(f, quad);
-        const centre = centreDisplacement(f, setup, f.let(pixelsOfQuad(position)));
-        const [x, y] = [f.let(columnOf(position)), f.let(rowOf(position))];
-        let bits: I32 = i32.const(0);
-        for (const [sample, offset] of sampleOffsets(key).entries()) {
-          const depth = depthAt(setup, atSample(centre, offset));
-          const z = key.depthClamp ? clampToDepthRange(state, depth) : depth;
-          const covered = f.let(coveredLanes(coverage, sample));
-          const mask = tests.run({ x, y, sample, z, mask: covered, front: i32.load(setup, SETUP.front) });
-          bits = f.let(i32.or(bits, i32.shl(i32x4.bitmask(mask), 4 * sample)));
-        }
-        if (key.counts) f.increase(passed, i32.popcnt(bits));
-        if (!key.shades) return;
-        f.do(
-          i32.store(kept, QUAD.position, position),
-          i32.store(kept, QUAD.setup, setup),
-          i32.store(kept, QUAD.coverage, bits),
-        );
-        f.increase(kept, i32.select(bits, QUAD.BYTES, 0));
-      });
-      if (key.counts) addToQuery(f, state, passed);
-      f.return(kept);
+    module.function('test', TEST_PARAMETERS, [], (f, state, foundEnd, scratch) => {
+      const site = {
+        state,
+        tests: new DepthStencilTests(f, key.tests, i32.load(scratch, RASTER.batch), state),
+        queueEnd: f.let(i32.load(scratch, RASTER.queueEnd)),
+        passed: f.local('i32'),
+      };
+      f.for(i32.add(scratch, RASTER.found), foundEnd, QUAD.BYTES, (entry) =>
+        testStretch(f, key, site, loadQuad(f, entry)),
+      );
+      if (key.counts) addToQuery(f, state, site.passed);
+      f.do(i32.store(scratch, RASTER.queueEnd, site.queueEnd));
+      f.if(i32.gtU(site.queueEnd, i32.add(scratch, RASTER.queue + QUEUE_BYTES)), () =>
+        f.call(queueShader(kernels, module), scratch),
+      );
     });
 }

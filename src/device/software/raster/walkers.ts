@@ -8,6 +8,7 @@ import {
   i32,
   type I32,
   i32x4,
+  type Operand,
   roundToInt,
   type V128,
   v128,
@@ -21,10 +22,10 @@ export interface Walk {
   readonly lane: I32;
   readonly setup: I32;
   readonly offsets: readonly (readonly [number, number])[];
-  /** `coverage` gives four bits, for the sample with this offset. */
-  visit(position: I32, coverage: (sample: number) => I32): void;
-  /** Called before each row of quads, except a small triangle's. */
-  makeRoom(): void;
+  /** `width` is the pixels in a stretch of like quads. `coverage` gives four bits, for the sample with this offset. */
+  visit(position: I32, width: Operand<'i32'>, coverage: (sample: number) => I32): void;
+  /** Called before each row of quads, except a small triangle's, with the width of the row's inner stretch. */
+  makeRoom(stretchWidth: Operand<'i32'>): void;
 }
 
 const QUAD_ALIGNED = ~0x10001;
@@ -54,7 +55,7 @@ export function walkSmallTriangle(f: FunctionBuilder, { lane, offsets, visit }: 
     const pixels = f.let(pixelsOfQuad(position));
     const outside = f.let(outsideBox(f, pixels, minPixel, maxPixel));
     const centres = f.let(i16x8.sub(i16x8.shl(pixels, SUBPIXEL_BITS), origin));
-    visit(position, (sample) => {
+    visit(position, 2, (sample) => {
       const [x, y] = offsets[sample];
       const points = x === 0 && y === 0 ? centres : f.let(i16x8.add(centres, i32x4.const((x & 0xffff) | (y << 16))));
       const values = edges.map(({ steps, value }) => i32x4.add(i32x4.dot(steps, points), value));
@@ -69,20 +70,25 @@ export function walkSmallTriangle(f: FunctionBuilder, { lane, offsets, visit }: 
 type Span = readonly [low: V128, high: V128];
 
 function walkRows(f: FunctionBuilder, walk: Walk, spansAt: (y: I32) => Span[]): void {
-  const { lane } = walk;
-  const endY = f.let(i32.add(i32.load16U(lane, WALK.maxPixel + 2), 1));
-  f.for(i32.and(i32.load16U(lane, WALK.minPixel + 2), ~1), endY, 2, (y) => {
+  const [minY, maxY] = [WALK.minPixel, WALK.maxPixel].map((field) => f.let(i32.load16U(walk.lane, field + 2)));
+  f.for(i32.and(minY, ~1), i32.add(maxY, 1), 2, (y) => {
     const spans = spansAt(y);
-    const widest = (side: number, pick: (a: V128, b: V128) => V128): I32 => {
+    const column = (side: number, pick: (a: V128, b: V128) => V128): I32 => {
       const all = f.let(spans.map((span) => span[side]).reduce((a, b) => pick(a, b)));
       return i16x8.extractLaneS(pick(all, i32x4.shuffle(all, all, [2, 3, 0, 1])), 0);
     };
     const row = f.let(i32.shl(y, 16));
-    const end = f.let(i32.add(row, i32.add(widest(1, i16x8.maxS), 1)));
-    walk.makeRoom();
-    f.for(i32.add(row, i32.and(widest(0, i16x8.minS), ~1)), end, 2, (position) => {
+    const end = f.let(i32.add(row, i32.add(column(1, i16x8.maxS), 1)));
+    // The quads between the ragged ends are all covered alike.
+    const innerStart = f.let(i32.and(i32.add(column(0, i16x8.maxS), 1), ~1));
+    const innerWidth = f.let(i32.sub(i32.and(i32.add(column(1, i16x8.minS), 1), ~1), innerStart));
+    const stretchWidth = f.let(i32.maxS(innerWidth, 2));
+    walk.makeRoom(stretchWidth);
+    const width = f.local('i32');
+    f.for(i32.add(row, i32.and(column(0, i16x8.minS), ~1)), end, width, (position) => {
       const pixels = f.let(pixelsOfQuad(position));
-      walk.visit(position, (sample) => notNegative(outsideBox(f, pixels, ...spans[sample])));
+      f.set(width, i32.select(i32.eq(position, i32.add(row, innerStart)), stretchWidth, 2));
+      walk.visit(position, width, (sample) => notNegative(outsideBox(f, pixels, ...spans[sample])));
     });
   });
 }

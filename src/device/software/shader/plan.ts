@@ -12,7 +12,7 @@ import { operandsOf } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
 import { OutOfMemory } from '../../resources';
 import { type AccessGroups, groupAccesses } from './access-groups';
-import { isLatencyBound, lengthOf, weightOf } from './costs';
+import { gainsFromPairs, lengthOf, weightOf } from './costs';
 import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from './host';
 
 /** Keeps a kernel within the 7.6 MB that V8 allows a function. */
@@ -87,11 +87,11 @@ export class Plan {
     this.findUses();
   }
 
-  /** Pairs would share arrays and reorder side effects, and gain nothing across the calls that sample textures. */
+  /** Pairs would share arrays and reorder side effects. */
   get prefersPairs(): boolean {
     if (this.traits.sideEffects || this.arrayElements > 0) return false;
     const nodes = [...this.outline.keys()].filter((node) => !this.perDraw.has(node) && !this.isDirect(node));
-    return !nodes.some(({ kind }) => kind === 'texture' || kind === 'image') && isLatencyBound(nodes);
+    return gainsFromPairs(nodes);
   }
 
   /** Whether the memory is the default block or one uniform block, whose size is fixed and which no shader changes. */
