@@ -46,7 +46,12 @@ export const RASTER_SCENES: Record<string, RasterScene> = {
   'blended triangles': { vertices: 3000, size: 0.12, state: blend },
   'hidden costly fragments': { vertices: 900, size: 0.7, fragment: COSTLY },
   'clipped triangles': { vertices: 150, size: 1.5, reach: 1.5, behind: true, state: depth },
-  'triangles past the guard band': { vertices: 30, size: 0.8, vertex: 'if (gl_VertexID % 3 == 0) gl_Position.xy *= 900.0;', state: blend },
+  'triangles past the guard band': {
+    vertices: 30,
+    size: 0.8,
+    vertex: 'if (gl_VertexID % 3 == 0) gl_Position.xy *= 900.0;',
+    state: blend,
+  },
   'clip distances': {
     vertices: 150,
     size: 0.8,

@@ -79,6 +79,10 @@ export function readPixels(
   if (!area) return;
   const { waits } = gl.device;
   const { texture, level, layer } = source.surface(gl, area);
-  texture.read(level, { ...area, z: layer, depth: 1 }, advance(data, area.x - x, area.y - y, 0));
+  texture.read(
+    level,
+    { x: area.x, y: area.y, z: layer, width: area.width, height: area.height, depth: 1 },
+    advance(data, area.x - x, area.y - y, 0),
+  );
   noteReadWaits(gl, waits);
 }

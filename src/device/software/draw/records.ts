@@ -169,7 +169,9 @@ export const SETUP = record({
   inverseW: 4,
   inverseWX: 4,
   inverseWY: 4,
-  /** The second and third corners' weights over w. A point has 1 / size in the first. */
+  /** All ones when w is the same at every corner, as in 2D drawing. */
+  affine: 4,
+  /** The second and third corners' weights, over w unless affine. A point has 1 / size in the first. */
   weight1X: 4,
   weight1Y: 4,
   weight2X: 4,

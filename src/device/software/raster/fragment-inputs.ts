@@ -145,13 +145,13 @@ export class FragmentInputs {
     const at = { x: f.let(displacement.x), y: f.let(displacement.y) };
     const atOrigin = v128.load32Splat(setup, SETUP.inverseW);
     if (this.key.points) return { at, inverseW: atOrigin, second: v128.zero, third: v128.zero };
-    const inverseWAt = f32x4.add(atOrigin, planeSlope(setup, SETUP.inverseWX, at));
-    if (this.corners.length === 1) return { at, inverseW: inverseWAt, second: v128.zero, third: v128.zero };
-    const inverseW = f.let(inverseWAt);
-    const w = f.let(f32x4.div(1, inverseW));
-    const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) =>
-      f.let(f32x4.mul(planeSlope(setup, plane, at), w)),
-    );
+    const inverseW = f32x4.add(atOrigin, planeSlope(setup, SETUP.inverseWX, at));
+    if (this.corners.length === 1) return { at, inverseW, second: v128.zero, third: v128.zero };
+    const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) => f.let(planeSlope(setup, plane, at)));
+    f.if(i32.eqz(i32.load(setup, SETUP.affine)), () => {
+      const w = f.let(f32x4.div(1, inverseW));
+      for (const weight of [second, third]) f.set(weight, f32x4.mul(weight, w));
+    });
     return { at, inverseW, second, third };
   }
 

@@ -179,9 +179,12 @@ function storePlanes(
   store(SETUP.z, [z, ...depthSlopes]);
   if (!key.shades) return;
   store(SETUP.inverseWX, slopesOf('inverseW'));
-  const overW = (weight: V128[], corner: number): V128[] =>
-    weight.map((slope) => f32x4.mul(slope, corners[corner].inverseW));
-  store(SETUP.weight1X, [...overW(weight1, 1), ...overW(weight2, 2)]);
+  const [first, second, third] = corners.map((corner) => corner.inverseW);
+  const affine = f.let(v128.and(f32x4.eq(first, second), f32x4.eq(first, third)));
+  const overW = (weight: V128[], inverseW: V128): V128[] =>
+    weight.map((slope) => f32x4.mul(slope, v128.bitselect(f32x4.const(1), inverseW, affine)));
+  store(SETUP.affine, [affine]);
+  store(SETUP.weight1X, [...overW(weight1, second), ...overW(weight2, third)]);
 }
 
 /**

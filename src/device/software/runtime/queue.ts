@@ -95,6 +95,13 @@ export class Queue {
     this.runner.raiseSignal(threads > 1 && estimate > WAKE_WORKERS_AFTER_MILLISECONDS);
   }
 
+  /** Gives all that has been recorded to the workers. */
+  hurry(threads: number): void {
+    this.pool.growTo(threads);
+    this.closeBatch();
+    this.runner.wakeSleepers();
+  }
+
   /** Runs jobs on this thread too until the task has ended, or the time is up. It runs at least one if it can. */
   waitFor(serial: number, timeout: number): boolean {
     if (this.hasEnded(serial)) return true;

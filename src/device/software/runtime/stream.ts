@@ -8,6 +8,9 @@ import type { Owned, ShareGroup } from './share-group';
 /** Work this short is done at once when nothing is pending, which keeps its storage from being busy. */
 const IMMEDIATE_NANOSECONDS = 20_000;
 
+/** Workers start at once on what holds storage this large, so that it can be reused while it is still in the cache. */
+const EAGER_BYTES = 2 ** 18;
+
 /** The serials of the last tasks that read and wrote one block of storage. */
 export class Usage {
   readAt = 0;
@@ -108,6 +111,7 @@ export class Stream {
     if (!this.isBusy(usage)) return free();
     const { retired } = this.runtime;
     retired.add(Math.max(usage.readAt, usage.writtenAt), bytes, free);
+    if (bytes >= EAGER_BYTES && this.threads > 1) this.queue.hurry(this.threads);
     if (retired.shrinkTo(Math.max(PENDING_BYTES_BUDGET, bytes))) this.group.waits++;
   }
 

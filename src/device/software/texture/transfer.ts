@@ -12,7 +12,7 @@ import { type Extent, FREE_SCRATCH_OFFSET, type Pixels, runRows, type StoredPixe
 const PIECE_BYTES = 128 * 1024;
 
 /** Shorter rows cost less through scratch than with a call for each. */
-const LONG_ROW_BYTES = 4096;
+const LONG_ROW_BYTES = 16384;
 
 export const unfiltered = (from: Format, to: Format): RowOperation => ({
   from,
