@@ -26,11 +26,7 @@ export class Runtime {
   private cancelShutdown: (() => void) | null = null;
 
   static acquire(): Runtime {
-    const runtime = (Runtime.current ??= new Runtime());
-    runtime.users++;
-    runtime.cancelShutdown?.();
-    runtime.weighOnCollector();
-    return runtime;
+    return (Runtime.current ??= new Runtime()).addUser();
   }
 
   release(): void {
@@ -45,6 +41,13 @@ export class Runtime {
   collect(): void {
     this.retired.collect();
     this.commands.filled.collect();
+  }
+
+  private addUser(): this {
+    this.users++;
+    this.cancelShutdown?.();
+    this.weighOnCollector();
+    return this;
   }
 
   /**
