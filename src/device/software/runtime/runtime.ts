@@ -25,8 +25,15 @@ export class Runtime {
   private users = 0;
   private cancelShutdown: (() => void) | null = null;
 
-  static acquire(): Runtime {
-    return (Runtime.current ??= new Runtime()).addUser();
+  static ofThisThread(): Runtime {
+    return (Runtime.current ??= new Runtime());
+  }
+
+  acquire(): this {
+    this.users++;
+    this.cancelShutdown?.();
+    this.weighOnCollector();
+    return this;
   }
 
   release(): void {
@@ -41,13 +48,6 @@ export class Runtime {
   collect(): void {
     this.retired.collect();
     this.commands.filled.collect();
-  }
-
-  private addUser(): this {
-    this.users++;
-    this.cancelShutdown?.();
-    this.weighOnCollector();
-    return this;
   }
 
   /**

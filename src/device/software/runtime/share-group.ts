@@ -7,7 +7,7 @@ export interface Owned {
 
 /** What devices that share objects have in common. A failure stops them all, as a reset does in OpenGL. */
 export class ShareGroup {
-  readonly runtime = Runtime.acquire();
+  readonly runtime = Runtime.ofThisThread().acquire();
   /** Address of the Failure word. */
   readonly status: number;
   /** Read after every call, so it has a view of its own. */
