@@ -33,7 +33,8 @@ export class Site {
       file,
       line: Number(line),
     }));
-    return (this.found = frames.filter(({ file }) => file !== own.file && !file.startsWith('node:')));
+    const ownFolder = own.file.replace(/[^\\/]*$/, '');
+    return (this.found = frames.filter(({ file }) => !file.startsWith(ownFolder) && !file.startsWith('node:')));
   }
 
   get key(): string {
