@@ -12,6 +12,8 @@ export function refuseType(value: unknown, wanted: string): never {
 /** `long long`. */
 export function toLong(value: unknown): number {
   const number = +(value as number);
+  // Keeps the usual value an integer for V8, which would otherwise box it at the next call.
+  if ((number | 0) === number) return number | 0;
   return Number.isFinite(number) ? Math.trunc(number) + 0 : 0;
 }
 

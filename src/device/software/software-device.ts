@@ -30,11 +30,13 @@ class SoftwareDevice implements Device {
   private readonly stream: Stream;
   private readonly batch: Batch;
   private readonly recorder: DrawRecorder;
+  private failure: Int32Array;
   private readonly statistics = new Statistics();
 
   constructor({ threads, fuel, share }: DeviceOptions) {
     const group = (share as SoftwareDevice | null)?.stream.group ?? new ShareGroup();
     group.join();
+    this.failure = group.failure;
     this.stream = new Stream(group, threads, fuel);
     this.batch = new Batch(this.stream);
     this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
@@ -45,9 +47,9 @@ class SoftwareDevice implements Device {
     return this.stream.group.waits;
   }
 
+  /** Read after every call, so it is kept small enough for V8 always to inline it. */
   get lostReason(): string | null {
-    const failure = this.stream.group.failure[0];
-    return failure === Failure.NONE ? null : this.describeFailure(failure);
+    return this.failure[0] ? this.describeFailure() : null;
   }
 
   createBuffer(): DeviceBuffer {
@@ -113,9 +115,12 @@ class SoftwareDevice implements Device {
 
   destroy(): void {
     this.stream.group.leave();
+    // The group's word may now be freed.
+    this.failure = Int32Array.of(Failure.NONE);
   }
 
-  private describeFailure(failure: number): string {
+  private describeFailure(): string {
+    const [failure] = this.failure;
     if (failure === Failure.OUT_OF_FUEL) {
       const budget = `a shader invocation ran more than ${this.stream.fuel} loop iterations (a long body counts as several)`;
       return `${budget}; if it is meant to, raise the \`fuel\` option of createContext`;

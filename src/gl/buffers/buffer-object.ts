@@ -30,6 +30,8 @@ export class BufferObject implements Labelled {
   viewToken: object | null = null;
   references = 1;
   bytesSent = 0;
+  /** Spares most buffers the search for a transform feedback binding. */
+  hasHadIndexedBinding = false;
   waits = 0;
 
   constructor(

@@ -18,6 +18,7 @@ export class IndexedBinding {
 
   /** Says whether anything changed. */
   set(buffer: BufferObject | null, offset: number, size: number): boolean {
+    if (buffer) buffer.hasHadIndexedBinding = true;
     if (buffer === null) offset = size = 0;
     if (buffer === this.buffer && offset === this.offset && size === this.size) return false;
     this.buffer = rebind(this.buffer, buffer);

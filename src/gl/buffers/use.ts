@@ -61,6 +61,7 @@ export function checkRangeUsable(gl: Context, buffer: BufferObject, offset: numb
 
 /** WebGL 2 refuses any use of a buffer that is bound both for capture and for something else. */
 export function checkNotDoubleBound(gl: Context, buffer: BufferObject): void {
+  if (!buffer.hasHadIndexedBinding) return;
   const { bindings } = gl.feedback.bound;
   for (let index = 0; index < bindings.length; index++) {
     if (bindings[index].buffer !== buffer) continue;

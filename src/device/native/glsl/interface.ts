@@ -95,7 +95,9 @@ export class InterfacePrinter {
   /** The statements that end `main`. */
   outputs(captures: boolean): string[] {
     if (this.shader.stage === 'fragment') return this.fragmentOutputs();
-    return this.shader.stage === 'vertex' ? [...this.vertexOutputs(), ...(captures ? this.feedbackOutputs() : [])] : [];
+    return this.shader.stage === 'vertex'
+      ? [...this.vertexOutputs(captures), ...(captures ? this.feedbackOutputs() : [])]
+      : [];
   }
 
   private declareVarying(slot: number, direction: 'in' | 'out'): string {
@@ -131,12 +133,19 @@ export class InterfacePrinter {
     return values.map((value, index) => `${variable}[${index}] = ${printAs(value, 'float')};`);
   }
 
-  private vertexOutputs(): string[] {
+  private position(captures: boolean): string[] {
+    // A shader that only feeds buffers has none, and Mesa would clip and project the zeros.
+    if (captures && this.written('position').every((value) => value!.kind === 'constant' && value!.bits === 0))
+      return [];
     // Programs that compute a position alike must agree on it to the bit, as they do on the software device.
     this.declarations.add('invariant gl_Position;');
+    return [`gl_Position = ${this.gather('position', [0, 1, 2, 3], 'float')};`];
+  }
+
+  private vertexOutputs(captures: boolean): string[] {
     const values = this.written('varying');
     return [
-      `gl_Position = ${this.gather('position', [0, 1, 2, 3], 'float')};`,
+      ...this.position(captures),
       ...this.scalar('pointSize', 'gl_PointSize'),
       ...this.distances('clipDistance', 'gl_ClipDistance'),
       ...this.distances('cullDistance', 'gl_CullDistance'),

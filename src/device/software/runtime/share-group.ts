@@ -10,8 +10,7 @@ export class ShareGroup {
   readonly runtime = Runtime.ofThisThread().acquire();
   /** Address of the Failure word. */
   readonly status: number;
-  /** Read after every call, so it has a view of its own. */
-  failure: Int32Array;
+  readonly failure: Int32Array;
   readonly owned = new Set<Owned>();
   waits = 0;
   /** The last task that the group has submitted or is recording. */
@@ -40,7 +39,6 @@ export class ShareGroup {
     if (--this.devices > 0) return;
     for (const resource of this.owned) resource.destroy();
     this.runtime.collect();
-    this.failure = new Int32Array(1);
     heap.free(this.status);
     this.runtime.release();
   }
