@@ -36,6 +36,9 @@ const highWords =
   (a, b) =>
     i32x4.shuffle(low(a, b), high(a, b), [1, 3, 5, 7]);
 
+/** V8 builds the mask of its own `neg` and `abs` anew at each use. */
+const SIGN_BIT = 1 << 31;
+
 const same: VectorOperator = (a) => a;
 
 const PLAIN: Record<Exclude<BasicOperator, Special>, VectorOperator> = {
@@ -45,8 +48,8 @@ const PLAIN: Record<Exclude<BasicOperator, Special>, VectorOperator> = {
   fdiv: f32x4.div,
   fmin: f32x4.pmin,
   fmax: f32x4.pmax,
-  fneg: f32x4.neg,
-  fabs: f32x4.abs,
+  fneg: (a) => v128.xor(a, SIGN_BIT),
+  fabs: (a) => v128.andnot(a, SIGN_BIT),
   floor: f32x4.floor,
   ceil: f32x4.ceil,
   trunc: f32x4.trunc,

@@ -16,31 +16,33 @@ export const fractionToFloat = (subtexels: V128): V128 => f32x4.mul(f32x4.conver
 
 const isSrgb = ({ format }: SamplerKey, channel: Channel): boolean => format.srgb && channel !== format.colour[3];
 
-/** `reference` is in the channel's own encoding. */
-function passes(compare: number, channel: Channel, reference: V128, words: Words): V128 {
+/** `weight` in the lanes that pass, and 0 in the rest. `reference` is in the channel's own encoding. */
+function weightIfPassing(compare: number, channel: Channel, reference: V128, words: Words, weight: V128): V128 {
   const depth = unsignedBits(channel, words);
   const float = channel.kind === 'float';
+  const when = (test: V128): V128 => v128.and(weight, test);
+  const unless = (test: V128): V128 => v128.andnot(weight, test);
   switch (compare) {
     case GL.LESS:
-      return (float ? f32x4.lt : i32x4.ltS)(reference, depth);
+      return when((float ? f32x4.lt : i32x4.ltS)(reference, depth));
     case GL.LEQUAL:
-      return (float ? f32x4.le : i32x4.leS)(reference, depth);
+      return float ? when(f32x4.le(reference, depth)) : unless(i32x4.gtS(reference, depth));
     case GL.GREATER:
-      return (float ? f32x4.gt : i32x4.gtS)(reference, depth);
+      return when((float ? f32x4.gt : i32x4.gtS)(reference, depth));
     case GL.GEQUAL:
-      return (float ? f32x4.ge : i32x4.geS)(reference, depth);
+      return float ? when(f32x4.ge(reference, depth)) : unless(i32x4.ltS(reference, depth));
     case GL.EQUAL:
-      return (float ? f32x4 : i32x4).eq(reference, depth);
+      return when((float ? f32x4 : i32x4).eq(reference, depth));
     case GL.NOTEQUAL:
-      return (float ? f32x4 : i32x4).ne(reference, depth);
+      return unless((float ? f32x4 : i32x4).eq(reference, depth));
     default:
-      return compare === GL.ALWAYS ? v128.ones : v128.zero;
+      return compare === GL.ALWAYS ? weight : v128.zero;
   }
 }
 
 /** One texel's channel as the shader sees it. */
 export function texelValue({ f, key }: Sampling, channel: Channel, reference: V128 | null, words: Words): V128 {
-  if (reference) return v128.and(passes(key.compare, channel, reference, words), f32x4.const(1));
+  if (reference) return weightIfPassing(key.compare, channel, reference, words, f32x4.const(1));
   const value = decodeChannel(f, channel, words);
   return isSrgb(key, channel) ? srgbToLinear(f, value) : value;
 }
@@ -118,7 +120,7 @@ export function filterFootprint(
     const { kind, bits } = channel;
     if (reference) {
       return sumOfFour(
-        texels.map((words, tap) => v128.and(passes(key.compare, channel, reference, words), weights()[tap])),
+        texels.map((words, tap) => weightIfPassing(key.compare, channel, reference, words, weights()[tap])),
       );
     }
     if (isSrgb(key, channel)) {
