@@ -56,6 +56,10 @@ function shadeAndCull(
   const shared = shares ? shareVertices(f, scratch, cornerCount, indices) : null;
   repeatForInstances(f, scratch, draw, shared?.count ?? cornerCount, instances);
   const vertexCount = f.let(i32.mul(shared?.count ?? cornerCount, instances));
+  // Unused lanes must not depend on what this thread ran before.
+  for (const list of [GEOMETRY.vertexIds, GEOMETRY.instanceIds]) {
+    f.do(v128.store(i32.add(scratch, i32.shl(vertexCount, 2)), list, v128.load32Splat(scratch, list)));
+  }
   const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
   const paddedBytes = i32.mul(i32.and(i32.add(vertexCount, 3), -4), vertexBytes);
   const vertices = key.rasterises ? takeFromArena(f, batch, paddedBytes) : i32.const(0);

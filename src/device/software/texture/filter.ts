@@ -98,7 +98,8 @@ function unscaledSmallFloat({ kind, offset, bits }: Channel, words: Words): V128
 }
 
 /** Gives back an infinity or a NaN that was read at its texel's centre, where shaders test for them. */
-const restoreNonFinite = (value: V128): V128 => v128.or(value, v128.and(f32x4.ge(f32x4.abs(value), 65536), EXPONENT));
+const restoreNonFinite = (value: V128): V128 =>
+  v128.or(value, v128.and(f32x4.ge(v128.and(value, 0x7fffffff), 65536), EXPONENT));
 
 const sumOfFour = ([a, b, c, d]: readonly V128[]): V128 => f32x4.add(f32x4.add(a, b), f32x4.add(c, d));
 

@@ -182,14 +182,13 @@ function loadWrapped(
   return { texels, fractions: [across, up] };
 }
 
-/** Nearly always all four lanes are clear of the edges, where no wrap matters. Both ways give the same footprint. */
-export function loadFootprint(
-  sampling: Sampling,
+/** Positions in subtexels from the first texel's centre, and a vector that is negative in the lanes near an edge. */
+function locate(
+  { f, offsets }: Sampling,
   level: LevelView,
   positions: readonly V128[],
   layer: readonly Index[],
-): Footprint {
-  const { f, key, offsets } = sampling;
+): { fixed: V128[]; nearEdge: V128 } {
   // The addition leaves the rounded position in the low bits. Negative, huge and NaN ones end up far out of range.
   const fixed = positions.map((position, axis) => {
     const rounded = i32x4.sub(f32x4.add(position, 2 ** 23), 0x4b000000 + SUBTEXELS / 2);
@@ -198,7 +197,33 @@ export function loadFootprint(
   const signs = fixed.flatMap((value, axis) => [value, i32x4.sub(level.field(Level.INTERIOR, axis), value)]);
   if (offsets.length > 0) signs.push(...positions);
   const nearEdge = [...signs, ...layer.flatMap((index) => index.outside ?? [])].reduce((a, b) => v128.or(a, b));
+  return { fixed, nearEdge };
+}
 
+/** Runs `take` instead of `filter` when every lane is at a texel's centre, as in a pass over a whole image. */
+export function unlessAtCentres(
+  sampling: Sampling,
+  level: LevelView,
+  positions: readonly V128[],
+  take: (words: Words) => void,
+  filter: () => void,
+): void {
+  const { f } = sampling;
+  const { fixed, nearEdge } = locate(sampling, level, positions, []);
+  const offCentre = v128.or(v128.and(v128.or(fixed[0], fixed[1]), SUBTEXELS - 1), i32x4.shrS(nearEdge, 31));
+  const indices = fixed.map((value) => ({ value: i32x4.shrU(value, SUBTEXEL_BITS) }));
+  f.if(v128.anyTrue(offCentre), filter, () => take(loadTexel(sampling, level, indices)));
+}
+
+/** Nearly always all four lanes are clear of the edges, where no wrap matters. Both ways give the same footprint. */
+export function loadFootprint(
+  sampling: Sampling,
+  level: LevelView,
+  positions: readonly V128[],
+  layer: readonly Index[],
+): Footprint {
+  const { f, key } = sampling;
+  const { fixed, nearEdge } = locate(sampling, level, positions, layer);
   const texels = [0, 1, 2, 3].map(() => Array.from({ length: wordCount(key.format) }, () => f.local('v128')));
   const fractions = positions.map(() => f.local('v128'));
   const keep = (found: Footprint): void => {

@@ -24,6 +24,8 @@ import {
   reduceCoordinate,
   type Sampling,
   toSubtexels,
+  unlessAtCentres,
+  type Words,
 } from './footprint';
 import { levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
 import { Level, SUBTEXELS } from './levels';
@@ -80,6 +82,13 @@ function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V
   });
   const filter = (layer: readonly Index[]): V128[] =>
     filterFootprint(sampling, channels, reference, loadFootprint(sampling, level, [x, y], layer));
+  if (key.shape === '2d' && key.mip === 'none' && !reference && key.format.bytes >= 8) {
+    const results = channels.map(() => f.local('v128'));
+    const keep = (values: V128[]): void => results.forEach((result, index) => f.set(result, values[index]));
+    const take = (words: Words): void => keep(channels.map((channel) => texelValue(sampling, channel, null, words)));
+    unlessAtCentres(sampling, level, [x, y], take, () => keep(filter([])));
+    return results;
+  }
   if (!z) return filter(point.layer);
   const [slices, fraction] = linearIndices(sampling, level, 2, z);
   return blendTwo(f, fraction, (index) => filter([slices[index]]));
