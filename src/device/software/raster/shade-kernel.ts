@@ -1,4 +1,5 @@
 /** Runs a program's fragment shader over queued quads, then the late tests, blending and the writes. */
+import type { Output } from '../../../glsl/ir/ir';
 import {
   type DefinedFunction,
   f32x4,
@@ -133,6 +134,13 @@ function loadPair(f: FunctionBuilder, quad: I32, end: I32): QueuedQuad[] {
   return [loadQuad(f, quad), { ...second, coverage: f.let(i32.select(paired, second.coverage, 0)) }];
 }
 
+/** `gl_FragColor` is an output for every draw buffer, of which most are absent. */
+function isUsed({ colours, alphaToCoverage }: ShadeKey, { name, index }: Output): boolean {
+  return (
+    name !== 'colour' || (alphaToCoverage && index === 3) || colours.some(({ drawBuffer }) => drawBuffer === index >> 2)
+  );
+}
+
 export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram, key: ShadeKey): DefinedFunction {
   const { code } = program;
   return module.function('shade', SHADE_PARAMETERS, [], (f, draw, start, end, scratch) => {
@@ -174,7 +182,11 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
     if (key.perSample) shadeQuads(start, end, (fragment, result) => writeResults(f, key, outputs, fragment, result));
     else {
       // The processor overlaps the rounds of two short loops better than those of one long one.
-      const staging = new StagedResults(f, code.fragment!, scratch);
+      const staging = new StagedResults(
+        f,
+        code.fragment!.outputs.filter((output) => isUsed(key, output)),
+        scratch,
+      );
       f.for(start, end, STAGED_QUADS * QUAD.BYTES, (from) => {
         const to = f.let(i32.minU(i32.add(from, STAGED_QUADS * QUAD.BYTES), end));
         staging.rewind();

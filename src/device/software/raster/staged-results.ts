@@ -1,4 +1,4 @@
-import type { Shader } from '../../../glsl/ir/ir';
+import type { Output } from '../../../glsl/ir/ir';
 import { type FunctionBuilder, type I32, type Local, type V128, v128 } from '../../../wasm';
 import { RASTER } from '../draw/scratch';
 import type { ShaderResult } from '../shader';
@@ -11,7 +11,7 @@ export class StagedResults {
 
   constructor(
     private readonly f: FunctionBuilder,
-    private readonly shader: Shader,
+    private readonly outputs: readonly Output[],
     private readonly scratch: I32,
   ) {
     this.cursor = f.local('i32');
@@ -22,14 +22,13 @@ export class StagedResults {
   }
 
   put({ output, live }: Shaded): void {
-    const vectors = [live, ...this.shader.outputs.map(({ name, index }) => output(name, index)!)];
+    const vectors = [live, ...this.outputs.map(({ name, index }) => output(name, index)!)];
     this.f.do(...vectors.map((vector, place) => v128.store(this.cursor, RASTER.staged + 16 * place, vector)));
     this.f.increase(this.cursor, 16 * vectors.length);
   }
 
   take(): Shaded {
-    const { f, cursor } = this;
-    const { outputs } = this.shader;
+    const { f, cursor, outputs } = this;
     const load = (place: number): V128 => f.let(v128.load(cursor, RASTER.staged + 16 * place));
     const live = load(0);
     const vectors = outputs.map((_, place) => load(place + 1));

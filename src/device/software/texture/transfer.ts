@@ -9,7 +9,7 @@ import type { RowOperation } from './row-kernel';
 import { type Extent, FREE_SCRATCH_OFFSET, type Pixels, runRows, type StoredPixels, submitRows } from './rows';
 
 /** Client pixels pass through scratch in pieces that stay in the CPU's cache. */
-const PIECE_BYTES = 128 * 1024;
+const PIECE_BYTES = 256 * 1024;
 
 /** Shorter rows cost less through scratch than with a call for each. */
 const LONG_ROW_BYTES = 16384;
