@@ -1,6 +1,6 @@
 import { createContext, GLError } from 'anygl';
 import { execFileSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { buildCompute, expectGLError, expectPixel, makeBuffer, openContext } from '../support/context';
 import { GREEN, painter } from '../support/drawing';
 
@@ -147,3 +147,11 @@ test('dropped contexts are reclaimed, even one whose callback refers to it, or t
     })();`;
   expect(execFileSync(process.execPath, ['--expose-gc', '-e', script], { encoding: 'utf8' })).toBe('reclaimed\n');
 });
+
+test("finishAsync ends under a test runner's fake timers", async () => {
+  const gl = openContext({ width: 2048, height: 2048 });
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  await expect(gl.finishAsync()).resolves.toBeUndefined();
+}, 10_000);

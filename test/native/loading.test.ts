@@ -69,3 +69,31 @@ test('every signature agrees with the Khronos registry', () => {
     expect(signature.replace(/[zsS]/g, 'p'), name).toBe(`${letterOf(result)}:${parameters.map(letterOf).join('')}`);
   }
 });
+
+test("collecting what an earlier copy of anygl left, as between Jest's files, does not harm a later one", () => {
+  const { stdout } = run(`
+    require('node:v8').setFlagsFromString('--expose-gc');
+    let view = (() => {
+      const gl = createContext({ device: 'native' });
+      const [buffer] = gl.createBuffers(1);
+      gl.namedBufferStorage(buffer, 64, gl.MAP_READ_BIT | gl.MAP_PERSISTENT_BIT);
+      const mapped = gl.mapNamedBufferRange(buffer, 0, 64, gl.MAP_READ_BIT | gl.MAP_PERSISTENT_BIT);
+      gl.destroy();
+      return mapped;
+    })();
+    for (const file of Object.keys(require.cache)) if (!file.includes('koffi')) delete require.cache[file];
+    const gl = require('anygl').createContext({ device: 'native' });
+    const [buffer] = gl.createBuffers(1);
+    gl.namedBufferData(buffer, Uint8Array.of(7), gl.STATIC_DRAW);
+    view = null;
+    (async () => {
+      for (let turn = 0; turn < 3; turn++) {
+        require('node:vm').runInNewContext('gc')();
+        await new Promise((resolve) => setTimeout(resolve, 1));
+      }
+      const byte = new Uint8Array(1);
+      gl.getNamedBufferSubData(buffer, 0, byte);
+      console.log(byte.join());
+    })();`);
+  expect(stdout).toBe('7\n');
+});

@@ -29,6 +29,8 @@ const SIGNATURES = {
   createContext: 'p:pppp',
   destroyContext: 'u:pp',
   makeCurrent: 'u:pppp',
+  getCurrentContext: 'p:',
+  getCurrentDisplay: 'p:',
 } as const;
 
 let egl: Functions<typeof SIGNATURES>;
@@ -64,6 +66,17 @@ export class EglContext {
     current = context;
   }
 
+  /**
+   * Runs `calls` here, and puts back whichever context was current. It is for finalizers, which do not trust `current`:
+   * they can run after a later copy of anygl has taken the thread, as happens between Jest's files.
+   */
+  visit(calls: () => void): void {
+    const [display, handle] = [egl.getCurrentDisplay(), egl.getCurrentContext()];
+    if (handle === this.handle) return calls();
+    if (egl.makeCurrent(this.display, null, null, this.handle)) calls();
+    egl.makeCurrent(display ?? this.display, null, null, handle);
+  }
+
   hold(): void {
     this.holders++;
   }
@@ -71,10 +84,8 @@ export class EglContext {
   /** The last release frees every object of the context. */
   release(): void {
     if (--this.holders > 0) return;
-    if (current === this) {
-      egl.makeCurrent(this.display, null, null, null);
-      current = null;
-    }
+    if (egl.getCurrentContext() === this.handle) egl.makeCurrent(this.display, null, null, null);
+    if (current === this) current = null;
     egl.destroyContext(this.display, this.handle);
   }
 }

@@ -59,7 +59,6 @@ export class Mapping {
   }
 
   private deleteBuffer(): void {
-    this.context.enter();
-    deleteName(openGL().deleteBuffers, this.name);
+    this.context.visit(() => deleteName(openGL().deleteBuffers, this.name));
   }
 }

@@ -1,5 +1,6 @@
 /** The Device interface on the system's OpenGL driver. docs/native.md describes it. */
 import type { ProgramCode } from '../../glsl/program-code';
+import { pause } from '../../platform/waiting';
 import type { Device, DeviceOptions, WorkGroups } from '../device';
 import type { QueryKind, TextureDescription } from '../resources';
 import type { Blit, Clear, DrawCall, DrawState, IndirectDraws, ProgramState, RenderTarget } from '../state';
@@ -142,7 +143,7 @@ class NativeDevice implements Device, QueryHost {
 
   async finishAsync(): Promise<void> {
     const fence = this.createFence();
-    while (!fence.wait(0)) await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    while (!fence.wait(0)) await pause(POLL_MILLISECONDS);
     fence.destroy();
   }
 
