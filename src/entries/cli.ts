@@ -4,12 +4,14 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { describePlace, type Place, renderPage, type Report, startInspecting } from '../inspect';
+import { milliseconds, nextTurn } from '../platform/waiting';
 
 const USAGE = `Usage: anygl inspect <script> [--out report.html] [-- <arguments for the script>]
 
 Runs the script, and writes a page that shows each draw, and each mistake that was found.
 A name that ends in .json gets the same report as data.`;
 const LONGEST_LINE = 200;
+const DEAF_MILLISECONDS = 2000;
 
 function refuse(reason: string): never {
   console.error(`anygl: ${reason}\n\n${USAGE}`);
@@ -60,11 +62,29 @@ function write(report: Report, out: string): void {
   );
 }
 
+/**
+ * Makes Ctrl-C an ordinary exit. A listener runs only when the event loop turns, so it would make an endless drawing
+ * loop unstoppable. The result, called from within such a loop, takes the listener off until the next turn.
+ */
+function exitOnInterrupt(): () => void {
+  const exit = (): void => process.exit(130);
+  let busySince: number | null = null;
+  function listen(): void {
+    busySince = null;
+    if (!process.listeners('SIGINT').includes(exit)) process.on('SIGINT', exit);
+  }
+  listen();
+  return () => {
+    if (busySince === null) void nextTurn().then(listen);
+    busySince ??= milliseconds();
+    if (milliseconds() - busySince > DEAF_MILLISECONDS) process.off('SIGINT', exit);
+  };
+}
+
 function main({ script, out, rest }: ReturnType<typeof readArguments>): void {
-  const finish = startInspecting();
+  const finish = startInspecting(exitOnInterrupt());
   // However the script ends: by itself, by process.exit, by an exception, or by Ctrl-C in an endless animation.
   process.once('exit', () => write(finish(script), out));
-  process.once('SIGINT', () => process.exit(130));
   process.argv.splice(1, Infinity, path.resolve(script), ...rest);
   Module.runMain();
 }

@@ -8,8 +8,11 @@ import { Watcher } from './watcher';
 export { describePlace, renderPage } from './page/page';
 export type { Place, Report } from './report';
 
-/** Follows every context that this thread makes from now on. The result stops that, and gives the report. */
-export function startInspecting(): (script: string) => Report {
+/**
+ * Follows every context that this thread makes from now on, and tells `onCall` of each call. The result stops that, and
+ * gives the report.
+ */
+export function startInspecting(onCall: () => void): (script: string) => Report {
   const journal = new Journal();
   const timelines = new WeakMap<object, Timeline>();
   const watchers: Watcher[] = [];
@@ -23,7 +26,10 @@ export function startInspecting(): (script: string) => Report {
   watchContexts((gl) => {
     // The context has no state until its constructor has returned.
     let watcher: Watcher | undefined;
-    gl.observe((name, args, run) => (watcher ??= watch(gl)).observe(name, args, run));
+    gl.observe((name, args, run) => {
+      onCall();
+      return (watcher ??= watch(gl)).observe(name, args, run);
+    });
   });
 
   return (script) => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
@@ -138,4 +138,26 @@ test.each([
 ])('the command refuses %j', (args, reason) => {
   const { status, stderr } = runCommand(args);
   expect([status, stderr]).toEqual([2, expect.stringMatching(reason)]);
+});
+
+describe('Ctrl-C', () => {
+  test('ends an animation, with its report', () => {
+    const { status, report } = inspectStatements(`
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+      setInterval(() => process.kill(process.pid, 'SIGINT'), 50);`);
+    expect([status, report.drawCount]).toEqual([130, 1]);
+  });
+
+  test('stops a loop that never lets the event loop turn', () => {
+    const script = path.join(temporaryFolder(), 'loop.cjs');
+    writeFileSync(
+      script,
+      `const gl = require(${JSON.stringify(checkout)}).createContext();
+      for (const end = Date.now() + 20_000; Date.now() < end; process.kill(process.pid, 'SIGINT')) {
+        gl.flush();
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+      }`,
+    );
+    expect(runCommand(['inspect', script, '--out', `${script}.json`]).signal).toBe('SIGINT');
+  });
 });
