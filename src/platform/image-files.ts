@@ -2,7 +2,6 @@
 import { Buffer, resolveObjectURL } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { unescape } from 'node:querystring';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inflateSync } from 'node:zlib';
 import type * as jpeg from 'jpeg-js';
@@ -25,7 +24,9 @@ export const workingDirectoryURL = (): string => pathToFileURL('./').href;
 
 function dataOf(url: string): Uint8Array {
   const comma = url.indexOf(',');
-  return Buffer.from(unescape(url.slice(comma + 1)), /;\s*base64\s*$/i.test(url.slice(0, comma)) ? 'base64' : 'utf8');
+  // An escape stands for one byte. `decodeURIComponent` would take the bytes for UTF-8.
+  const body = unescape(url.slice(comma + 1));
+  return Buffer.from(body, /;\s*base64\s*$/i.test(url.slice(0, comma)) ? 'base64' : 'latin1');
 }
 
 const pathOf = (source: string): string => (source.startsWith('file:') ? fileURLToPath(source) : source);

@@ -17,7 +17,7 @@ export function toLong(value: unknown): number {
   return Number.isFinite(number) ? Math.trunc(number) + 0 : 0;
 }
 
-export function toSequence<Item>(value: unknown, convert: (item: never) => Item): Item[] {
+function toSequence<Item>(value: unknown, convert: (item: never) => Item): Item[] {
   if (typeof value !== 'object' || value === null || !(Symbol.iterator in value)) refuseType(value, 'a sequence');
   return Array.from(value as Iterable<never>, (item) => convert(item));
 }

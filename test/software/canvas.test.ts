@@ -27,6 +27,21 @@ const open = () => createCanvas(2, 2).getContext('webgl2')!;
 const CLEAR = [0, 0, 0, 0];
 
 describe('a canvas', () => {
+  test('goes back to its default when an attribute is removed, as an image does', async () => {
+    const gl = open();
+    (gl.canvas as HTMLCanvasElement).removeAttribute('width');
+    expect([gl.drawingBufferWidth, gl.drawingBufferHeight]).toEqual([300, 2]);
+    const image = Object.assign(await loadImage(QUARTERS_URL), { width: 9 });
+    image.removeAttribute('width');
+    expect(image.width).toBe(2);
+    image.removeAttribute('src');
+    expect([image.src, image.naturalWidth]).toEqual(['', 0]);
+  });
+
+  test('refuses toBlob at once when there is no callback', () => {
+    expect(() => createCanvas(1, 1).toBlob('image/png' as never)).toThrow(/Expected a callback/);
+  });
+
   test('has one context, and no 2D one', () => {
     const canvas = createCanvas(4, 4);
     const gl = canvas.getContext('webgl')!;
@@ -117,6 +132,7 @@ describe('image files', () => {
     const urls = [
       pathToFileURL(file),
       QUARTERS_URL,
+      `data:image/png,${Buffer.from(QUARTERS_PNG).toString('hex').replace(/../g, '%$&')}`,
       URL.createObjectURL(blob),
       `http://127.0.0.1:${server.address().port}/`,
     ];

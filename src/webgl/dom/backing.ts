@@ -1,5 +1,6 @@
 /** What stands behind a canvas, whether it is ours or a DOM's: at most one context. */
 import type { Picture } from '../../gl/pixels/webgl-unpack';
+import { refuseType } from '../idl';
 import { type Handle, openWebGL } from '../index';
 import { blankPicture, encodedType, encodePictureAsync } from './pictures';
 import { pictureOf } from './sources';
@@ -77,6 +78,7 @@ export function canvasToBlob(
   type: unknown,
   quality: unknown,
 ): void {
+  if (typeof callback !== 'function') refuseType(callback, 'a callback');
   const picture = canvasPicture(canvas);
   const file = picture.bytes.length > 0 ? encodePictureAsync(picture, type, quality) : Promise.resolve(null);
   void file.then((bytes) => callback(bytes && new realm.Blob([bytes as BlobPart], { type: encodedType(type) })));

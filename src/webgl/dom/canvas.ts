@@ -21,6 +21,8 @@ interface CanvasAdditions {
 /** The class that goes with the `EventTarget` that `Element` extends, even if a DOM replaces the global later. */
 const REALM = { Event };
 
+const DEFAULT_SIZE = { width: 300, height: 150 };
+
 /** As for a browser's canvas, a size that is negative or too large gives the default. */
 const toSize = (value: unknown, fallback: number): number =>
   ((value as number) | 0) < 0 ? fallback : (value as number) | 0;
@@ -33,10 +35,10 @@ function checkEncodable({ width, height }: CanvasElement, type: string): void {
 }
 
 export class CanvasElement extends Element {
-  private readonly size = { width: 300, height: 150 };
+  private readonly size = { ...DEFAULT_SIZE };
 
   constructor() {
-    super('CANVAS', ['width', 'height'], ['webglcontextlost', 'webglcontextrestored']);
+    super('CANVAS', DEFAULT_SIZE, ['webglcontextlost', 'webglcontextrestored']);
   }
 
   get [Symbol.toStringTag](): string {
@@ -48,7 +50,7 @@ export class CanvasElement extends Element {
   }
 
   set width(width: number) {
-    this.size.width = toSize(width, 300);
+    this.size.width = toSize(width, DEFAULT_SIZE.width);
     noticeResize(this);
   }
 
@@ -57,7 +59,7 @@ export class CanvasElement extends Element {
   }
 
   set height(height: number) {
-    this.size.height = toSize(height, 150);
+    this.size.height = toSize(height, DEFAULT_SIZE.height);
     noticeResize(this);
   }
 
@@ -102,7 +104,7 @@ export class CanvasElement extends Element {
 readers.set(CanvasElement.prototype, canvasPicture);
 
 /** A canvas whose `getContext` gives WebGL 2 and WebGL 1. */
-export function createCanvas(width = 300, height = 150): Canvas {
+export function createCanvas(width = DEFAULT_SIZE.width, height = DEFAULT_SIZE.height): Canvas {
   for (const size of [width, height]) {
     if (!(size >= 0 && size < 2 ** 31)) throw new RangeError(`A canvas cannot be ${width}×${height} pixels.`);
   }

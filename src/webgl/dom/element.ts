@@ -9,10 +9,10 @@ export class Element extends EventTarget {
 
   constructor(
     readonly tagName: string,
-    /** The attributes that are the properties of the same names. */
-    private readonly reflected: readonly string[],
+    /** The attributes that are the properties of the same names, each with its value when removed. */
+    private readonly reflected: Readonly<Record<string, unknown>> = {},
     /** The events that have `on…` properties. */
-    events: readonly string[],
+    events: readonly string[] = [],
   ) {
     super();
     for (const type of events) {
@@ -55,15 +55,16 @@ export class Element extends EventTarget {
   }
 
   getAttribute(name: string): string | null {
-    return this.reflected.includes(name) ? String(Reflect.get(this, name)) : (this.attributes.get(name) ?? null);
+    return Object.hasOwn(this.reflected, name) ? String(Reflect.get(this, name)) : (this.attributes.get(name) ?? null);
   }
 
   setAttribute(name: string, value: unknown): void {
-    if (this.reflected.includes(name)) Reflect.set(this, name, value);
+    if (Object.hasOwn(this.reflected, name)) Reflect.set(this, name, value);
     else this.attributes.set(name, String(value));
   }
 
   removeAttribute(name: string): void {
-    this.attributes.delete(name);
+    if (Object.hasOwn(this.reflected, name)) Reflect.set(this, name, this.reflected[name]);
+    else this.attributes.delete(name);
   }
 }

@@ -97,7 +97,7 @@ export class ImageElement extends Element {
     private shownWidth?: number,
     private shownHeight?: number,
   ) {
-    super('IMG', ['src', 'width', 'height'], ['load', 'error']);
+    super('IMG', { src: '', width: undefined, height: undefined }, ['load', 'error']);
   }
 
   get [Symbol.toStringTag](): string {
@@ -130,16 +130,16 @@ export class ImageElement extends Element {
     return this.shownWidth ?? this.naturalWidth;
   }
 
-  set width(width: number) {
-    this.shownWidth = width >>> 0;
+  set width(width: number | undefined) {
+    this.shownWidth = width === undefined ? undefined : width >>> 0;
   }
 
   get height(): number {
     return this.shownHeight ?? this.naturalHeight;
   }
 
-  set height(height: number) {
-    this.shownHeight = height >>> 0;
+  set height(height: number | undefined) {
+    this.shownHeight = height === undefined ? undefined : height >>> 0;
   }
 
   decode(): Promise<void> {

@@ -13,8 +13,8 @@ const FRAME_MILLISECONDS = 16;
 
 function createElement(name: string): Element {
   const tag = String(name).toUpperCase();
-  if (tag === 'VIDEO') return Object.assign(new Element(tag, [], []), { canPlayType: () => '' });
-  return tag === 'CANVAS' ? new CanvasElement() : tag === 'IMG' ? new ImageElement() : new Element(tag, [], []);
+  if (tag === 'VIDEO') return Object.assign(new Element(tag), { canPlayType: () => '' });
+  return tag === 'CANVAS' ? new CanvasElement() : tag === 'IMG' ? new ImageElement() : new Element(tag);
 }
 
 /** What libraries look for before they draw. There is no `window`, so others still know that they run in Node. */
@@ -30,7 +30,7 @@ function browserGlobals(window: Global): Record<string, unknown> {
     navigator: { userAgent: 'Node.js' },
     document: Object.assign(new EventTarget(), {
       baseURI: location.href,
-      body: new Element('BODY', [], []),
+      body: new Element('BODY'),
       createElement,
       createElementNS: (_namespace: string, name: string) => createElement(name),
     }),

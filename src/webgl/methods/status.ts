@@ -2,6 +2,7 @@
 import * as GL from '../../constants.generated';
 import { invalidEnum, invalidOperation, invalidValue, enumName } from '../../gl/errors';
 import { findRenderableFormat } from '../../gl/framebuffers/renderbuffers';
+import { getError } from '../../gl/state/get';
 import { LIMITS } from '../../limits';
 import { enableExtension, supportedExtensions } from '../extensions';
 import { alsoWhenLost } from '../facade';
@@ -20,7 +21,7 @@ function drawingBufferStorage(session: Session, sizedFormat: number, givenWidth:
 
 export const webgl1 = {
   getError: alsoWhenLost(
-    ({ gl }: Session) => gl.errors.shift() ?? GL.NO_ERROR,
+    ({ gl }: Session) => getError(gl),
     ({ errorsWhileLost }) => errorsWhileLost.shift() ?? GL.NO_ERROR,
   ),
   isContextLost: alsoWhenLost((session: Session) => session.isLost),
