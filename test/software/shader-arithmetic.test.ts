@@ -74,6 +74,20 @@ test('a computed NaN has one bit pattern, and a copied one keeps its own', () =>
   expect(words).toEqual([0xffc12345, 0xffc12345, 0x7fc00000, 0x7fc00000]);
 });
 
+test('a barrier changes neither kind of NaN', () => {
+  const source = `layout(local_size_x = 1) in;
+    layout(std430, binding = 0) buffer Floats { float floats[]; };
+    void main() {
+      float copied = floats[0], computed = -floats[0] * 2.0, root = sqrt(floats[3]);
+      barrier();
+      floats[1] = copied;
+      floats[2] = computed;
+      data[3] = floatBitsToUint(root);
+    }`;
+  const words = runCompute(openContext(), source, Uint32Array.of(0xffc12345, 0, 0, 0xbf800000));
+  expect(words).toEqual([0xffc12345, 0xffc12345, 0x7fc00000, 0x7fc00000]);
+});
+
 const WORDS = [
   0, 1, 7, 33, 0xffffffff, 0x80000000, 0x7fffffff, 0x3f000000, 0xc0200000, 0x4f800001, 0x7f800000, 0xbe99999a,
 ];

@@ -105,14 +105,14 @@ export class Memories {
     storeWords(this.f, this.view(node.memory), offsets, words, this.flow.storing, this.sink);
   }
 
-  /** The next phase reads the form that its stride calls for. */
+  /** The next phase reads the form that its stride calls for, and takes it for bits that were only moved. */
   saveInFrame({ memory, displacement, value }: IR.StoreMemory, scalar: boolean): void {
     const { base } = this.view(memory);
     const { f, values } = this;
     f.do(
       scalar
         ? i32.store(base, displacement, values.scalar(value))
-        : v128.store(base, displacement, values.vector(value)),
+        : v128.store(base, displacement, values.visibleBits(value)),
     );
   }
 
