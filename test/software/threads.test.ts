@@ -1,6 +1,6 @@
 import { createContext } from 'anygl';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { openContext, readPicture } from '../support/context';
+import { makeBuffer, openContext, readPicture } from '../support/context';
 import { drawRasterScene, HEIGHT, RASTER_SCENES, WIDTH } from '../support/raster-scenes';
 import { drawHeavyFrame, startedWorkers, warmWorkers } from '../support/workers';
 
@@ -33,6 +33,43 @@ describe('with workers running', () => {
       Buffer.from(drawRasterScene(openContext({ width: WIDTH, height: HEIGHT, threads }), scene).data),
     );
     expect(more.map((bytes) => bytes.equals(one))).toEqual([true, true]);
+  });
+
+  test.each(['blit', 'copy'])('a %s within one image gives the same bytes on 1 and 4 threads', (way) => {
+    const size = 1024;
+    const shift = (threads: number) => {
+      const gl = openContext({ threads });
+      const [texture] = gl.createTextures(gl.TEXTURE_2D, 1);
+      const [framebuffer] = gl.createFramebuffers(1);
+      const texels = new Uint32Array(size * size).map((_, index) => index);
+      gl.textureStorage2D(texture, 1, gl.RGBA8, size, size);
+      gl.textureSubImage2D(texture, 0, 0, 0, size, size, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(texels.buffer));
+      gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+      gl.namedFramebufferTexture(framebuffer, gl.COLOR_ATTACHMENT0, texture, 0);
+      const image = [texture, gl.TEXTURE_2D, 0, 0];
+      for (let round = 0; round < 40; round++) {
+        if (way === 'blit') gl.blitFramebuffer(0, 1, size, size, 0, 0, size, size - 1, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+        else gl.copyImageSubData(...image, 1, 0, ...image, 0, 0, size, size - 1, 1);
+      }
+      return Buffer.from(readPicture(gl, size, size).data);
+    };
+    expect(shift(4).equals(shift(1))).toBe(true);
+  });
+
+  test('rows that are packed over one another into a buffer land in order', () => {
+    const size = 1024;
+    const gl = openContext({ width: size, height: size, threads: 4 });
+    drawHeavyFrame(gl, 10);
+    gl.pixelStorei(gl.PACK_ROW_LENGTH, 1);
+    const expected = new Float32Array(8 * size);
+    gl.readPixels(0, 0, size, size, gl.RGBA, gl.FLOAT, expected);
+    makeBuffer(gl, gl.PIXEL_PACK_BUFFER, expected.byteLength);
+    const packed = new Float32Array(expected.length);
+    for (let round = 0; round < 10; round++) {
+      gl.readPixels(0, 0, size, size, gl.RGBA, gl.FLOAT, 0);
+      gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, packed);
+      expect(packed).toEqual(expected);
+    }
   });
 
   test('workers reach memory that was added after they started, above 2 GB too', () => {

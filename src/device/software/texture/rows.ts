@@ -29,6 +29,8 @@ export interface RowWork<Side extends Pixels> {
   readonly extent: Extent;
   /** For the filters `nearest` and `linear`: x and y of the origin, of the step, and of the last texel. */
   readonly mapping?: readonly number[];
+  /** The source and the target are in one image, and may overlap. */
+  readonly inPlace?: boolean;
 }
 
 const JOB_NANOSECONDS = 100_000;
@@ -49,13 +51,19 @@ function nanosecondsPerPixel({ from, to, filter, planes }: RowOperation): number
   return (taps * from.bytes + to.bytes) / 16;
 }
 
+/** Whether a row may write what another reads or writes, so that the result depends on their order. */
+function rowsMayOverlap({ operation, target, extent: { width, height, depth }, inPlace }: RowWork<Pixels>): boolean {
+  const pitch = Math.abs(target.rowBytes);
+  return inPlace || pitch < width * operation.to.bytes || (depth > 1 && target.imageBytes < pitch * height);
+}
+
 export function submitRows(stream: Stream, work: RowWork<StoredPixels>): void {
   const { width, height, depth } = work.extent;
   const rows = height * depth;
   if (width * rows === 0) return;
   const kernel = rowKernel(stream, work.operation);
   const perRow = 20 + width * nanosecondsPerPixel(work.operation);
-  const rowsPerJob = Math.ceil(JOB_NANOSECONDS / perRow);
+  const rowsPerJob = rowsMayOverlap(work) ? rows : Math.ceil(JOB_NANOSECONDS / perRow);
   const args = stream.beginTask(RowArguments.BYTES);
   writeArguments(stream, args, work, rowsPerJob);
   stream.reads(work.source.usage);

@@ -85,6 +85,7 @@ export class SoftwareTexture implements DeviceTexture {
       source: (source as SoftwareTexture).pixelsAt(sourceLevel, box.x, box.y, box.z),
       target: this.pixelsAt(level, x, y, z),
       extent: { ...box, depth: box.depth * samples },
+      inPlace: source === this && sourceLevel === level && Math.abs(z - box.z) < box.depth,
     });
   }
 
