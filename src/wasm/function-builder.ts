@@ -96,11 +96,6 @@ export class FunctionBuilder {
     this.write(condition.code, 0x0d, unsigned(this.depth - label.depth));
   }
 
-  branchTable(index: I32, labels: readonly Label[], otherwise: Label): void {
-    const distance = (label: Label): Code => unsigned(this.depth - label.depth);
-    this.write(index.code, 0x0e, vector(labels.map(distance)), distance(otherwise));
-  }
-
   while(condition: I32, body: (end: Label) => void): void {
     this.block((end) => {
       this.branchIf(end, i32.eqz(condition));

@@ -52,13 +52,11 @@ export const i32 = {
   minU: (a: Operand<'i32'>, b: Operand<'i32'>): I32 => select32(compare32.ltU(a, b), a, b),
   maxU: (a: Operand<'i32'>, b: Operand<'i32'>): I32 => select32(compare32.gtU(a, b), a, b),
   wrapI64: unary(SHAPES.i64, 'i32', 0xa7),
-  reinterpretF32: unary(SHAPES.f32, 'i32', 0xbc),
   ...series(0, ['truncSatF32S', 'truncSatF32U'], (opcode) => unary(SHAPES.f32, 'i32', [0xfc, opcode])),
   ...series(2, ['truncSatF64S', 'truncSatF64U'], (opcode) => unary(SHAPES.f64, 'i32', [0xfc, opcode])),
   load: load('i32', 0x28),
   ...series(0x2c, ['load8S', 'load8U', 'load16S', 'load16U'], (opcode) => load('i32', opcode)),
   store: store(SHAPES.i32, 0x36),
-  store8: store(SHAPES.i32, 0x3a),
   store16: store(SHAPES.i32, 0x3b),
 };
 
@@ -82,7 +80,6 @@ export const f32 = {
   ...series(0x92, FLOAT_BINARY, (opcode) => binary(SHAPES.f32, 'f32', opcode)),
   ...series(0xb2, ['convertI32S', 'convertI32U'], (opcode) => unary(SHAPES.i32, 'f32', opcode)),
   demoteF64: unary(SHAPES.f64, 'f32', 0xb6),
-  reinterpretI32: unary(SHAPES.i32, 'f32', 0xbe),
   load: load('f32', 0x2a),
   store: store(SHAPES.f32, 0x38),
 };
@@ -94,7 +91,6 @@ export const f64 = {
   ...series(0x99, FLOAT_UNARY, (opcode) => unary(SHAPES.f64, 'f64', opcode)),
   ...series(0xa0, FLOAT_BINARY, (opcode) => binary(SHAPES.f64, 'f64', opcode)),
   ...series(0xb7, ['convertI32S', 'convertI32U'], (opcode) => unary(SHAPES.i32, 'f64', opcode)),
-  promoteF32: unary(SHAPES.f32, 'f64', 0xbb),
   load: load('f64', 0x2b),
   store: store(SHAPES.f64, 0x39),
 };

@@ -48,9 +48,9 @@ export class Rebuilder {
     }
   }
 
-  protected copyRegion(region: IR.Region, end: Label, body = region.body): void {
+  protected copyRegion(region: IR.Region, end: Label): void {
     this.labels.set(region.id, end);
-    this.copyBody(body);
+    this.copyBody(region.body);
   }
 
   protected copyNode(node: Node): Value | void {

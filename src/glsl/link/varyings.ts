@@ -117,17 +117,8 @@ export function checkVaryings(vertex: CombinedStage, fragment: CombinedStage, sa
 
 export function checkVertexOutputs(vertex: CombinedStage): void {
   checkLocations(interfaceOf(vertex, 'out'), LIMITS.varyingVectors, 'vertex output');
-  const written = (name: string): Global | undefined => vertex.globals.find((g) => g.name === name && g.written);
-  if (!vertex.es && vertex.version < 140 && !written('gl_Position')) {
+  if (!vertex.es && vertex.version < 140 && !globalNamed(vertex, 'gl_Position')?.written) {
     throw new LinkError('the vertex shader must write gl_Position in GLSL versions before 1.40');
-  }
-  const distances = [written('gl_ClipDistance'), written('gl_CullDistance')].filter((global) => global !== undefined);
-  if (distances.length > 0 && written('gl_ClipVertex')) {
-    throw new LinkError(`the vertex shader writes both gl_ClipVertex and ${distances[0].name}`);
-  }
-  const count = distances.reduce((sum, { type }) => sum + type.components, 0);
-  if (count > LIMITS.clipDistances) {
-    throw new LinkError(`there are ${count} clip and cull distances; the limit is ${LIMITS.clipDistances}`);
   }
 }
 

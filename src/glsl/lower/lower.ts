@@ -86,7 +86,7 @@ class StageLowering extends ExpressionLowering {
     return result.load();
   }
 
-  /** Brings a private variable into being.  */
+  /** Brings a private variable into being. */
   private define(variable: Variable, value: Reference | null): void {
     const { storage } = this;
     if (value && !variable.written && (!needsArrays(variable) || value.indexesCheaply)) {

@@ -44,7 +44,6 @@ export class Heap {
   i32!: Int32Array;
   u32!: Uint32Array;
   f32!: Float32Array;
-  f64!: Float64Array;
   /** The ranges may overlap. */
   readonly copy: BulkOperations['copy'];
   readonly fill: BulkOperations['fill'];
@@ -162,7 +161,6 @@ export class Heap {
     this.i32 = new Int32Array(buffer);
     this.u32 = new Uint32Array(buffer);
     this.f32 = new Float32Array(buffer);
-    this.f64 = new Float64Array(buffer);
   }
 
   private describeShortage(bytes: number): string {

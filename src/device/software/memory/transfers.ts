@@ -1,15 +1,13 @@
 /** Copies and fills that take their turn among the draws. */
 import { i32, memory, v128 } from '../../../wasm';
 import type { FunctionBuilder, I32, Local, ModuleBuilder } from '../../../wasm';
-import type { Kernel, Stream, Usage } from '../runtime';
+import { type Kernel, SCRATCH_OFFSET, type Stream, type Usage } from '../runtime';
 
 /** Three vectors: a whole number of pixels of every buffer format. */
 const PATTERN_BYTES = 48;
 const JOB_BYTES = PATTERN_BYTES * 16384;
 const BYTES_PER_NANOSECOND = 10;
 const Arguments = { TO: 0, FROM: 4, SIZE: 8, DATA: 16 } as const;
-/** Where the calling thread's scratch is free for use between jobs. */
-const SCRATCH_OFFSET = 64;
 
 type Body = (f: FunctionBuilder, to: Local<'i32'>, from: Local<'i32'>, start: I32, bytes: Local<'i32'>) => void;
 

@@ -1,5 +1,5 @@
 export { PENDING_BYTES_BUDGET } from './deferred-frees';
 export type { Kernel, KernelBuilder, Kernels } from './kernels';
-export { Failure, SCRATCH_BYTES } from './protocol';
+export { Failure, SCRATCH_BYTES, SCRATCH_OFFSET } from './protocol';
 export { alignUp, record, type RecordLayout } from './record';
 export { Stream, Usage } from './stream';

@@ -1,12 +1,9 @@
 import type { Format } from '../../../formats';
 import { bytesOf } from '../../../platform/views';
 import { v128 } from '../../../wasm';
-import type { Stream } from '../runtime';
+import { SCRATCH_OFFSET, type Stream } from '../runtime';
 import { type Conversion, convertWords } from './convert';
 import { elementStores, gatherElements } from './elements';
-
-/** Clear of the words at the start of scratch that the runtime keeps. */
-export const SCRATCH_OFFSET = 64;
 
 export const conversionKey = ({ from, to, srgb }: Conversion): string =>
   `${from.name} ${from.id} to ${to.name} ${to.id} ${srgb}`;

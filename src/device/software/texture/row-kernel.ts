@@ -14,10 +14,10 @@ import {
   type V128,
   v128,
 } from '../../../wasm';
-import { type Kernel, record, type Stream } from '../runtime';
+import { type Kernel, record, SCRATCH_OFFSET, type Stream } from '../runtime';
 import { gatherElements, loadRun, storeRun, wordCount } from '../texel';
 import { type Conversion, convertWords, isPlainCopy, readColour, writeColour } from '../texel/convert';
-import { conversionKey, SCRATCH_OFFSET } from '../texel/convert-pixel';
+import { conversionKey } from '../texel/convert-pixel';
 import { lerp } from './filter';
 
 export interface RowOperation extends Conversion {
