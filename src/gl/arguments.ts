@@ -1,7 +1,7 @@
 /** Checks for what C's types would have guaranteed. A value that C could not have passed is INVALID_VALUE. */
 import { describeValue, invalidValue } from './errors';
 
-const INT32_MAX = 2 ** 31 - 1;
+export const INT32_MAX = 2 ** 31 - 1;
 const UINT32_MAX = 2 ** 32 - 1;
 /** One call cannot then exhaust the JavaScript heap, which would end the process. */
 const MOST_NAMES = 2 ** 18;
@@ -67,6 +67,12 @@ export function checkList(value: ArrayLike<unknown>, what: string): void {
   }
   if (value.length === 0 && isDetached(value)) invalidValue(`${what} is a view whose memory has been detached`);
   if (value.length > LONGEST_LIST) invalidValue(`${what} may have ${LONGEST_LIST} elements, and has ${value.length}`);
+}
+
+/** A list of which the first `count` are read. */
+export function checkValues(values: ArrayLike<unknown>, count: number): void {
+  checkList(values, 'the values');
+  if (values.length < count) invalidValue(`${count} values are needed, and there are ${values.length}`);
 }
 
 /** The body of every `gen…` and `create…` call that takes a count. */

@@ -104,9 +104,8 @@ export class Context {
     const { contexts } = this.shared;
     contexts.splice(contexts.indexOf(this), 1);
     const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;
-    const parts: object[] = [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers];
     this.legacy?.release();
-    for (const part of parts) (part as { release?(): void }).release?.();
+    for (const part of [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers]) part.release();
     this.device.destroy();
   }
 }

@@ -10,7 +10,7 @@ import { LEGACY_COMMAND_NAMES } from './legacy/names.evaluated';
 import type * as compatibility from './legacy/profile';
 import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
-import { recordError } from './record-error';
+import { lossOf, recordError } from './record-error';
 import { type Snapshot, takeSnapshot } from './snapshot/snapshot';
 
 export type { ViewClass } from './buffers/views';
@@ -82,7 +82,7 @@ const PROPERTIES_PER_PROTOTYPE = 1000;
 
 /** These calls have no result that could stand for a failure, so they throw in both error modes. */
 function failure(gl: Context, call: string, thrown: unknown): GLError {
-  const { code, rule } = recordError(gl, call, thrown);
+  const { code, rule } = recordError(gl, call, lossOf(gl) ?? thrown);
   return new GLError(code, call, rule);
 }
 

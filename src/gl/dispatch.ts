@@ -2,8 +2,8 @@
 import * as GL from '../constants.generated';
 import type { Context } from './context';
 import { Detour } from './detour';
-import { GLError, Rejection } from './errors';
-import { noticeLoss, recordError } from './record-error';
+import { GLError } from './errors';
+import { lossOf, noticeLoss, recordError } from './record-error';
 
 export type Command = (gl: Context, ...args: never[]) => unknown;
 
@@ -68,9 +68,8 @@ function runChecked(gl: Context, { name, command, compile, allowedInPrimitive }:
 }
 
 export function checkNotLost(gl: Context): void {
-  if (gl.lostReason === null) return;
-  gl.detours |= Detour.LOST;
-  throw new Rejection(GL.CONTEXT_LOST, gl.lostReason);
+  const loss = lossOf(gl);
+  if (loss !== null) throw loss;
 }
 
 function takeDetour(gl: Context, entry: Entry, method: Function, ...args: never[]): unknown {

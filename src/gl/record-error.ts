@@ -22,9 +22,15 @@ export function recordError(gl: Context, call: string, thrown: unknown): Rejecti
   return rejection;
 }
 
+/** What a call to a lost context is rejected with; null while it works. */
+export function lossOf(gl: Context): Rejection | null {
+  if (gl.lostReason === null) return null;
+  gl.detours |= Detour.LOST;
+  return new Rejection(GL.CONTEXT_LOST, gl.lostReason);
+}
+
 /** Records the loss of the context, if no call has yet. */
 export function noticeLoss(gl: Context, call: string): void {
-  if (gl.lostReason === null || gl.detours & Detour.LOST) return;
-  gl.detours |= Detour.LOST;
-  recordError(gl, call, new Rejection(GL.CONTEXT_LOST, gl.lostReason));
+  const loss = gl.detours & Detour.LOST ? null : lossOf(gl);
+  if (loss !== null) recordError(gl, call, loss);
 }

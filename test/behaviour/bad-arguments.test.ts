@@ -2,7 +2,7 @@
 import { createCanvas } from 'anygl/webgl';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { randomFrom } from '../../bench/scene';
-import { expectPixel, makeBuffer, openContext } from '../support/context';
+import { expectGLError, expectPixel, makeBuffer, openContext } from '../support/context';
 import { GREEN, painter } from '../support/drawing';
 import { CallSearch, callsOf, furnish, type Furniture, furnishWebGL } from '../support/random-calls';
 import { GL_SIGNATURES, type Signature, webglSignatures } from '../support/signatures';
@@ -124,4 +124,21 @@ describe.each(['core', 'compatibility'])('in the %s profile', (profile) => {
     });
     expect(works.toSorted()).toEqual(['getDebugMessageLog', 'getError', 'getGraphicsResetStatus']);
   });
+});
+
+test.each([
+  'Buffers',
+  'VertexArrays',
+  'Textures',
+  'Samplers',
+  'Renderbuffers',
+  'Framebuffers',
+  'Queries',
+  'TransformFeedbacks',
+  'ProgramPipelines',
+])('delete%s rejects a list that holds anything but names, and deletes none', (kind) => {
+  const gl = openContext();
+  const names = gl[`gen${kind}`](1);
+  expectGLError(gl, gl.INVALID_VALUE, () => gl[`delete${kind}`]([...names, names]), /each name/);
+  expect(gl[`gen${kind}`](1)).not.toEqual(names);
 });

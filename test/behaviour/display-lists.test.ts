@@ -1,7 +1,7 @@
 // Merging primitives and compiling them into buffers must never change what is drawn.
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../bench/scene';
-import { expectGLError, openContext, readPicture } from '../support/context';
+import { expectGLError, makeBuffer, openContext, readPicture } from '../support/context';
 
 type Call = [name: string, ...args: unknown[]];
 
@@ -94,4 +94,45 @@ test('what a list cannot hold, or anygl leaves out, is named', () => {
   gl.newList(1, gl.COMPILE);
   expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysInstanced(gl.POINTS, 0, 1, 2), /instanced/);
   expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysIndirect(gl.POINTS, 0), /indirect/);
+});
+
+test('a call that anygl leaves out says so at once, in a list and between begin and end', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  gl.newList(1, gl.COMPILE);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.loadName(1), /leaves out selection/);
+  gl.endList();
+  gl.begin(gl.POINTS);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.edgeFlag(true), /leaves out stipple and edge flags/);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.colorP4ui(gl.INT_2_10_10_10_REV, 0), /leaves out packed values/);
+  gl.end();
+});
+
+test('rectfv draws what rectf does', () => {
+  const gl = openContext({ width: 16, height: 16, profile: 'compatibility' });
+  const blank = readPicture(gl, 16, 16);
+  gl.rectf(-0.5, -1, 0, 0.5);
+  const wanted = readPicture(gl, 16, 16);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  gl.rectfv([-0.5, -1], [0, 0.5]);
+  expect(readPicture(gl, 16, 16)).toEqual(wanted);
+  expect(wanted).not.toEqual(blank);
+});
+
+test('arrayElement reads half floats', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  gl.enableClientState(gl.NORMAL_ARRAY);
+  gl.normalPointer(gl.HALF_FLOAT, 0, Uint16Array.of(0, 0, 0, 0x3800, 0xc000, 1));
+  gl.arrayElement(1);
+  expect(gl.getParameter(gl.CURRENT_NORMAL)).toEqual([0.5, -2, 2 ** -24]);
+});
+
+test('a ranged draw reports vertices past their buffer, as in the core profile', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  makeBuffer(gl, gl.ARRAY_BUFFER, new Float32Array(4));
+  gl.vertexPointer(2, gl.FLOAT, 0, 0);
+  gl.enableClientState(gl.VERTEX_ARRAY);
+  gl.drawRangeElements(gl.LINES, 0, 1, 2, gl.UNSIGNED_BYTE, Uint8Array.of(0, 1));
+  expect(gl.getDebugMessageLog(9)).toEqual([]);
+  gl.drawRangeElements(gl.LINES, 0, 2, 2, gl.UNSIGNED_BYTE, Uint8Array.of(0, 2));
+  expect(gl.getDebugMessageLog(9)).toMatchObject([{ message: expect.stringContaining('needs 24 bytes') }]);
 });

@@ -93,3 +93,10 @@ test('a compute loop of a million rounds needs under a tenth of the default budg
   for (let i = 0; i < 1_000_000; i++) x = (Math.imul(x, 1664525) + 1013904223) >>> 0;
   expect(runCompute(openContext({ fuel: 2 ** 20 }), source, Uint32Array.of(1, 1, 1, 1))).toEqual([x, x, x, x]);
 });
+
+test.each(['toPNG', 'toPNGAsync'])('a loss that %s brings to light is CONTEXT_LOST', async (call) => {
+  const gl = openContext({ fuel: 100_000, threads: 1 });
+  RUNAWAYS['a fragment shader'](gl);
+  await expect(async () => gl[call]()).rejects.toMatchObject({ name: 'GLError', call, code: gl.CONTEXT_LOST });
+  expect(gl.getError()).toBe(gl.CONTEXT_LOST);
+});

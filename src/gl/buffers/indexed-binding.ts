@@ -1,7 +1,7 @@
 import type { BufferRange } from '../../device/resources';
 import { type BufferObject, rebind } from './buffer-object';
 
-const NO_RANGE: BufferRange = { buffer: null, offset: 0, size: 0 };
+export const NO_RANGE: BufferRange = { buffer: null, offset: 0, size: 0 };
 
 /** One binding point of an indexed target. */
 export class IndexedBinding {

@@ -1,7 +1,8 @@
-import { checkList, checkUint, makeNames } from '../arguments';
+import { checkUint, makeNames } from '../arguments';
 import type { Context } from '../context';
 import { reportWait } from '../debug/messages';
 import { invalidOperation } from '../errors';
+import { checkNames } from '../object-names';
 import { BufferObject } from './buffer-object';
 import { endMapping } from './mapping';
 import { BUFFER_USES } from './use';
@@ -26,12 +27,6 @@ export function bufferToBind(gl: Context, name: number): BufferObject | null {
   return makeBuffer(gl, name);
 }
 
-/** The argument of a `delete…` call. */
-export function checkNames(names: ArrayLike<number>, what: string): void {
-  checkList(names, `the list of ${what}s`);
-  for (let i = 0; i < names.length; i++) checkUint(names[i], `a ${what} name`);
-}
-
 /** Reserves names for buffers. Each becomes an object when it is first bound. */
 export function genBuffers(gl: Context, n: number): number[] {
   return makeNames(n, () => gl.shared.buffers.reserve());
@@ -44,7 +39,7 @@ export function createBuffers(gl: Context, n: number): number[] {
 
 /** Deletes buffers. Vertex arrays that are not bound, textures and other contexts keep the storage alive. */
 export function deleteBuffers(gl: Context, buffers: ArrayLike<number>): void {
-  checkNames(buffers, 'buffer');
+  checkNames(buffers);
   const { waits } = gl.device;
   for (let i = 0; i < buffers.length; i++) {
     const buffer = gl.shared.buffers.get(buffers[i]);

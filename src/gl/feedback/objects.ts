@@ -1,12 +1,13 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
-import { checkIndex, checkList, checkSize, makeNames } from '../arguments';
+import { checkIndex, checkSize, makeNames } from '../arguments';
 import { checkBindingRange } from '../buffers/binding';
 import { findBuffer } from '../buffers/use';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { describeValue, enumName, invalidEnum, invalidOperation } from '../errors';
 import { describeObject } from '../names';
+import { checkNames, deleteNamed } from '../object-names';
 import { FeedbackObject } from './state';
 
 export function describeFeedback(object: FeedbackObject): string {
@@ -40,17 +41,14 @@ export function createTransformFeedbacks(gl: Context, n: number): number[] {
 
 /** Deletes transform feedback objects, none of which may be active. */
 export function deleteTransformFeedbacks(gl: Context, ids: ArrayLike<number>): void {
-  checkList(ids, 'the names');
+  checkNames(ids);
   const { feedback } = gl;
-  const names = Array.from(ids);
-  const active = names.map((name) => feedback.names.get(name)).find((object) => object?.active);
+  const active = Array.from(ids, (name) => feedback.names.get(name)).find((object) => object?.active);
   if (active !== undefined) invalidOperation(`${describeFeedback(active)} is active`);
-  for (const name of names) {
-    const object = feedback.names.get(name);
+  deleteNamed(feedback.names, ids, (object) => {
     if (object === feedback.bound) setBound(gl, feedback.initial);
-    object?.destroy();
-    feedback.names.release(name);
-  }
+    object.destroy();
+  });
 }
 
 /** Whether a name is a transform feedback object. */

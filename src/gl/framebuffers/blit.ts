@@ -1,6 +1,6 @@
 import * as GL from '../../constants.generated';
 import type { Blit, Vector4 } from '../../device/state';
-import { checkInt, checkUint } from '../arguments';
+import { checkInt, checkUint, INT32_MAX } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { BUFFER_BITS } from './clear';
@@ -13,8 +13,6 @@ interface Pair {
   readonly from: Attachment;
   readonly to: Attachment;
 }
-
-const INT32_MAX = 2 ** 31 - 1;
 
 const sizeOf = ([x0, y0, x1, y1]: Vector4): number[] => [Math.abs(x1 - x0), Math.abs(y1 - y0)];
 

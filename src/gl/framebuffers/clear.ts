@@ -2,9 +2,10 @@ import * as GL from '../../constants.generated';
 import type { Clear, RenderTarget, Vector4 } from '../../device/state';
 import type { NumberClass } from '../../glsl/program-code';
 import { LIMITS } from '../../limits';
-import { checkIndex, checkInt, checkList, checkNumber, checkUint } from '../arguments';
+import { checkIndex, checkInt, checkNumber, checkUint, checkValues } from '../arguments';
 import type { Context } from '../context';
 import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { clamp } from '../state/values';
 import { buildTarget, completeTarget } from './completeness';
 import type { Framebuffer } from './framebuffer';
 import { namedFramebuffer } from './lookup';
@@ -20,9 +21,6 @@ interface Values {
 }
 
 export const BUFFER_BITS = GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT;
-
-/** NaN gives 0. */
-const saturate = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
 
 function coloursFor(gl: Context, target: RenderTarget, { colour, numberClass, drawBuffer }: Values): Clear['colours'] {
   return target.colours.map((surface, index) => {
@@ -43,7 +41,7 @@ function clearValues(gl: Context, framebuffer: Framebuffer, values: Values): voi
   const { state } = gl;
   if (state.on.discard || gl.queries.discards()) return;
   const writeMask = state.front.writeMask & 255;
-  const depth = values.depth !== undefined && target.depth && state.depthWrite ? saturate(values.depth) : null;
+  const depth = values.depth !== undefined && target.depth && state.depthWrite ? clamp(values.depth, 0, 1) : null;
   const clearsStencil = values.stencil !== undefined && target.stencil && writeMask !== 0;
   const stencil = clearsStencil ? { value: values.stencil & 255, writeMask } : null;
   if (depth === null && !stencil && !colours.some(Boolean)) return;
@@ -63,7 +61,7 @@ export function clearColor(gl: Context, red: number, green: number, blue: number
 /** Sets the depth that `clear` writes, from 0 to 1. */
 export function clearDepth(gl: Context, depth: number): void {
   checkNumber(depth, 'the depth');
-  gl.framebuffers.clearDepth = saturate(depth);
+  gl.framebuffers.clearDepth = clamp(depth, 0, 1);
 }
 
 /** Sets the depth that `clear` writes, from 0 to 1. */
@@ -113,9 +111,8 @@ function clearOne(
 ): void {
   const other = { float: GL.DEPTH, int: GL.STENCIL, uint: GL.COLOR }[numberClass];
   if (buffer !== GL.COLOR && buffer !== other) invalidEnum(`this call cannot clear the buffer ${enumName(buffer)}`);
-  checkList(value, 'the value');
   const count = buffer === GL.COLOR ? 4 : 1;
-  if (value.length < count) invalidValue(`the value needs ${count} numbers, and has ${value.length}`);
+  checkValues(value, count);
   const given = Array.from({ length: count }, (_, index) => value[index]);
   for (const each of given) checkNumber(each, 'each component');
   const [first, green, blue, alpha] = given.map(CONVERSIONS[numberClass]);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits';
 import { checkRange, makeNames } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
-import { checkBindable, createNamed, deleteNamed } from '../textures/object-names';
+import { checkBindable, createNamed, deleteNamed } from '../object-names';
 import { framebufferFault, targetIfComplete } from './completeness';
 import { Framebuffer } from './framebuffer';
 import { boundFramebuffer, FRAMEBUFFER_TARGETS, namedFramebuffer } from './lookup';

@@ -1,12 +1,12 @@
 /** The conventional vertex arrays. A pointer is a view of client memory, or an offset into the ARRAY_BUFFER. */
 import * as GL from '../../constants.generated';
-import type { Channel } from '../../formats/format';
 import { bytesOf } from '../../platform/views';
 import { checkCount } from '../arguments';
 import type { Context } from '../context';
-import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { describeValue, enumName, invalidEnum, invalidValue } from '../errors';
 import { vertexInputForDraw } from '../vertex-arrays/for-draw';
 import { checkedFormat } from '../vertex-arrays/formats';
+import { decodeChannel } from '../vertex-arrays/packed';
 import { setPointer } from '../vertex-arrays/pointers';
 import { checkOneOf } from './settings';
 import { COLOUR, FOG_COORD, NORMAL, POSITION, SECONDARY_COLOUR, SLOTS, TEXTURE_COORD, VERTEX_ARRAY } from './slots';
@@ -127,23 +127,10 @@ export function disableClientState(gl: Context, array: number): void {
   setClientState(gl, array, false);
 }
 
-/** One element of an array, with room to read a word at any of its bytes. */
-const element = new Uint8Array(40);
-const elementView = new DataView(element.buffer);
+/** One element of an array: at most four doubles. */
+const element = new Uint8Array(32);
 const decodedWords = new Int32Array(4);
 const decodedFloats = new Float32Array(decodedWords.buffer);
-
-function decode({ kind, offset, bits }: Channel): number {
-  if (kind === 'float' && bits === 64) return elementView.getFloat64(offset / 8, true);
-  if (kind === 'float' && bits === 32) return elementView.getFloat32(offset / 8, true);
-  if (kind === 'float' || kind === 'ufloat')
-    invalidOperation('anygl leaves out arrayElement for floats of under 32 bits');
-  const signed = !kind.startsWith('u');
-  const atTop = elementView.getInt32(offset >> 3, true) << (32 - bits - (offset & 7));
-  const value = signed ? atTop >> (32 - bits) : atTop >>> (32 - bits);
-  if (kind === 'fixed') return value / 65536;
-  return kind.endsWith('norm') ? Math.max(-1, value / (2 ** (signed ? bits - 1 : bits) - 1)) : value;
-}
 
 /** Passes element `i` of each enabled array, as if by `normal…`, `color…` and at last `vertex…`. */
 export function arrayElement(gl: Context, i: number): void {
@@ -163,7 +150,7 @@ export function arrayElement(gl: Context, i: number): void {
     else if (buffer && start + format.bytes <= buffer.size) buffer.read(start, element.subarray(0, format.bytes));
     const decoded = format.numberClass === 'float' ? decodedFloats : decodedWords;
     for (const [index, channel] of format.colour.entries())
-      decoded[index] = channel ? decode(channel) : Number(index === 3);
+      decoded[index] = channel ? decodeChannel(element, channel) : Number(index === 3);
     setAttributeWords(gl, step % SLOTS, decodedWords, 0);
   }
 }

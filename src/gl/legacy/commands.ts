@@ -11,7 +11,6 @@ export {
   vertexPointer,
 } from './arrays';
 export { popAttrib, pushAttrib } from './attribute-stack';
-export * from './left-out';
 export { alphaFunc, clipPlane, fogf, fogf as fogi, fogfv, fogiv, getClipPlane } from './effects';
 export {
   colorMaterial,

@@ -75,18 +75,20 @@ function instanced(gl: Context, draw: Draw, instances: number, baseInstance: num
   return draw;
 }
 
-function issue(gl: Context, draw: Draw): void {
+/** `statedEnd` is one past the last vertex that an indexed draw reads, or 0 if the caller has not said. */
+function issue(gl: Context, draw: Draw, statedEnd = 0): void {
   const { compiler, source } = legacyOf(gl);
   if (compiler !== null) return compiler.draw(draw);
   prepare(gl, draw);
   if (draw.count === 0 || draw.instances === 0) return;
   const { clientArrays, inputs } = source;
-  const vertexEnd = draw.indexBytes === 0 ? draw.first + draw.count : 0;
+  const vertexEnd = draw.indexBytes === 0 ? draw.first + draw.count : statedEnd;
   const warning = clientArrays.areInUse ? clientArrays.upload(draw, inputs, () => indicesOf(gl, draw)) : null;
   run(gl, draw);
   reportWarnings(gl);
   if (warning !== null) clientArrays.report(warning);
-  if (vertexEnd > 0 && gl.debug.listening)
+  const isRangeKnown = vertexEnd > 0 || draw.instances > 1 || draw.baseInstance > 0;
+  if (isRangeKnown && gl.debug.listening)
     reportMissingVertices(gl, inputs.classes, vertexEnd, draw.instances, draw.baseInstance);
 }
 
@@ -146,7 +148,7 @@ export function drawRangeElementsBaseVertex(
   baseVertex: number,
 ): void {
   checkIndexRange(start, end);
-  drawElementsBaseVertex(gl, mode, count, type, indices, baseVertex);
+  issue(gl, elements(gl, mode, count, type, indices, baseVertex), end + baseVertex + 1);
 }
 
 export function drawRangeElements(

@@ -1,70 +1,33 @@
-/** The parts of the compatibility profile that anygl does not have. Each call fails, and names its part. */
-import type { Context } from '../context';
+/** The parts of the compatibility profile that anygl does not have. Each call fails and names its part, and has no type. */
 import { invalidOperation } from '../errors';
 
-function leftOut(part: string): (gl: Context, ...args: unknown[]) => never {
-  return () => invalidOperation(`anygl leaves out ${part}`);
+/** Each part with its calls. `{a,b}` stands for both spellings. */
+const PARTS = {
+  'raster positions, bitmaps and drawing or copying pixels: draw a textured quad': `rasterPos{2,3,4}{d,f,i,s}{,v}
+    windowPos{2,3}{d,f,i,s}{,v} bitmap {draw,copy}Pixels pixelZoom pixelTransfer{f,i} pixelMap{f,ui,us}v get{,n}PixelMap`,
+  evaluators: 'map{,Grid}{1,2}{d,f} evalCoord{1,2}{d,f}{,v} eval{Mesh,Point}{1,2} get{,n}Map',
+  'selection and feedback modes: use a query or transform feedback':
+    'renderMode {select,feedback}Buffer initNames {load,push,pop}Name passThrough',
+  'the accumulation buffer: blend into a float framebuffer': 'accum clearAccum',
+  'stipple and edge flags': '{line,polygon}Stipple get{,n}PolygonStipple edgeFlag{,v,Pointer}',
+  'colour index mode': 'index{d,f,i,s,ub}{,v} index{Mask,Pointer} clearIndex',
+  'this shortcut: set each pointer and client state itself': 'interleavedArrays {push,pop}ClientAttrib',
+  'packed values for the conventional attributes: pass floats, or use an array':
+    'vertexP{2,3,4}ui{,v} {normal,secondaryColor}P3ui{,v} colorP{3,4}ui{,v} {tex,multiTex}CoordP{1,2,3,4}ui{,v}',
+  'this type of secondary colour: pass floats or unsigned bytes': 'secondaryColor3{b,s,i,us,ui}{,v}',
+  'texture residency and priorities': 'areTexturesResident prioritizeTextures',
+  'the imaging subset': 'getn{ColorTable,ConvolutionFilter,SeparableFilter,Histogram,Minmax}',
+};
+
+function spellingsOf(pattern: string): string[] {
+  const [braces, choices] = /\{(.*?)\}/.exec(pattern) ?? [];
+  return braces ? choices.split(',').flatMap((choice) => spellingsOf(pattern.replace(braces, choice))) : [pattern];
 }
 
-/** Always fails: anygl leaves this out. */
-const pixelRectangles = leftOut('raster positions, bitmaps and drawing or copying pixels: draw a textured quad');
-/** Always fails: anygl leaves this out. */
-const evaluators = leftOut('evaluators');
-/** Always fails: anygl leaves this out. */
-const selection = leftOut('selection and feedback modes: use a query or transform feedback');
-/** Always fails: anygl leaves this out. */
-const accumulation = leftOut('the accumulation buffer: blend into a float framebuffer');
-/** Always fails: anygl leaves this out. */
-const stipple = leftOut('stipple and edge flags');
-/** Always fails: anygl leaves this out. */
-const colourIndex = leftOut('colour index mode');
-/** Always fails: anygl leaves this out. */
-const clientShortcuts = leftOut('this shortcut: set each pointer and client state itself');
-
-export {
-  pixelRectangles as rasterPos2f,
-  pixelRectangles as rasterPos2i,
-  pixelRectangles as rasterPos3f,
-  pixelRectangles as rasterPos3fv,
-  pixelRectangles as windowPos2f,
-  pixelRectangles as windowPos2i,
-  pixelRectangles as bitmap,
-  pixelRectangles as drawPixels,
-  pixelRectangles as copyPixels,
-  pixelRectangles as pixelZoom,
-  pixelRectangles as pixelTransferf,
-  pixelRectangles as pixelTransferi,
-  pixelRectangles as pixelMapfv,
-  evaluators as map1f,
-  evaluators as map1d,
-  evaluators as map2f,
-  evaluators as map2d,
-  evaluators as mapGrid1f,
-  evaluators as mapGrid2f,
-  evaluators as evalCoord1f,
-  evaluators as evalCoord2f,
-  evaluators as evalMesh1,
-  evaluators as evalMesh2,
-  selection as renderMode,
-  selection as selectBuffer,
-  selection as feedbackBuffer,
-  selection as initNames,
-  selection as loadName,
-  selection as pushName,
-  selection as popName,
-  selection as passThrough,
-  accumulation as accum,
-  accumulation as clearAccum,
-  stipple as lineStipple,
-  stipple as polygonStipple,
-  stipple as edgeFlag,
-  stipple as edgeFlagPointer,
-  colourIndex as indexf,
-  colourIndex as indexi,
-  colourIndex as indexMask,
-  colourIndex as indexPointer,
-  colourIndex as clearIndex,
-  clientShortcuts as interleavedArrays,
-  clientShortcuts as pushClientAttrib,
-  clientShortcuts as popClientAttrib,
-};
+export const LEFT_OUT_COMMANDS = Object.entries(PARTS).flatMap(([part, calls]) => {
+  const refuse = (): never => invalidOperation(`anygl leaves out ${part}`);
+  return calls
+    .split(/\s+/)
+    .flatMap(spellingsOf)
+    .map((name) => [name, refuse] as const);
+});

@@ -10,6 +10,7 @@ import { loadAlgebra } from './algebra';
 import { disable, enable, isEnabled } from './capabilities';
 import * as own from './commands';
 import * as draws from './draws';
+import { LEFT_OUT_COMMANDS } from './left-out';
 import { getParameter } from './parameters';
 import { recorderOf } from './recording';
 import { legacyOf, LegacyState, Part } from './state';
@@ -72,11 +73,14 @@ export function compatibilityCommands(): [string, Command, LegacyRules][] {
     getParameter,
     getVertexAttrib,
   };
-  return Object.entries(commands).map(([name, given]) => {
+  const working = Object.entries(commands).map(([name, given]): [string, Command, LegacyRules] => {
     const command = adapted(name, given);
     const allowedInPrimitive = name in vertexCommands || name in constants || ALSO_IN_PRIMITIVE.test(name);
     return [name, command, { allowedInPrimitive, compile: recorderOf(name, command, allowedInPrimitive) }];
   });
+  // These fail at once, wherever they stand.
+  const anywhere: LegacyRules = { allowedInPrimitive: true, compile: null };
+  return working.concat(LEFT_OUT_COMMANDS.map(([name, refuse]) => [name, refuse, anywhere]));
 }
 
 export function addCompatibility(gl: Context): void {

@@ -1,6 +1,6 @@
 /** Lights, materials, fog and texture environments are all tables of short lists of numbers, named by enums. */
 import * as GL from '../../constants.generated';
-import { checkList } from '../arguments';
+import { checkValues } from '../arguments';
 import { enumName, invalidEnum, invalidValue } from '../errors';
 import { toFloat } from '../state/values';
 
@@ -26,8 +26,7 @@ export function settingOf(settings: Settings, pname: number, noun: string): numb
 }
 
 export function floatsFrom(values: ArrayLike<number | boolean>, count: number): number[] {
-  checkList(values, 'the values');
-  if (values.length < count) invalidValue(`${count} values are needed, and there are ${values.length}`);
+  checkValues(values, count);
   const floats: number[] = [];
   for (let i = 0; i < count; i++) {
     const value = values[i];

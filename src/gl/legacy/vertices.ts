@@ -1,9 +1,8 @@
 /** `begin`, `end`, and the calls that set the current attribute values. They all record themselves in display lists. */
 import * as GL from '../../constants.generated';
-import { checkList, checkNumber } from '../arguments';
+import { checkNumber, checkValues } from '../arguments';
 import type { Context } from '../context';
 import { reportWarnings } from '../draw/warnings';
-import { invalidValue } from '../errors';
 import { checkLegacyMode } from './primitives';
 import { COLOUR, FOG_COORD, NORMAL, POSITION, SECONDARY_COLOUR, TEXTURE_COORD } from './slots';
 import { legacyOf } from './state';
@@ -37,8 +36,7 @@ function setScaled(gl: Context, slot: number, one: number, x: number, y: number,
 }
 
 function setList(gl: Context, slot: number, count: number, v: Values, one = 1): void {
-  checkList(v, 'the values');
-  if (v.length < count) invalidValue(`${count} values are needed, and there are ${v.length}`);
+  checkValues(v, count);
   if (one === 1) set(gl, slot, v[0], count > 1 ? v[1] : 0, count > 2 ? v[2] : 0, count > 3 ? v[3] : 1);
   else setScaled(gl, slot, one, v[0], v[1], v[2], count > 3 ? v[3] : one);
 }
@@ -68,6 +66,13 @@ export function rectf(gl: Context, x1: number, y1: number, x2: number, y2: numbe
   set(gl, POSITION, x2, y2, 0, 1);
   set(gl, POSITION, x1, y2, 0, 1);
   end(gl);
+}
+
+/** Draws a rectangle with two opposite corners from arrays, at z = 0. */
+export function rectfv(gl: Context, v1: ArrayLike<number>, v2: ArrayLike<number>): void {
+  checkValues(v1, 2);
+  checkValues(v2, 2);
+  rectf(gl, v1[0], v1[1], v2[0], v2[1]);
 }
 
 /** Adds a vertex with the current attributes. */

@@ -4,6 +4,7 @@ import type { PixelData } from '../../device/resources';
 import { transferFormat, type Channel, type TransferFormat } from '../../formats';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
+import { halfFloat } from '../vertex-arrays/packed';
 import { advance, tightly, type Extent } from './transfer';
 
 /** RGBA bytes, top row first. */
@@ -43,12 +44,6 @@ export function unpremultiplyBytes(rgba: Uint8Array): void {
   }
 }
 
-function fromHalf(bits: number): number {
-  const exponent = (bits >> 10) & 31;
-  const size = exponent === 0 ? bits & 1023 : ((bits & 1023) + 1024) * (1 << (exponent - 1));
-  return (bits & 0x8000 ? -size : size) / 0x1000000;
-}
-
 function toHalf(value: number): number {
   let size = Math.min(Math.abs(value), 65504) * 0x1000000;
   let exponent = 0;
@@ -67,11 +62,11 @@ function multiply(view: DataView, pixel: number, { kind, offset, bits }: Channel
   const word = wide ? view.getUint16(at, true) : view.getUint8(at);
   const most = (1 << bits) - 1;
   const field = (word >> (offset & 7)) & most;
-  const scaled = kind === 'float' ? toHalf(fromHalf(field) * factor) : Math.round(field * factor);
+  const scaled = kind === 'float' ? toHalf(halfFloat(field) * factor) : Math.round(field * factor);
   const result = word ^ ((field ^ scaled) << (offset & 7));
   if (wide) view.setUint16(at, result, true);
   else view.setUint8(at, result);
-  return kind === 'float' ? fromHalf(field) : field / most;
+  return kind === 'float' ? halfFloat(field) : field / most;
 }
 
 function premultiply(bytes: Uint8Array, format: TransferFormat): void {

@@ -1,6 +1,7 @@
 import type { BufferRange } from '../../device/resources';
 import type { Resources } from '../../device/state';
 import { rangeForDraw } from '../buffers/for-draw';
+import { NO_RANGE } from '../buffers/indexed-binding';
 import type { Context } from '../context';
 import { MessageId, reportUndefined } from '../debug/messages';
 import { invalidOperation } from '../errors';
@@ -11,8 +12,6 @@ import type { Linkage } from './linkage';
 import { linkageOf, type ProgramObject } from './objects';
 import { pipelineFault } from './pipelines';
 import { samplerConflict } from './sampler-conflict';
-
-const NO_RANGE: BufferRange = { buffer: null, offset: 0, size: 0 };
 
 function checkPipeline({ programs: { current, pipeline } }: Context): void {
   const fault = !current && pipeline ? pipelineFault(pipeline) : null;

@@ -1,11 +1,12 @@
 import * as GL from '../../constants.generated';
 import type { Stage } from '../../glsl/ir/ir';
 import { STAGE_BITS } from '../../glsl/link/reflection';
-import { checkList, checkUint, makeNames } from '../arguments';
+import { checkUint, makeNames } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { describeValue, invalidOperation, invalidValue, Rejection } from '../errors';
 import { describeObject } from '../names';
+import { deleteNamed } from '../object-names';
 import { joinStages } from './join';
 import { linkageOf, lookUpProgram } from './objects';
 import { checkNotCapturing } from './programs';
@@ -52,17 +53,14 @@ export function createProgramPipelines(gl: Context, n: number): number[] {
 
 /** Deletes program pipelines, and unbinds the one that is bound. */
 export function deleteProgramPipelines(gl: Context, pipelines: ArrayLike<number>): void {
-  checkList(pipelines, 'the pipelines');
   const { programs } = gl;
-  for (const name of Array.from(pipelines)) {
-    const object = programs.pipelines.get(name);
+  deleteNamed(programs.pipelines, pipelines, (object) => {
     if (object === programs.pipeline) {
       programs.pipeline = null;
       gl.dirty |= Dirty.PROGRAM | Dirty.RESOURCES;
     }
-    object?.release();
-    programs.pipelines.release(name);
-  }
+    object.release();
+  });
 }
 
 /** Whether the name is that of a program pipeline. */

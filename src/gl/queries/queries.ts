@@ -1,10 +1,11 @@
 import * as GL from '../../constants.generated';
 import { EnumGroup } from '../api';
-import { checkIndex, checkList, makeNames } from '../arguments';
+import { checkIndex, makeNames } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { describeObject } from '../names';
+import { deleteNamed } from '../object-names';
 import { currentTask } from '../sync/tasks';
 import { type Query, QUERY_KINDS, slotOf } from './state';
 
@@ -70,12 +71,7 @@ export function createQueries(gl: Context, target: number, n: number): number[] 
 
 /** Deletes queries, ending any that are active. */
 export function deleteQueries(gl: Context, ids: ArrayLike<number>): void {
-  checkList(ids, 'the names');
-  for (const id of Array.from(ids)) {
-    const query = gl.queries.names.get(id);
-    if (query !== undefined) gl.queries.destroy(query);
-    gl.queries.names.release(id);
-  }
+  deleteNamed(gl.queries.names, ids, (query) => gl.queries.destroy(query));
 }
 
 /** Whether a name is a query object. */

@@ -4,9 +4,9 @@ import { LIMITS } from '../../limits';
 import { checkCount, checkIndex, makeNames } from '../arguments';
 import { bindEach } from '../buffers/binding';
 import type { Context } from '../context';
-import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { checkBindable, createNamed, deleteNamed } from '../object-names';
 import { namedSampler, namedTexture } from './lookup';
-import { checkBindable, createNamed, deleteNamed } from './object-names';
 import { Sampler } from './sampler';
 import { EMPTY_IMAGE_UNIT } from './state';
 import { ALL_KINDS, kindOf } from './targets';
@@ -132,7 +132,7 @@ export function bindImageTexture(
     invalidValue(`the access must be READ_ONLY, WRITE_ONLY or READ_WRITE, and is ${enumName(access)}`);
   }
   if (!imageFormat(format)) invalidValue(`${enumName(format)} is not a format for image units`);
-  if (texture !== 0 && !isTexture(gl, texture)) invalidValue(`${enumName(texture)} is not a texture`);
+  if (texture !== 0 && !isTexture(gl, texture)) invalidValue(`${describeValue(texture)} is not a texture`);
   const object = gl.shared.textures.get(texture) ?? null;
   gl.textures.bindImage(unit, { texture: object, level, layered: Boolean(layered), layer, access, format });
 }

@@ -32,7 +32,7 @@ export function checkWithin(box: Box, { width, height, depth }: Size, refuse = i
   refuse(`${region} do not fit an image of ${width}×${height}×${depth}`);
 }
 
-export const isEmptyBox = ({ width, height, depth }: Size): boolean => width === 0 || height === 0 || depth === 0;
+const isEmptyBox = ({ width, height, depth }: Size): boolean => width === 0 || height === 0 || depth === 0;
 
 /** A checked box within one level of a texture. */
 export class Region {

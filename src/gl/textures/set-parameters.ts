@@ -6,6 +6,7 @@ import { checkCount, checkList, checkNumber } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { COMPARISONS } from '../state/depth-stencil';
 import { boundTexture, namedSampler, namedTexture, WITH_IMAGES } from './lookup';
 import { SAMPLER_DEFAULTS, type Sampling } from './sampler';
 import { IDENTITY_SWIZZLE, type Texture } from './texture';
@@ -50,7 +51,7 @@ const CHOICES: Record<number, readonly number[] | undefined> = {
     GL.LINEAR_MIPMAP_LINEAR,
   ],
   [GL.TEXTURE_COMPARE_MODE]: [GL.NONE, GL.COMPARE_REF_TO_TEXTURE],
-  [GL.TEXTURE_COMPARE_FUNC]: [GL.NEVER, GL.LESS, GL.EQUAL, GL.LEQUAL, GL.GREATER, GL.NOTEQUAL, GL.GEQUAL, GL.ALWAYS],
+  [GL.TEXTURE_COMPARE_FUNC]: [...COMPARISONS.values],
   [GL.DEPTH_STENCIL_TEXTURE_MODE]: [GL.DEPTH_COMPONENT, GL.STENCIL_INDEX],
   [GL.DEPTH_TEXTURE_MODE]: [GL.RED, GL.LUMINANCE, GL.INTENSITY, GL.ALPHA],
 };

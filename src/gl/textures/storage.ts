@@ -1,7 +1,7 @@
 /** Textures whose storage is given without pixels: immutable, multisampled, or a buffer's. */
 import { texelBufferFormat } from '../../formats';
 import { LIMITS } from '../../limits';
-import { checkRange, checkSize } from '../arguments';
+import { checkRange, checkSize, INT32_MAX } from '../arguments';
 import { describeBuffer, rebind } from '../buffers/buffer-object';
 import { findBuffer } from '../buffers/use';
 import type { Context } from '../context';
@@ -13,8 +13,6 @@ import { Image, type Size } from './image';
 import { isSized } from './internal-formats';
 import { boundTexture, DEEP, FLAT, namedTexture } from './lookup';
 import type { Texture } from './texture';
-
-const INT32_MAX = 2 ** 31 - 1;
 
 function checkCanFreeze(texture: Texture, name: number): void {
   if (!isSized(name)) invalidEnum(`immutable storage needs a sized format, not ${enumName(name)}`);

@@ -1,8 +1,7 @@
 /** The values that attributes take while their arrays are disabled. Missing components are 0, 0 and 1. */
 import type { NumberClass } from '../../glsl/program-code';
-import { checkList, checkNumber, checkUint } from '../arguments';
+import { checkNumber, checkUint, checkValues } from '../arguments';
 import type { Context } from '../context';
-import { invalidValue } from '../errors';
 import { checkAttributeIndex } from './formats';
 import { normalise, unpack } from './packed';
 
@@ -15,11 +14,6 @@ function set(gl: Context, index: number, numberClass: NumberClass, x: number, y:
   checkNumber(z, 'z');
   checkNumber(w, 'w');
   gl.vertexArrays.setConstant(index, numberClass, x, y, z, w);
-}
-
-function checkValues(v: Values, count: number): void {
-  checkList(v, 'the values');
-  if (v.length < count) invalidValue(`${count} values are needed, and the array has ${v.length}`);
 }
 
 function setList(gl: Context, index: number, numberClass: NumberClass, v: Values, count: number): void {

@@ -1,7 +1,7 @@
 import { checkUint, makeNames } from '../arguments';
-import { checkNames } from '../buffers/lifetime';
 import type { Context } from '../context';
 import { invalidOperation } from '../errors';
+import { deleteNamed } from '../object-names';
 import { VertexArray } from './vertex-array';
 
 function makeVertexArray(gl: Context, name: number): VertexArray {
@@ -50,14 +50,11 @@ export function bindVertexArray(gl: Context, array: number): void {
 
 /** Deletes vertex arrays, and lets go of their buffers. */
 export function deleteVertexArrays(gl: Context, arrays: ArrayLike<number>): void {
-  checkNames(arrays, 'vertex array');
   const state = gl.vertexArrays;
-  for (let i = 0; i < arrays.length; i++) {
-    const array = state.names.get(arrays[i]);
-    state.names.release(arrays[i]);
+  deleteNamed(state.names, arrays, (array) => {
     if (array === state.bound) state.bind(state.fallback);
-    array?.detach();
-  }
+    array.detach();
+  });
 }
 
 /** Whether a name is a vertex array object. A generated name is not, until it has been bound. */
