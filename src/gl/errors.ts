@@ -63,3 +63,7 @@ export function describeValue(value: unknown): string {
   if (Array.isArray(value)) return 'a plain array';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
+
+const MODE_NAMES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
+
+export const modeName = (mode: number): string => MODE_NAMES[mode] ?? enumName(mode);

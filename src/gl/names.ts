@@ -2,7 +2,7 @@
 export class Names<Item> {
   /** `null` is reserved; `undefined` is free. */
   private readonly items: (Item | null | undefined)[] = [undefined];
-  private readonly freed: number[] = [];
+  private freed: number[] = [];
   /** Names that a compatibility program chose itself, too far out for the array. */
   private readonly chosen = new Map<number, Item>();
 
@@ -31,6 +31,8 @@ export class Names<Item> {
     if (this.chosen.delete(name) || !this.isInUse(name)) return;
     this.items[name] = undefined;
     this.freed.push(name);
+    // A compatibility program can take a name back without `reserve`, and then free it again.
+    if (this.freed.length > 2 * this.items.length) this.freed = [...new Set(this.freed)];
   }
 
   *values(): IterableIterator<Item> {

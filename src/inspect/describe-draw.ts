@@ -1,31 +1,17 @@
 /** Turns a draw into the record that the page shows. */
-import type { Channel, VertexFormat } from '../formats';
+import type { VertexFormat } from '../formats';
 import { describeBuffer } from '../gl/buffers/buffer-object';
 import type { Context } from '../gl/context';
+import { modeName } from '../gl/errors';
 import { snapshotOfLayout } from '../gl/snapshot/snapshot';
-import { smallFloat } from '../gl/vertex-arrays/packed';
+import { decodeChannel } from '../gl/vertex-arrays/packed';
 import { describeVertexArray } from '../gl/vertex-arrays/vertex-array';
-import { modeName } from './checks/coverage';
 import { counted } from './journal';
 import { type Draw, readBytes, type VertexAttribute } from './observed';
 import type { DrawnAttribute, DrawnBuffer, DrawRecord } from './report';
 
 const VERTICES_SHOWN = 8;
 const BYTES_SHOWN = 192;
-
-function decodeChannel(element: Uint8Array, { kind, offset, bits }: Channel): number {
-  const view = new DataView(element.buffer);
-  if (kind === 'float' && bits > 16)
-    return bits === 32 ? view.getFloat32(offset / 8, true) : view.getFloat64(offset / 8, true);
-  const word = element.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n) >> BigInt(offset);
-  const [unsigned, signed] = [Number(BigInt.asUintN(bits, word)), Number(BigInt.asIntN(bits, word))];
-  if (kind === 'float') return (signed < 0 ? -1 : 1) * smallFloat(unsigned, 10);
-  if (kind === 'ufloat') return smallFloat(unsigned, bits - 5);
-  if (kind === 'unorm') return unsigned / (2 ** bits - 1);
-  if (kind === 'snorm') return Math.max(-1, signed / (2 ** (bits - 1) - 1));
-  if (kind === 'fixed') return signed / 65536;
-  return kind === 'sint' || kind === 'sscaled' ? signed : unsigned;
-}
 
 function decode(element: Uint8Array, format: VertexFormat): number[] | null {
   if (element.length < format.bytes) return null;

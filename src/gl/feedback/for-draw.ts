@@ -5,8 +5,6 @@ import type { Context } from '../context';
 import { describeValue, invalidOperation, invalidValue } from '../errors';
 import { describeFeedback } from './objects';
 
-const MODE_NAMES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
-
 const primitiveOf = (mode: number): number => (mode >= GL.TRIANGLES ? GL.TRIANGLES : Math.min(mode, GL.LINES));
 
 /** Null unless a capture is active and not paused. */
@@ -20,9 +18,7 @@ export function feedbackForDraw(gl: Context): DeviceFeedback | null {
 export function checkFeedbackMode(gl: Context, mode: number): void {
   const { primitive } = gl.feedback.bound.capture!;
   if ((gl.api.es ? mode : primitiveOf(mode)) !== primitive) {
-    invalidOperation(
-      `transform feedback is capturing ${MODE_NAMES[primitive]}, and the draw is of ${MODE_NAMES[mode]}`,
-    );
+    invalidOperation(`transform feedback is capturing ${modeName(primitive)}, and the draw is of ${modeName(mode)}`);
   }
 }
 

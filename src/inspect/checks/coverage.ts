@@ -1,5 +1,5 @@
 import * as GL from '../../constants.generated';
-import { enumName } from '../../gl/errors';
+import { modeName } from '../../gl/errors';
 import { canDiscard } from '../../gl/snapshot/shaders';
 import type { Draw, DrawState, Scope } from '../observed';
 import type { Site } from '../site';
@@ -182,7 +182,3 @@ export class Coverage {
         ];
   }
 }
-
-const MODE_NAMES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
-
-export const modeName = (mode: number): string => MODE_NAMES[mode] ?? enumName(mode);
