@@ -2,7 +2,7 @@ import * as GL from '../../constants.generated';
 import type { DeviceFeedback } from '../../device/resources';
 import { checkUsable } from '../buffers/use';
 import type { Context } from '../context';
-import { describeValue, invalidOperation, invalidValue } from '../errors';
+import { describeValue, invalidOperation, invalidValue, modeName } from '../errors';
 import { describeFeedback } from './objects';
 
 const primitiveOf = (mode: number): number => (mode >= GL.TRIANGLES ? GL.TRIANGLES : Math.min(mode, GL.LINES));
