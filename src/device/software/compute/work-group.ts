@@ -131,13 +131,13 @@ export class WorkGroup {
       const ids = f.let(i32.const(this.ids));
       const state = f.let(i32.add(scratch, STATES_START));
       const host = this.host(f, [args, scratch, x, y, z], fuel, ids, state);
-      const emitter = new ShaderEmitter(module, f, program, this.shaders[phase], host);
+      const emitter = new ShaderEmitter(module, f, program, planOf(program.code, this.shaders[phase]), host);
       emitter.hoist();
 
       const asked = f.let(v128.zero);
       const exists = this.invocations % 4 === 0 ? v128.ones : v128.load(ids, IDS.exists);
       const runPhase = (live: V128): void => {
-        const results = emitter.run(live);
+        const [results] = emitter.run([live]);
         const next = f.let(v128.and(results.output('varying', 0)!, results.live));
         f.do(v128.store(state, 0, next));
         f.set(asked, i32x4.maxS(asked, next));
@@ -145,7 +145,7 @@ export class WorkGroup {
         if (phases!.repeats) f.set(fuel, results.fuel);
       };
       f.loop((again) => {
-        if (!phases) emitter.run(exists);
+        if (!phases) emitter.run([exists]);
         else if (phase === 0) runPhase(exists);
         else {
           const waiting = f.let(i32x4.eq(v128.load(state), i32x4.const(phase)));
@@ -167,7 +167,7 @@ export class WorkGroup {
       if (workGroupSize[axis] === 1) return i32.const(0);
       return (hasWholeRows(this.program.code) ? i32 : v128).load(ids, IDS.local + 16 * axis);
     };
-    const workGroupMemory = (which: Memory): FixedMemory => {
+    const fixedMemory = (which: Memory): FixedMemory => {
       if (which === 'shared') return { base: i32.add(scratch, SHARED_START), size: sharedBytes };
       if (isFrame(which)) return { base: i32.add(state, FRAME_START), size: this.arraysStart - FRAME_START };
       return { base: i32.add(state, this.arraysStart), size: this.phases!.arrayBytes };
@@ -176,7 +176,7 @@ export class WorkGroup {
       uniforms: f.let(i32.load(args, DISPATCH.uniforms)),
       resources: f.let(i32.load(args, DISPATCH.resources)),
       scratch,
-      fuel,
+      fuel: () => fuel,
       input: () => i32x4.lanes(0, 4, 8, 12),
       interpolate: () => {
         throw new Error('A compute shader has nothing to interpolate');
@@ -185,7 +185,7 @@ export class WorkGroup {
         if (name === 'localInvocationId') return localId(axis);
         return name === 'workGroupId' ? group[axis] : i32.load(i32.load(args, DISPATCH.countsAddress), 4 * axis);
       },
-      workGroupMemory,
+      fixedMemory,
     };
   }
 }

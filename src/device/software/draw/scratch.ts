@@ -1,6 +1,8 @@
 /** How drawing uses a thread's scratch memory. The lower half is the shader's. */
+import { MOST_FRAME_VECTORS } from '../../../glsl/ir/lookup-phases';
 import { LIMITS } from '../../../limits';
 import { record, SCRATCH_BYTES } from '../runtime';
+import { MOST_CARRIED_BYTES } from '../texture/passes';
 import { PRIMITIVE, QUAD, RUN, SETUP, VERTEX } from './records';
 
 export const JOB_PRIMITIVES = 4096;
@@ -25,10 +27,11 @@ export const QUEUE_BYTES = 65536 * QUAD.BYTES;
 export const UNTESTED_QUADS = 1024;
 /** Those, and one more row of quads or four small triangles. */
 const FOUND_BYTES = (UNTESTED_QUADS + LIMITS.textureSize / 2 + 512) * QUAD.BYTES;
-/** How many quads are shaded before their results are written. It is even, for shaders that take two at once. */
-export const STAGED_QUADS = 32;
-/** Each colour, a second one for blending, depth, the sample mask, and the live lanes. */
-const MOST_RESULTS = 4 * (LIMITS.drawBuffers + 1) + 3;
+/** How many quads are shaded before their results are written: as many as have frames within the budget. */
+export const GROUP_QUADS = { least: 8, most: 32 } as const;
+export const FRAME_BUDGET_BYTES = 16384;
+/** The phases' own vectors; each colour, a second one for blending, depth and the sample mask; fuel and live lanes. */
+const LARGEST_FRAME_BYTES = 16 * (MOST_FRAME_VECTORS + 4 * (LIMITS.drawBuffers + 1) + 4);
 export const RUN_BYTES = 1024 * RUN.BYTES;
 
 const SHARED = {
@@ -68,7 +71,8 @@ export const RASTER = record({
   /** The newest run's. */
   testKernel: 1,
   padding: 6,
-  staged: 4 * MOST_RESULTS * STAGED_QUADS,
+  frames: (GROUP_QUADS.least * LARGEST_FRAME_BYTES) / 4,
+  carried: (GROUP_QUADS.most * MOST_CARRIED_BYTES) / 4,
   setups: SETUP_BYTES.costly / 4,
   found: FOUND_BYTES / 4,
   queue: (QUEUE_BYTES + FOUND_BYTES) / 4,

@@ -26,7 +26,7 @@ import {
   UNUSABLE_W_BIT,
 } from '../draw/records';
 import { GEOMETRY } from '../draw/scratch';
-import { ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shader';
+import { planOf, ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shader';
 import { countingFrom } from './assembly';
 import { type AttributeKey, fetchAttribute, type VertexNumbers } from './attribute-fetch';
 import { captureVertices } from './capture';
@@ -132,11 +132,11 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
       baseInstance: v128.load32Splat(draw, DRAW.baseInstance),
     };
     const attributes = new Map<number, V128[]>();
-    const emitter = new ShaderEmitter(module, f, program, code.vertex!, {
+    const emitter = new ShaderEmitter(module, f, program, planOf(code, code.vertex!), {
       uniforms,
       resources,
       scratch,
-      fuel: i32.load(state, STATE.fuel),
+      fuel: () => i32.load(state, STATE.fuel),
       input: (slot) => attributes.get(slot >> 2)![slot & 3],
       interpolate: () => {
         throw new Error('A vertex shader cannot interpolate.');
@@ -154,7 +154,7 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
         const entry = f.let(i32.add(table, position * ATTRIBUTE.BYTES));
         attributes.set(attribute.location, fetchAttribute(f, attribute, entry, numbers));
       }
-      const { output } = emitter.run(f.let(i32x4.ltS(countingFrom(vertex), i32x4.splat(count))));
+      const [{ output }] = emitter.run([f.let(i32x4.ltS(countingFrom(vertex), i32x4.splat(count)))]);
 
       if (captureLimit) {
         const site = { capture, scratch, vertex, limit: captureLimit };

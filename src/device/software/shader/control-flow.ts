@@ -94,7 +94,7 @@ export class ControlFlow {
       const live = f.let(lanes);
       return { live, running: f.let(plan.traits.derivatives ? v128.ones : live), undiscarded: f.let(v128.ones) };
     });
-    f.set(this.fuel, this.host.fuel);
+    f.set(this.fuel, this.host.fuel());
     this.rejoinAfter(() => this.emitBody(plan.shader.body));
   }
 

@@ -2,12 +2,13 @@ import type * as IR from '../../../glsl/ir/ir';
 import { isFrame } from '../../../glsl/ir/phases';
 import { atomic, type FunctionBuilder, type I32, i32, type ModuleBuilder, type V128, v128 } from '../../../wasm';
 import { ControlFlow } from './control-flow';
-import { descriptorsOffset, SCRATCH, type ShaderHost } from './host';
+import { SCRATCH, type ShaderHost } from './host';
 import { Memories } from './memories';
-import { type Plan, planOf } from './plan';
+import type { Plan } from './plan';
 import type { SoftwareProgram } from './program';
 import { SCALAR_OPERATORS } from './scalar-arithmetic';
 import { Values } from './values';
+import type { View } from './words';
 
 export interface ShaderResult {
   /** Undefined if the shader does not write it. Lanes that are not live hold any bits. */
@@ -18,9 +19,14 @@ export interface ShaderResult {
   readonly fuel: I32;
 }
 
+/** What has been put in scratch ahead of a kernel's loop. The phases of one kernel share it. */
+export class Hoisted {
+  words = 0;
+  readonly uniformBlocks = new Map<number, View>();
+}
+
 /** Writes a shader into a function, for four invocations at a time. */
 export class ShaderEmitter {
-  private readonly plan: Plan;
   private readonly values: Values;
   private readonly flow: ControlFlow;
   private readonly memories: Memories;
@@ -29,13 +35,13 @@ export class ShaderEmitter {
     private readonly module: ModuleBuilder,
     private readonly f: FunctionBuilder,
     private readonly program: SoftwareProgram,
-    private readonly shader: IR.Shader,
+    private readonly plan: Plan,
     private readonly host: ShaderHost,
+    private readonly hoisted = new Hoisted(),
   ) {
-    this.plan = planOf(program.code, shader);
     this.values = new Values(f, this.plan.uniformity, program.constants);
     this.flow = new ControlFlow(f, this.plan, this.values, host, (body) => this.emitBody(body));
-    this.memories = new Memories(f, program, this.plan, this.values, this.flow, host);
+    this.memories = new Memories(f, program, this.plan, this.values, this.flow, host, hoisted.uniformBlocks);
   }
 
   /** Computes what is the same throughout a draw, into scratch: no other shader may run between this and `run`. */
@@ -46,37 +52,26 @@ export class ShaderEmitter {
       if (node.kind === 'loadMemory' && plan.isDirect(node)) values.setWord(node, this.memories.directWord(node));
     }
     for (const node of plan.perDraw) f.scope(() => this.emitStatement(node));
-    let offset = SCRATCH.hoisted;
     for (const value of plan.hoisted) {
+      const offset = SCRATCH.hoisted + 4 * this.hoisted.words++;
       f.do(v128.store32Lane(host.scratch, offset, values.vector(value), 0));
       values.setWord(value, { base: host.scratch, offset });
-      offset += 4;
     }
     for (const node of plan.perDraw) if ('type' in node) values.release(node);
     for (const invariant of plan.invariants) values.preload(invariant);
   }
 
-  /** Whether `runPair` is allowed, and faster than two runs. */
-  get prefersPairs(): boolean {
-    return this.plan.prefersPairs;
-  }
-
-  run(live: V128): ShaderResult {
-    return this.runTogether([live])[0];
-  }
-
-  /** Interleaves two vectors, so that the processor has work while it waits for each result. One may have no live lane. */
-  runPair(first: V128, second: V128): ShaderResult[] {
-    return this.runTogether([first, second]);
-  }
-
-  private runTogether(lives: readonly V128[]): ShaderResult[] {
+  /**
+   * Runs one vector, or interleaves two so that the processor has work while it waits for each result. One of two may
+   * have no live lane.
+   */
+  run(lives: readonly V128[]): ShaderResult[] {
     const { values, flow } = this;
     this.memories.clearArrays();
     flow.run(lives);
     return flow.each(({ live }): ShaderResult => {
       const outputs = new Map<string, V128>();
-      for (const { name, index, value } of this.shader.outputs) {
+      for (const { name, index, value } of this.plan.shader.outputs) {
         if (value.kind === 'input' && !values.has(value)) this.fetch(value);
         const shown = name === 'feedback' && value.kind !== 'input';
         outputs.set(`${name} ${index}`, shown ? values.visibleBits(value) : values.vector(value));
@@ -158,7 +153,7 @@ export class ShaderEmitter {
       return scalarOperator(a, b, c);
     }
     if (operator === 'floatToBits') {
-      const fetched = operands[0].kind === 'input' && this.shader.stage === 'vertex';
+      const fetched = operands[0].kind === 'input' && this.plan.shader.stage === 'vertex';
       return fetched ? values.vector(operands[0]) : values.visibleBits(operands[0]);
     }
     const lanes = operands.map((operand) => values.lanes(operand));
@@ -178,7 +173,7 @@ export class ShaderEmitter {
     const site = {
       f,
       module: this.module,
-      descriptors: i32.add(this.host.resources, descriptorsOffset(program.code.buffers.length)),
+      descriptors: program.textureDescriptors(this.host.resources),
       slot: this.memories.slot(node.kind === 'texture' ? node.sampler : node.image),
       operand: (value: IR.Value) => (node.kind === 'image' ? f.let(values.visibleBits(value)) : values.vector(value)),
       mask: this.flow.storing,

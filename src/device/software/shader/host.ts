@@ -1,5 +1,6 @@
 /** What the kernel around a shader gives it. */
 import type { Interpolate, Memory, SystemInput } from '../../../glsl/ir/ir';
+import { MOST_PHASES } from '../../../glsl/ir/lookup-phases';
 import { LIMITS } from '../../../limits';
 import type { I32, V128 } from '../../../wasm';
 import { record } from '../runtime';
@@ -11,14 +12,15 @@ export interface ShaderHost {
   readonly resources: I32;
   /** The thread's scratch, of which the shader takes `SHADER_SCRATCH_BYTES`. */
   readonly scratch: I32;
-  readonly fuel: I32;
+  /** Asked for at the start of each run. */
+  fuel(): I32;
   /** Called as late as it can be, and may emit statements. `turn` is 1 for the second vector of a pair, else 0. */
   input(slot: number, turn: number): V128;
   interpolate(slot: number, at: Interpolate['at'], operands: V128[], turn: number): V128;
   /** Bools are lane masks. An int whose lanes follow from the first may be given as that one. */
   system(name: SystemInput, component: number, turn: number): V128 | I32;
-  /** Locates shared memory, and the memories that `splitIntoPhases` adds. */
-  workGroupMemory?(memory: Memory): FixedMemory;
+  /** Locates shared memory, and the memories that phases add. */
+  fixedMemory?(memory: Memory, turn: number): FixedMemory;
 }
 
 export interface FixedMemory {
@@ -36,7 +38,7 @@ export const SCRATCH = record({
   sink: 4,
   /** Four vectors that are then read lane by lane. */
   lanes: 16,
-  hoisted: MOST_HOISTED_VALUES,
+  hoisted: MOST_PHASES * MOST_HOISTED_VALUES,
   /** Copies of uniform buffers that are shorter than their blocks. */
   padded: (LIMITS.uniformBlocksPerStage * LIMITS.uniformBlockBytes) / 4,
   arrays: 4 * MOST_ARRAY_ELEMENTS,

@@ -15,8 +15,6 @@ import { isInside, loadWords, type Offsets, storeWords, type View } from './word
 const LONGEST_INLINE_CLEAR = 64;
 
 export class Memories {
-  private readonly uniformBlocks = new Map<number, View>();
-
   constructor(
     private readonly f: FunctionBuilder,
     private readonly program: SoftwareProgram,
@@ -24,12 +22,13 @@ export class Memories {
     private readonly values: Values,
     private readonly flow: ControlFlow,
     private readonly host: ShaderHost,
+    private readonly uniformBlocks: Map<number, View>,
   ) {}
 
   /** Gives every uniform block its full size, so that a load at a constant offset needs no check. */
   locateUniformBlocks(): void {
     const { f, host } = this;
-    let padded = SCRATCH.padded;
+    let padded = [...this.uniformBlocks.values()].reduce((sum, { size }) => sum + (size as number), SCRATCH.padded);
     for (const node of this.plan.outline.keys()) {
       if (node.kind !== 'loadMemory' || typeof node.memory === 'string') continue;
       const slot = node.memory.first;
@@ -105,15 +104,12 @@ export class Memories {
     storeWords(this.f, this.view(node.memory), offsets, words, this.flow.storing, this.sink);
   }
 
-  /** The next phase reads the form that its stride calls for, and takes it for bits that were only moved. */
+  /** The next phase reads the form that its stride calls for. That of a compute shader takes it for bits only moved. */
   saveInFrame({ memory, displacement, value }: IR.StoreMemory, scalar: boolean): void {
     const { base } = this.view(memory);
     const { f, values } = this;
-    f.do(
-      scalar
-        ? i32.store(base, displacement, values.scalar(value))
-        : v128.store(base, displacement, values.visibleBits(value)),
-    );
+    const lanes = this.plan.shader.stage === 'compute' ? values.visibleBits(value) : values.vector(value);
+    f.do(scalar ? i32.store(base, displacement, values.scalar(value)) : v128.store(base, displacement, lanes));
   }
 
   atomic(node: IR.Atomic): V128 {
@@ -183,7 +179,7 @@ export class Memories {
 
   private view(memory: IR.Memory): View {
     if (memory === 'uniforms') return { base: this.host.uniforms, size: this.program.code.uniformBytes };
-    if (memory === 'shared' || memory.first < 0) return this.host.workGroupMemory!(memory);
+    if (memory === 'shared' || memory.first < 0) return this.host.fixedMemory!(memory, this.values.turn);
     return (!memory.index && this.uniformBlocks.get(memory.first)) || this.boundRange(memory);
   }
 

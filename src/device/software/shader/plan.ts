@@ -4,6 +4,7 @@ import type { Input, LocalArray, Memory, Node, Region, Result, Shader } from '..
 import type { StoreMemory, SystemInput, Value, Variable } from '../../../glsl/ir/ir';
 import { constantsOfExpansion } from '../../../glsl/ir/fold';
 import { extendLifetime, type Lifetime, variableLifetimes } from '../../../glsl/ir/lifetimes';
+import { splitAtLookups } from '../../../glsl/ir/lookup-phases';
 import { append } from '../../../glsl/ir/lists';
 import { extendOverLoops, type Outline, outlineOf, type Place } from '../../../glsl/ir/outline';
 import { shaderTraits, type ShaderTraits } from '../../../glsl/ir/traits';
@@ -36,7 +37,6 @@ export function strideOfSystem(code: ProgramCode): StrideOfSource {
 }
 
 export class Plan {
-  readonly traits: ShaderTraits;
   readonly outline: Outline;
   readonly uniformity: Uniformity;
   readonly groups: AccessGroups;
@@ -61,8 +61,9 @@ export class Plan {
     private readonly code: ProgramCode,
     readonly shader: Shader,
     private readonly strideOfSource = strideOfSystem(code),
+    /** Those of the whole shader, if this is a phase of it. */
+    readonly traits: ShaderTraits = shaderTraits(shader),
   ) {
-    this.traits = shaderTraits(shader);
     this.outline = outlineOf(shader.body);
     const lifetimes = variableLifetimes(shader.body, this.outline);
     this.uniformity = new Uniformity(shader.body, this.outline, lifetimes, strideOfSource);
@@ -74,12 +75,7 @@ export class Plan {
       if (node.kind === 'result') append(this.results, node.source, node);
       if ('array' in node && !node.array.constant) this.placeArray(node.array);
     }
-    const instructions = [...this.outline.keys()].reduce((sum, node) => sum + lengthOf(node), 0);
-    if (instructions > MOST_INSTRUCTIONS) {
-      throw new OutOfMemory(
-        `the ${shader.stage} shader compiles to about ${instructions} instructions, past the software device's limit of ${MOST_INSTRUCTIONS}`,
-      );
-    }
+    checkLength([this]);
     for (const [variable, { first, last }] of lifetimes) {
       append(this.opening, first.node, variable);
       append(this.closing, last.node, variable);
@@ -87,11 +83,9 @@ export class Plan {
     this.findUses();
   }
 
-  /** Pairs would share arrays and reorder side effects. */
-  get prefersPairs(): boolean {
-    if (this.traits.sideEffects || this.arrayElements > 0) return false;
-    const nodes = [...this.outline.keys()].filter((node) => !this.perDraw.has(node) && !this.isDirect(node));
-    return gainsFromPairs(nodes);
+  /** The nodes that each invocation runs. */
+  get work(): Node[] {
+    return [...this.outline.keys()].filter((node) => !this.perDraw.has(node) && !this.isDirect(node));
   }
 
   /** Whether the memory is the default block or one uniform block, whose size is fixed and which no shader changes. */
@@ -171,10 +165,35 @@ export class Plan {
   }
 }
 
+function checkLength(phases: readonly Plan[]): void {
+  const instructions = phases
+    .flatMap(({ outline }) => [...outline.keys()])
+    .reduce((sum, node) => sum + lengthOf(node), 0);
+  if (instructions <= MOST_INSTRUCTIONS) return;
+  throw new OutOfMemory(
+    `the ${phases[0].shader.stage} shader compiles to about ${instructions} instructions, past the software device's limit of ${MOST_INSTRUCTIONS}`,
+  );
+}
+
+/** Whether two vectors may run interleaved, and are faster so. They would share arrays and reorder side effects. */
+export function preferPairs(phases: readonly Plan[]): boolean {
+  if (phases.some(({ traits, arrayElements }) => traits.sideEffects || arrayElements > 0)) return false;
+  return gainsFromPairs(phases.flatMap(({ work }) => work));
+}
+
 const plans = new WeakMap<Shader, Plan>();
 
-export function planOf(code: ProgramCode, shader: Shader, strideOfSource?: StrideOfSource): Plan {
+export function planOf(code: ProgramCode, shader: Shader, strides?: StrideOfSource, traits?: ShaderTraits): Plan {
   let plan = plans.get(shader);
-  if (!plan) plans.set(shader, (plan = new Plan(code, shader, strideOfSource)));
+  if (!plan) plans.set(shader, (plan = new Plan(code, shader, strides, traits)));
   return plan;
+}
+
+/** Of the fragment shader's phases, whose frames hold only vectors. */
+export function planPhases(code: ProgramCode): Plan[] {
+  const strides: StrideOfSource = (source) => (source.kind === 'storeMemory' ? null : strideOfSystem(code)(source));
+  const { phases } = splitAtLookups(code.fragment!);
+  const planned = phases.map(({ shader }) => planOf(code, shader, strides, shaderTraits(code.fragment!)));
+  checkLength(planned);
+  return planned;
 }

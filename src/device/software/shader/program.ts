@@ -1,4 +1,5 @@
 import type { ProgramCode } from '../../../glsl/program-code';
+import { type I32, i32 } from '../../../wasm';
 import type { DeviceProgram } from '../../resources';
 import type { Resources, UniformValues } from '../../state';
 import type { SoftwareBuffer } from '../memory/buffer';
@@ -43,10 +44,10 @@ export class SoftwareProgram implements DeviceProgram {
     if (last.values === values && last.version === values.version && last.serial === serial) return last.address;
     const { words } = values;
     const address = stream.allocate(4 * words.length);
-    const { i32 } = stream.heap;
+    const memory = stream.heap.i32;
     const first = address >>> 2;
-    if (words.length > LONGEST_COPY_LOOP) i32.set(words, first);
-    else for (let word = 0; word < words.length; word++) i32[first + word] = words[word];
+    if (words.length > LONGEST_COPY_LOOP) memory.set(words, first);
+    else for (let word = 0; word < words.length; word++) memory[first + word] = words[word];
     last.values = values;
     last.version = values.version;
     last.serial = serial;
@@ -61,14 +62,14 @@ export class SoftwareProgram implements DeviceProgram {
     const slots = this.code.buffers;
     const textures = descriptorsOffset(slots.length);
     const address = stream.allocate(textures + this.textureUnits.bytes);
-    const { i32 } = stream.heap;
+    const memory = stream.heap.i32;
     for (let slot = 0; slot < slots.length; slot++) {
       const range = resources.buffers[slot];
       const buffer = range.buffer as SoftwareBuffer | null;
       const size = buffer ? Math.max(Math.min(range.size, buffer.size - range.offset), 0) & ~3 : 0;
       const record = address + slot * BUFFER.BYTES;
-      i32[(record + BUFFER.address) >>> 2] = size > 0 ? buffer!.address + range.offset : NOWHERE;
-      i32[(record + BUFFER.size) >>> 2] = size;
+      memory[(record + BUFFER.address) >>> 2] = size > 0 ? buffer!.address + range.offset : NOWHERE;
+      memory[(record + BUFFER.size) >>> 2] = size;
       if (size === 0) continue;
       stream.reads(buffer!.usage);
       if (slots[slot].written) stream.writes(buffer!.usage);
@@ -78,6 +79,11 @@ export class SoftwareProgram implements DeviceProgram {
     last.relocations = relocations;
     last.serial = serial;
     return (last.address = address);
+  }
+
+  /** Given the address that `writeResources` gave. */
+  textureDescriptors(resources: I32): I32 {
+    return i32.add(resources, descriptorsOffset(this.code.buffers.length));
   }
 
   destroy(): void {

@@ -2,6 +2,8 @@
 import type { TextureAccess, Value } from '../../../glsl/ir/ir';
 import { type FunctionBuilder, type I32, i32, i32x4, type ModuleBuilder, type V128, v128 } from '../../../wasm';
 import {
+  BATCHED_PARAMETERS,
+  type Blocks,
   Descriptor,
   lookupIndex,
   LOOKUPS,
@@ -60,6 +62,15 @@ function callLookup(site: AccessSite, descriptor: I32, use: SlotUse, access: Tex
   const callee = site.module.tableEntry(slot, ['i32', ...vectors(passed.length)], vectors(components.length));
   const results = site.f.call(callee, descriptor, ...passed) as V128[];
   return [0, 1, 2, 3].map((component) => results[components.indexOf(component)] ?? v128.zero);
+}
+
+export type BatchSite = Pick<AccessSite, 'f' | 'module' | 'descriptors'>;
+
+export function emitBatchedLookup({ f, module, descriptors }: BatchSite, access: TextureAccess, blocks: Blocks): void {
+  const descriptor = f.let(i32.add(descriptors, access.sampler.first * Descriptor.BYTES));
+  const slot = i32.load(descriptor, Descriptor.FUNCTIONS + 4 * lookupIndex(access, true));
+  const { from, to, stride, carried } = blocks;
+  f.call(module.tableEntry(slot, BATCHED_PARAMETERS, []), descriptor, from, to, stride, carried);
 }
 
 export function emitTextureAccess(site: AccessSite, use: SlotUse, access: TextureAccess): V128[] {

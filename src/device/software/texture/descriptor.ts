@@ -1,10 +1,12 @@
 /** What a shader finds in a sampler slot, and how it calls the functions named there. */
 import type { TextureAccess } from '../../../glsl/ir/ir';
 import type { SamplerSlot, TextureShape } from '../../../glsl/program-code';
+import type { I32 } from '../../../wasm';
 import { record } from '../runtime';
 
 const GATHERS = ['gather0', 'gather1', 'gather2', 'gather3'] as const;
-const WITH_OFFSETS = ['sample', 'bias', 'lod', 'gradient', ...GATHERS] as const;
+const FILTERED = ['sample', 'bias', 'lod', 'gradient'] as const;
+const WITH_OFFSETS = [...FILTERED, ...GATHERS] as const;
 
 export type LookupKind = (typeof WITH_OFFSETS)[number] | 'fetch' | 'queryLod';
 
@@ -12,12 +14,15 @@ export type LookupKind = (typeof WITH_OFFSETS)[number] | 'fetch' | 'queryLod';
 export interface Lookup {
   readonly kind: LookupKind;
   readonly offsets: boolean;
+  /** For many quads, whose operands and results are in memory. */
+  readonly batched: boolean;
 }
 
 export const LOOKUPS: readonly Lookup[] = [
-  ...WITH_OFFSETS.flatMap((kind) => [false, true].map((offsets) => ({ kind, offsets }))),
-  { kind: 'fetch', offsets: false },
-  { kind: 'queryLod', offsets: false },
+  ...WITH_OFFSETS.flatMap((kind) => [false, true].map((offsets) => ({ kind, offsets, batched: false }))),
+  ...FILTERED.flatMap((kind) => [false, true].map((offsets) => ({ kind, offsets, batched: true }))),
+  { kind: 'fetch', offsets: false, batched: false },
+  { kind: 'queryLod', offsets: false, batched: false },
 ];
 
 /** `TABLE` is the base level's `Level` record. `LAST_LEVEL` to `BIAS` are in 256ths of a level. `BORDER` is a texel. */
@@ -43,10 +48,10 @@ export interface SlotUse extends SamplerSlot {
 }
 
 /** The position in `LOOKUPS`; -1 for the queries that need no function. */
-export function lookupIndex({ mode, level, offsets, gatherComponent }: TextureAccess): number {
+export function lookupIndex({ mode, level, offsets, gatherComponent }: TextureAccess, batched = false): number {
   const kind = mode === 'gather' ? GATHERS[gatherComponent] : mode === 'sample' && level ? 'bias' : mode;
   const offset = offsets.length > 0 && mode !== 'fetch';
-  return LOOKUPS.findIndex((lookup) => lookup.kind === kind && lookup.offsets === offset);
+  return LOOKUPS.findIndex((lookup) => lookup.kind === kind && lookup.offsets === offset && lookup.batched === batched);
 }
 
 export const gatheredComponent = ({ kind }: Lookup): number => (GATHERS as readonly string[]).indexOf(kind);
@@ -57,13 +62,13 @@ function coordinateCount(shape: TextureShape): number {
 
 export interface Operands<Item> {
   readonly coordinates: readonly Item[];
-  readonly reference: readonly Item[];
   readonly level: readonly Item[];
+  readonly reference: readonly Item[];
   readonly gradients: readonly Item[];
   readonly offsets: readonly Item[];
 }
 
-/** How many vectors of each sort follow the descriptor's address, in the order of the fields. */
+/** How many vectors of each sort follow the descriptor's address, in the order of the fields and of `operandsOf`. */
 export function operandCounts(
   { shape, shadow }: SamplerSlot,
   { kind, offsets }: Lookup,
@@ -71,8 +76,8 @@ export function operandCounts(
   const axes = shape === '3d' || shape === 'cube' ? 3 : 2;
   return [
     ['coordinates', coordinateCount(shape) - (kind === 'queryLod' && shape === '2d-array' ? 1 : 0)],
-    ['reference', shadow && kind !== 'queryLod' && kind !== 'fetch' ? 1 : 0],
     ['level', kind === 'bias' || kind === 'lod' || kind === 'fetch' ? 1 : 0],
+    ['reference', shadow && kind !== 'queryLod' && kind !== 'fetch' ? 1 : 0],
     ['gradients', kind === 'gradient' ? 2 * axes : 0],
     ['offsets', offsets ? axes : 0],
   ];
@@ -83,5 +88,18 @@ export function returnedComponents(use: SlotUse, lookup: Lookup): number[] {
   const mask = lookup.kind === 'queryLod' ? 3 : gatheredComponent(lookup) >= 0 ? 15 : use.components;
   return [0, 1, 2, 3].filter((component) => (mask >> component) & 1);
 }
+
+/**
+ * What a batched function takes after the descriptor. Each quad has a block, `stride` bytes after the last, which holds
+ * its operands and gets each component at its own place. `carried` is room for `TwoPasses`.
+ */
+export interface Blocks {
+  readonly from: I32;
+  readonly to: I32;
+  readonly stride: I32;
+  readonly carried: I32;
+}
+
+export const BATCHED_PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32'] as const;
 
 export const vectors = (count: number): 'v128'[] => Array.from({ length: count }, () => 'v128');

@@ -7,7 +7,6 @@ import {
   type I32,
   i32,
   i32x4,
-  laneAddresses,
   roundToInt,
   type V128,
   v128,
@@ -17,6 +16,7 @@ import { crossEdges } from './cube';
 import { Descriptor } from './descriptor';
 import { type LevelView, texelAddress, times } from './level-view';
 import { Level, SUBTEXELS } from './levels';
+import type { Later, Passes } from './passes';
 import { hasBorder, type SamplerKey } from './sampler-key';
 
 export type Words = readonly V128[];
@@ -24,6 +24,7 @@ export type Words = readonly V128[];
 /** One sampling function, while it is being written. */
 export interface Sampling {
   readonly f: FunctionBuilder;
+  readonly passes: Passes;
   readonly key: SamplerKey;
   readonly descriptor: I32;
   /** In texels; empty for none. */
@@ -108,7 +109,7 @@ export function linearIndices(sampling: Sampling, level: LevelView, axis: number
 }
 
 /** From x, y and the layer, if any. */
-export function loadTexel({ f, key, descriptor }: Sampling, level: LevelView, indices: readonly Index[]): Words {
+function addressOfTexel({ key, descriptor }: Sampling, level: LevelView, indices: readonly Index[]): V128 {
   const { bytes } = key.format;
   const inLevel = texelAddress(
     level,
@@ -117,15 +118,17 @@ export function loadTexel({ f, key, descriptor }: Sampling, level: LevelView, in
   );
   const outside = indices.flatMap((index) => index.outside ?? []);
   const border = i32x4.splat(i32.add(descriptor, Descriptor.BORDER));
-  const address =
-    outside.length > 0
-      ? v128.bitselect(
-          border,
-          inLevel,
-          outside.reduce((a, b) => v128.or(a, b)),
-        )
-      : inLevel;
-  return gatherElements(f, bytes, laneAddresses(f, address));
+  if (outside.length === 0) return inLevel;
+  return v128.bitselect(
+    border,
+    inLevel,
+    outside.reduce((a, b) => v128.or(a, b)),
+  );
+}
+
+export function loadTexel(sampling: Sampling, level: LevelView, indices: readonly Index[]): Later {
+  const addresses = sampling.passes.carryAddresses(addressOfTexel(sampling, level, indices));
+  return () => gatherElements(sampling.f, sampling.key.format.bytes, addresses());
 }
 
 /** Each texel and the one to its right, in one load where they fit. */
@@ -136,104 +139,126 @@ function loadPairs(f: FunctionBuilder, bytes: number, addresses: readonly I32[])
   return [words.slice(0, bytes / 4), words.slice(bytes / 4)];
 }
 
+/** Gives the two fractions, and then the words of each texel. */
 function loadInterior(
-  { f, key }: Sampling,
+  { f, passes, key }: Sampling,
   level: LevelView,
   fixed: readonly V128[],
   layer: readonly Index[],
-): Footprint {
+): Later {
   const { bytes } = key.format;
   const corner = [...fixed.map((value) => i32x4.shrU(value, SUBTEXEL_BITS)), ...layer.map(({ value }) => value)];
-  const lower = laneAddresses(f, texelAddress(level, bytes, corner));
-  const upper = lower.map((address, lane) => f.let(i32.add(address, level.scalar(Level.ROW_BYTES, lane))));
-  return {
-    texels: [lower, upper].flatMap((row) => loadPairs(f, bytes, row)),
-    fractions: fixed.map((value) => v128.and(value, SUBTEXELS - 1)),
+  const addresses = passes.carryAddresses(texelAddress(level, bytes, corner));
+  const rowBytes = level.words(Level.ROW_BYTES).map((word) => passes.carryWord(word));
+  const fractions = passes.carry(fixed.map((value) => v128.and(value, SUBTEXELS - 1)));
+  return () => {
+    const lower = addresses();
+    const steps = rowBytes.map((word) => f.let(word));
+    const upper = lower.map((address, lane) => f.let(i32.add(address, steps[lane % steps.length])));
+    const texels = [lower, upper].flatMap((row) => loadPairs(f, bytes, row));
+    return [...fractions(), ...texels.flat()];
   };
 }
 
-function loadWrapped(
-  sampling: Sampling,
-  level: LevelView,
-  positions: readonly V128[],
-  layer: readonly Index[],
-): Footprint {
-  const { f, key } = sampling;
+/** Gives what `loadInterior` does, wherever the texels are. */
+function loadWrapped(sampling: Sampling, level: LevelView, positions: readonly V128[], layer: readonly Index[]): Later {
+  const { f, passes, key } = sampling;
   const [[columns, across], [rows, up]] = positions.map((position, axis) =>
     linearIndices(sampling, level, axis, position),
   );
+  const onItsFace = (indices: readonly Index[]): Index[] => {
+    const last = f.let(i32x4.sub(level.field(Level.SIZE), 1));
+    return crossEdges(
+      f,
+      indices.map(({ value }) => value),
+      last,
+    ).map((value) => ({ value }));
+  };
+  const fractions = passes.carry([across, up]);
   const texels = rows.flatMap((row) =>
     columns.map((column) => {
       const indices = [column, row, ...layer];
-      if (!key.seamless) return loadTexel(sampling, level, indices);
-      const last = f.let(i32x4.sub(level.field(Level.SIZE), 1));
-      const crossed = crossEdges(
-        f,
-        indices.map(({ value }) => value),
-        last,
-      );
-      return loadTexel(
-        sampling,
-        level,
-        crossed.map((value) => ({ value })),
-      );
+      return loadTexel(sampling, level, key.seamless ? onItsFace(indices) : indices);
     }),
   );
-  return { texels, fractions: [across, up] };
+  return () => [...fractions(), ...texels.flatMap((texel) => texel())];
 }
 
-/** Positions in subtexels from the first texel's centre, and a vector that is negative in the lanes near an edge. */
-function locate(
-  { f, offsets }: Sampling,
-  level: LevelView,
-  positions: readonly V128[],
-  layer: readonly Index[],
-): { fixed: V128[]; nearEdge: V128 } {
+/**
+ * Clamping a position to the outermost centres is all that CLAMP_TO_EDGE needs, since what lies past the last texel then
+ * has no weight. A full float there might be a NaN, which no weight leaves out.
+ */
+function isClampedAhead({ key, offsets }: Sampling, axis: number): boolean {
+  const hasFullFloats = key.format.colour.some((channel) => channel?.kind === 'float' && channel.bits === 32);
+  const weighs = key.compare !== GL.NONE || !hasFullFloats;
+  return key.wraps[axis] === GL.CLAMP_TO_EDGE && !key.seamless && offsets.length === 0 && weighs;
+}
+
+/** Where a footprint is. */
+export interface Location {
+  /** In subtexels. */
+  readonly positions: readonly V128[];
+  /** The same as integers, from the first texel's centre. */
+  readonly fixed: readonly V128[];
+  /** Vectors that are negative in the lanes where a wrap matters. */
+  readonly nearEdge: readonly V128[];
+}
+
+/** With `filtered`, texels that have no weight may be any. */
+export function locate(sampling: Sampling, level: LevelView, given: readonly V128[], filtered: boolean): Location {
+  const { f, offsets } = sampling;
+  const clamped = given.map((_, axis) => filtered && isClampedAhead(sampling, axis));
+  const positions = given.map((position, axis) =>
+    clamped[axis] ? f.let(clampFloat(position, SUBTEXELS / 2, level.field(Level.LAST_CENTRE, axis))) : position,
+  );
   // The addition leaves the rounded position in the low bits. Negative, huge and NaN ones end up far out of range.
   const fixed = positions.map((position, axis) => {
     const rounded = i32x4.sub(f32x4.add(position, 2 ** 23), 0x4b000000 + SUBTEXELS / 2);
     return f.let(offsets.length > 0 ? i32x4.add(rounded, times(offsets[axis], SUBTEXELS)) : rounded);
   });
-  const signs = fixed.flatMap((value, axis) => [value, i32x4.sub(level.field(Level.INTERIOR, axis), value)]);
-  if (offsets.length > 0) signs.push(...positions);
-  const nearEdge = [...signs, ...layer.flatMap((index) => index.outside ?? [])].reduce((a, b) => v128.or(a, b));
-  return { fixed, nearEdge };
+  const nearEdge = fixed.flatMap((value, axis) =>
+    clamped[axis] ? [] : [value, i32x4.sub(level.field(Level.INTERIOR, axis), value)],
+  );
+  return { positions, fixed, nearEdge: offsets.length > 0 ? [...nearEdge, ...positions] : nearEdge };
 }
 
-/** Runs `take` instead of `filter` when every lane is at a texel's centre, as in a pass over a whole image. */
+const union = (vectors: readonly V128[]): V128 => vectors.reduce((a, b) => v128.or(a, b));
+
+/** Loads one texel in place of `filter` when every lane is at a centre, as in a pass over a whole image. */
 export function unlessAtCentres(
   sampling: Sampling,
   level: LevelView,
-  positions: readonly V128[],
-  take: (words: Words) => void,
-  filter: () => void,
-): void {
-  const { f } = sampling;
-  const { fixed, nearEdge } = locate(sampling, level, positions, []);
-  const offCentre = v128.or(v128.and(v128.or(fixed[0], fixed[1]), SUBTEXELS - 1), i32x4.shrS(nearEdge, 31));
-  const indices = fixed.map((value) => ({ value: i32x4.shrU(value, SUBTEXEL_BITS) }));
-  f.if(v128.anyTrue(offCentre), filter, () => take(loadTexel(sampling, level, indices)));
+  { fixed, nearEdge }: Location,
+  decode: (words: Words) => V128[],
+  filter: () => Later,
+): Later {
+  const offCentre = union([v128.and(union(fixed), SUBTEXELS - 1), ...nearEdge.map((signs) => i32x4.shrS(signs, 31))]);
+  return sampling.passes.fork(v128.anyTrue(offCentre), filter, () => {
+    const words = loadTexel(
+      sampling,
+      level,
+      fixed.map((value) => ({ value: i32x4.shrU(value, SUBTEXEL_BITS) })),
+    );
+    return () => decode(words());
+  });
 }
 
 /** Nearly always all four lanes are clear of the edges, where no wrap matters. Both ways give the same footprint. */
 export function loadFootprint(
   sampling: Sampling,
   level: LevelView,
-  positions: readonly V128[],
+  { positions, fixed, nearEdge }: Location,
   layer: readonly Index[],
-): Footprint {
-  const { f, key } = sampling;
-  const { fixed, nearEdge } = locate(sampling, level, positions, layer);
-  const texels = [0, 1, 2, 3].map(() => Array.from({ length: wordCount(key.format) }, () => f.local('v128')));
-  const fractions = positions.map(() => f.local('v128'));
-  const keep = (found: Footprint): void => {
-    texels.forEach((words, tap) => words.forEach((word, index) => f.set(word, found.texels[tap][index])));
-    fractions.forEach((fraction, axis) => f.set(fraction, found.fractions[axis]));
+): () => Footprint {
+  const signs = [...nearEdge, ...layer.flatMap((index) => index.outside ?? [])];
+  const interior = (): Later => loadInterior(sampling, level, fixed, layer);
+  const wrapped = (): Later => loadWrapped(sampling, level, positions, layer);
+  const load =
+    signs.length > 0 ? sampling.passes.fork(i32.eqz(i32x4.bitmask(union(signs))), interior, wrapped) : interior();
+  const words = wordCount(sampling.key.format);
+  return () => {
+    const loaded = load();
+    const fractions = loaded.splice(0, 2);
+    return { fractions, texels: [0, 1, 2, 3].map(() => loaded.splice(0, words)) };
   };
-  f.if(
-    i32.eqz(i32x4.bitmask(nearEdge)),
-    () => keep(loadInterior(sampling, level, fixed, layer)),
-    () => keep(loadWrapped(sampling, level, positions, layer)),
-  );
-  return { texels, fractions };
 }

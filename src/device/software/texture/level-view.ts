@@ -4,14 +4,15 @@ import { Level } from './levels';
 
 export interface LevelView {
   field(offset: number, axis?: number): V128;
-  scalar(offset: number, lane: number): I32;
+  /** One word for each lane, or one for all. */
+  words(offset: number): I32[];
 }
 
 export function sharedLevel(f: FunctionBuilder, address: I32): LevelView {
   const entry = f.let(address);
   return {
     field: (offset, axis = 0) => v128.load32Splat(entry, offset + 4 * axis),
-    scalar: (offset) => i32.load(entry, offset),
+    words: (offset) => [i32.load(entry, offset)],
   };
 }
 
@@ -39,7 +40,7 @@ export function levelsByLane(f: FunctionBuilder, table: I32, levels: V128): Leve
   const entries = laneAddresses(f, i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)));
   return {
     field: (offset, axis = 0) => gather(entries, offset + 4 * axis),
-    scalar: (offset, lane) => i32.load(entries[lane], offset),
+    words: (offset) => entries.map((entry) => i32.load(entry, offset)),
   };
 }
 

@@ -7,8 +7,8 @@ import { alignUp, record } from '../runtime';
 export const SUBTEXELS = 256;
 
 /**
- * One entry of the table. Sample planes count as layers. `SCALE` is the size in subtexels, a float, and `INTERIOR` the
- * last position, in subtexels, that has a further texel after it.
+ * One entry of the table. Sample planes count as layers. `SCALE` is the size in subtexels, and `LAST_CENTRE` the last
+ * texel's centre, both floats. `INTERIOR` is the last position from the first centre that has a further texel after it.
  */
 export const Level = record({
   ADDRESS: 1,
@@ -17,8 +17,9 @@ export const Level = record({
   SIZE: 3,
   FLOAT_SIZE: 3,
   SCALE: 2,
+  LAST_CENTRE: 2,
   INTERIOR: 2,
-  UNUSED: 3,
+  UNUSED: 1,
 });
 
 export interface LevelLayout {
@@ -30,7 +31,7 @@ export interface LevelLayout {
   readonly layerBytes: number;
 }
 
-/** Kernels read whole runs of texels, past the end of the last row. */
+/** Kernels read whole runs of texels, past the end of the last row. Filters also read a row more, to no effect. */
 const OVERRUN_BYTES = 128;
 
 /** Rows or planes that are a large power of two apart would compete for the same lines of the CPU's cache. */
@@ -51,7 +52,7 @@ export function layOutLevels(description: TextureDescription): { levels: LevelLa
     levels.push({ offset, width, height, layers, rowBytes, layerBytes });
     offset = alignUp(offset + layers * layerBytes, 64);
   }
-  return { levels, bytes: offset + OVERRUN_BYTES };
+  return { levels, bytes: offset + levels[0].rowBytes + OVERRUN_BYTES };
 }
 
 export function writeLevelTable({ i32, f32 }: Heap, block: number, levels: readonly LevelLayout[]): void {
@@ -59,6 +60,7 @@ export function writeLevelTable({ i32, f32 }: Heap, block: number, levels: reado
     const at = (field: number): number => (block + index * Level.BYTES + field) >>> 2;
     i32.set([block + offset, rowBytes, layerBytes, width, height, layers], at(Level.ADDRESS));
     f32.set([width, height, layers, width * SUBTEXELS, height * SUBTEXELS], at(Level.FLOAT_SIZE));
+    f32.set([(width - 0.5) * SUBTEXELS, (height - 0.5) * SUBTEXELS], at(Level.LAST_CENTRE));
     i32.set([(width - 1) * SUBTEXELS - 1, (height - 1) * SUBTEXELS - 1], at(Level.INTERIOR));
   }
 }

@@ -5,6 +5,7 @@ import { f32x4, type FunctionBuilder, type I32, i32, i32x4, laneAddresses, type 
 import type { Kernel, Kernels } from '../runtime';
 import { absentComponent, encodeDepth, gatherElements } from '../texel';
 import {
+  BATCHED_PARAMETERS,
   Descriptor,
   gatheredComponent,
   type Lookup,
@@ -17,7 +18,8 @@ import {
 import { texelValue } from './filter';
 import type { Sampling } from './footprint';
 import { isBelow, isInside, levelsByLane, sharedLevel, texelAddress, times } from './level-view';
-import { emitGather, emitLodQuery, emitSample, type Request } from './sample';
+import { type Later, onePass, type Passes, TwoPasses } from './passes';
+import { emitGather, emitLodQuery, emitSample } from './sample';
 import { describeKey, type SamplerKey } from './sampler-key';
 
 /** Texels outside the texture come from address 0, which holds zeros. */
@@ -45,27 +47,30 @@ function swizzled({ format, swizzle }: SamplerKey, component: number): Channel |
 
 const isChannel = (source: Channel | V128): source is Channel => 'bits' in source;
 
-function emitLookup(sampling: Sampling, use: SlotUse, lookup: Lookup, operands: Operands<V128>): V128[] {
+function emitLookup(sampling: Sampling, use: SlotUse, lookup: Lookup, operands: Operands<V128>): Later {
   const { f, key } = sampling;
-  if (lookup.kind === 'queryLod') return emitLodQuery(sampling, operands);
+  if (lookup.kind === 'queryLod') return () => emitLodQuery(sampling, operands);
   const gathered = gatheredComponent(lookup);
   const components = returnedComponents(use, lookup);
   const sources = components.map((component) => swizzled(key, gathered < 0 ? component : gathered));
   const channels = [...new Set(sources.filter(isChannel))];
-  if (channels.length === 0) return sources as V128[];
+  if (channels.length === 0) return () => sources as V128[];
 
-  let reference: Request['reference'] = null;
-  if (key.compare !== GL.NONE && operands.reference.length > 0) {
-    const [given] = operands.reference;
-    reference = channels[0].kind === 'float' ? given : encodeDepth(f, channels[0], given);
-  }
-  if (gathered >= 0) return emitGather(sampling, operands, { channels, reference });
-  let values: V128[];
-  if (lookup.kind === 'fetch') {
+  const [given] = operands.reference;
+  const reference = (): V128 | null => {
+    if (key.compare === GL.NONE || !given) return null;
+    return f.let(channels[0].kind === 'float' ? given : encodeDepth(f, channels[0], given));
+  };
+  if (gathered >= 0) return () => emitGather(sampling, operands, { channels, reference });
+  const fetch = (): V128[] => {
     const words = gatherElements(f, key.format.bytes, laneAddresses(f, fetchAddress(sampling, operands)));
-    values = channels.map((channel) => texelValue(sampling, channel, null, words));
-  } else values = emitSample(sampling, lookup.kind, operands, { channels, reference });
-  return sources.map((source) => (isChannel(source) ? values[channels.indexOf(source)] : source));
+    return channels.map((channel) => texelValue(sampling, channel, null, words));
+  };
+  const finish = lookup.kind === 'fetch' ? fetch : emitSample(sampling, lookup.kind, operands, { channels, reference });
+  return () => {
+    const values = finish();
+    return sources.map((source) => (isChannel(source) ? values[channels.indexOf(source)] : source));
+  };
 }
 
 function unboundResults(use: SlotUse, lookup: Lookup): V128[] {
@@ -80,14 +85,43 @@ function unboundResults(use: SlotUse, lookup: Lookup): V128[] {
 export function lookupFunction(kernels: Kernels, use: SlotUse, lookup: Lookup, key: SamplerKey | null): Kernel {
   const counts = operandCounts(use, lookup);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const components = returnedComponents(use, lookup);
   const binding = key ? describeKey(key) : `unbound ${use.numberClass}`;
-  const name = `texture ${lookup.kind} ${lookup.offsets} ${use.shadow} ${use.components} ${total} ${binding}`;
-  const body = (f: FunctionBuilder, descriptor: I32, ...parameters: V128[]): void => {
-    if (!key) return f.return(...unboundResults(use, lookup));
+  const name = `texture ${Object.values(lookup).join(' ')} ${use.shadow} ${use.components} ${total} ${binding}`;
+
+  const start = (f: FunctionBuilder, passes: Passes, descriptor: I32, parameters: V128[]): Later => {
+    if (!key) return () => unboundResults(use, lookup);
     const entries = counts.map(([sort, count]) => [sort, parameters.splice(0, count)]);
-    const operands = Object.fromEntries(entries) as Operands<V128>;
-    f.return(...emitLookup({ f, key, descriptor, offsets: operands.offsets }, use, lookup, operands));
+    const given = Object.fromEntries(entries) as Operands<V128>;
+    const operands = { ...given, coordinates: given.coordinates.map((value) => f.let(value)) };
+    return emitLookup({ f, passes, key, descriptor, offsets: operands.offsets }, use, lookup, operands);
   };
-  const results = vectors(returnedComponents(use, lookup).length);
-  return kernels.shared(name, (module) => module.function(name, ['i32', ...vectors(total)], results, body));
+  const forOneQuad = (f: FunctionBuilder, descriptor: I32, ...parameters: V128[]): void =>
+    f.return(...start(f, onePass(f), descriptor, parameters)());
+  const forBlocks = (f: FunctionBuilder, descriptor: I32, from: I32, to: I32, stride: I32, carried: I32): void => {
+    const [block, cursor] = [f.local('i32'), f.local('i32')];
+    const passes = new TwoPasses(f, cursor);
+    const forEachBlock = (body: () => void): void => {
+      f.set(block, from);
+      f.set(cursor, carried);
+      f.while(i32.ltU(block, to), () => {
+        body();
+        f.increase(block, stride);
+        f.increase(cursor, passes.bytes);
+      });
+    };
+    const operands = vectors(total).map((_, index) => v128.load(block, 16 * index));
+    let finish: Later;
+    forEachBlock(() => (finish = start(f, passes, descriptor, operands)));
+    forEachBlock(() => {
+      // The operands may be needed until every result is known.
+      const results = finish().map((result) => f.let(result));
+      f.do(...results.map((result, index) => v128.store(block, 16 * components[index], result)));
+    });
+  };
+  return kernels.shared(name, (module) =>
+    lookup.batched
+      ? module.function(name, BATCHED_PARAMETERS, [], forBlocks)
+      : module.function(name, ['i32', ...vectors(total)], vectors(components.length), forOneQuad),
+  );
 }

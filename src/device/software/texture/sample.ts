@@ -1,4 +1,5 @@
 /** Filtered lookups: chooses levels, and filters within and between them. */
+import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
 import {
   clampFloat,
@@ -20,6 +21,7 @@ import {
   linearIndices,
   loadFootprint,
   loadTexel,
+  locate,
   nearestIndex,
   reduceCoordinate,
   type Sampling,
@@ -30,11 +32,13 @@ import {
 import { levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
 import { Level, SUBTEXELS } from './levels';
 import { type Detail, findDetail, type Probes } from './lod';
+import { type Later, onePass } from './passes';
 
 /** What a lookup is to give: these channels, or with a reference, the comparison with the only one. */
 export interface Request {
   readonly channels: readonly Channel[];
-  readonly reference: V128 | null;
+  /** May be called in either pass. */
+  reference(): V128 | null;
 }
 
 /** `coordinates` has one for each wrapped axis. `layer` is empty, or the layer or face. */
@@ -57,41 +61,48 @@ function findPoint({ f, key }: Sampling, base: LevelView, coordinates: readonly 
 }
 
 /** Skips the second sample where no lane gives it any weight. */
-function blendTwo(f: FunctionBuilder, fraction: V128, take: (index: number) => V128[]): V128[] {
-  const results = take(0).map((value) => f.let(value));
-  f.if(v128.anyTrue(fraction), () => {
-    const values = take(1);
-    const weight = f.let(fractionToFloat(fraction));
-    results.forEach((result, index) => f.set(result, lerp(result, values[index], weight)));
-  });
-  return results;
+function blendTwo({ f, passes }: Sampling, fraction: V128, take: (index: number) => Later): Later {
+  const first = take(0);
+  const withSecond = (): Later<V128[]> => {
+    const second = take(1);
+    const weights = passes.carry([fractionToFloat(fraction)]);
+    return (values) => {
+      const [others, [weight]] = [second(), weights()];
+      return values.map((value, index) => lerp(value, others[index], weight));
+    };
+  };
+  const blend = passes.fork(v128.anyTrue(fraction), withSecond, () => (values) => values);
+  return () => blend(first().map((value) => f.let(value)));
 }
 
 /** `snap` has the lanes that want the nearest texel, when the two filters differ. */
-function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V128 | null, request: Request): V128[] {
+function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V128 | null, request: Request): Later {
   const { f, key } = sampling;
-  const { channels, reference } = request;
+  const { channels } = request;
+  const decode = (words: Words): V128[] => {
+    const reference = request.reference();
+    return channels.map((channel) => f.let(texelValue(sampling, channel, reference, words)));
+  };
   if (!key.minLinear && !key.magLinear) {
     const indices = point.coordinates.map((coordinate, axis) => nearestIndex(sampling, level, axis, coordinate));
     const words = loadTexel(sampling, level, [...indices, ...point.layer]);
-    return channels.map((channel) => f.let(texelValue(sampling, channel, reference, words)));
+    return () => decode(words());
   }
   const [x, y, z] = point.coordinates.map((coordinate, axis) => {
     const scale = axis < 2 ? level.field(Level.SCALE, axis) : f32x4.mul(level.field(Level.FLOAT_SIZE, 2), SUBTEXELS);
     return toSubtexels(f, coordinate, scale, snap);
   });
-  const filter = (layer: readonly Index[]): V128[] =>
-    filterFootprint(sampling, channels, reference, loadFootprint(sampling, level, [x, y], layer));
-  if (key.shape === '2d' && key.mip === 'none' && !reference && key.format.bytes >= 8) {
-    const results = channels.map(() => f.local('v128'));
-    const keep = (values: V128[]): void => results.forEach((result, index) => f.set(result, values[index]));
-    const take = (words: Words): void => keep(channels.map((channel) => texelValue(sampling, channel, null, words)));
-    unlessAtCentres(sampling, level, [x, y], take, () => keep(filter([])));
-    return results;
+  const location = locate(sampling, level, [x, y], true);
+  const filter = (layer: readonly Index[]): Later => {
+    const footprint = loadFootprint(sampling, level, location, layer);
+    return () => filterFootprint(sampling, channels, request.reference(), footprint());
+  };
+  if (key.shape === '2d' && key.mip === 'none' && key.compare === GL.NONE && key.format.bytes >= 8) {
+    return unlessAtCentres(sampling, level, location, decode, () => filter([]));
   }
   if (!z) return filter(point.layer);
   const [slices, fraction] = linearIndices(sampling, level, 2, z);
-  return blendTwo(f, fraction, (index) => filter([slices[index]]));
+  return blendTwo(sampling, fraction, (index) => filter([slices[index]]));
 }
 
 function clampLod({ f, descriptor }: Sampling, lambda: V128): V128 {
@@ -128,7 +139,7 @@ function averageProbes(
   return sums.map((sum) => f32x4.div(sum, count));
 }
 
-export function emitSample(sampling: Sampling, kind: LookupKind, operands: Operands<V128>, request: Request): V128[] {
+export function emitSample(sampling: Sampling, kind: LookupKind, operands: Operands<V128>, request: Request): Later {
   const { f, key, offsets } = sampling;
   const base = sharedLevel(f, levelTable(sampling));
   const point = findPoint(sampling, base, operands.coordinates);
@@ -147,32 +158,33 @@ export function emitSample(sampling: Sampling, kind: LookupKind, operands: Opera
     quadEntry
       ? sharedLevel(f, i32.add(quadEntry, index * Level.BYTES))
       : levelsByLane(f, levelTable(sampling), whole(i32x4.add(level, index * (SUBTEXELS - 1))));
-  const take = (raw: readonly V128[]): V128[] => {
+  const take = (how: Sampling, raw: readonly V128[]): Later => {
     const coordinates = raw.map((value, axis) => {
       const reduced = reduceCoordinate(f, key.wraps[axis], value);
       // A linear filter is symmetric, so the mirrored half can take the short way too.
       const folds = isMirrored(key.wraps[axis]) && offsets.length === 0 && key.minLinear && key.magLinear;
       return folds ? f.let(f32x4.abs(reduced)) : reduced;
     });
-    const within = (chosen: LevelView): V128[] =>
-      sampleLevel(sampling, chosen, { ...point, coordinates }, snap, request);
+    const within = (chosen: LevelView): Later => sampleLevel(how, chosen, { ...point, coordinates }, snap, request);
     if (key.mip !== 'linear') return within(key.mip === 'none' ? base : view(0));
-    return blendTwo(f, fraction, (index) => within(view(index)));
+    return blendTwo(how, fraction, (index) => within(view(index)));
   };
-  if (!detail?.probes) return take(point.coordinates);
-  return averageProbes(f, detail.probes, request.channels.length, point.coordinates, take);
+  if (!detail?.probes) return take(sampling, point.coordinates);
+  const probe = (coordinates: V128[]): V128[] => take({ ...sampling, passes: onePass(f) }, coordinates)();
+  return sampling.passes.carry(averageProbes(f, detail.probes, request.channels.length, point.coordinates, probe));
 }
 
 /** One channel of the four texels that a linear filter would use. */
-export function emitGather(sampling: Sampling, operands: Operands<V128>, { channels, reference }: Request): V128[] {
+export function emitGather(sampling: Sampling, operands: Operands<V128>, request: Request): V128[] {
   const { f, key } = sampling;
   const base = sharedLevel(f, levelTable(sampling));
   const { coordinates, layer } = findPoint(sampling, base, operands.coordinates);
   const positions = coordinates.map((value, axis) =>
     toSubtexels(f, reduceCoordinate(f, key.wraps[axis], value), base.field(Level.SCALE, axis), null),
   );
-  const { texels } = loadFootprint(sampling, base, positions, layer);
-  return [2, 3, 1, 0].map((tap) => texelValue(sampling, channels[0], reference, texels[tap]));
+  const { texels } = loadFootprint(sampling, base, locate(sampling, base, positions, false), layer)();
+  const reference = request.reference();
+  return [2, 3, 1, 0].map((tap) => texelValue(sampling, request.channels[0], reference, texels[tap]));
 }
 
 export function emitLodQuery(sampling: Sampling, operands: Operands<V128>): V128[] {

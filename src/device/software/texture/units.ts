@@ -1,4 +1,5 @@
 import type { ImageAccess, Node, TextureAccess } from '../../../glsl/ir/ir';
+import { splitAtLookups } from '../../../glsl/ir/lookup-phases';
 import { walk } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
 import { i32, type V128 } from '../../../wasm';
@@ -12,19 +13,24 @@ import { SamplerBinder } from './sampler-binding';
 const COLOUR_MODES: readonly TextureAccess['mode'][] = ['sample', 'lod', 'gradient', 'fetch'];
 
 function findBinders(code: ProgramCode): SamplerBinder[] {
+  if (code.samplers.length === 0) return [];
   const lookups = code.samplers.map(() => 0);
   const components = code.samplers.map(() => 0);
+  const phases = code.fragment ? splitAtLookups(code.fragment).phases : [];
+  const batched = new Set(
+    phases.flatMap(({ batches }) => batches.flatMap(({ lookups }) => lookups.map(({ access }) => access))),
+  );
   const visit = (node: Node): void => {
     if (node.kind === 'result' && node.source.kind === 'texture' && COLOUR_MODES.includes(node.source.mode)) {
       components[node.source.sampler.first] |= 1 << node.component;
     } else if (node.kind === 'texture' && lookupIndex(node) >= 0) {
       const { first, count, index } = node.sampler;
-      for (let slot = first; slot < first + (index ? count : 1); slot++) lookups[slot] |= 1 << lookupIndex(node);
+      const bit = 1 << lookupIndex(node, batched.has(node));
+      for (let slot = first; slot < first + (index ? count : 1); slot++) lookups[slot] |= bit;
       // The slots of an array that is indexed at run time must all have the same signature.
       if (index) components.fill(15, first, first + count);
     }
   };
-  if (code.samplers.length === 0) return [];
   for (const shader of [code.vertex, code.fragment, code.compute]) if (shader) walk(shader.body, visit);
   return code.samplers.map(
     (slot, index) => new SamplerBinder({ ...slot, components: components[index] }, lookups[index]),

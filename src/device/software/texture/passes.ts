@@ -1,0 +1,111 @@
+/**
+ * A lookup has two halves: finding the texels' addresses, and loading and filtering them. Each waits long for its own
+ * results, so for many quads it is faster to finish the first half of all before starting the second.
+ */
+import { type FunctionBuilder, type I32, i32, laneAddresses, LANES, type Local, type V128, v128 } from '../../../wasm';
+
+/** Emits the second half. Of the first half's values it may use only those that were carried. */
+export type Later<Input = void> = (input: Input) => V128[];
+
+export interface Passes {
+  carry(values: readonly V128[]): Later;
+  carryAddresses(addresses: V128): () => I32[];
+  carryWord(word: I32): I32;
+  /** Both halves take the same branch. */
+  fork<Input = void>(condition: I32, whenTrue: () => Later<Input>, whenFalse: () => Later<Input>): Later<Input>;
+}
+
+function choose(f: FunctionBuilder, condition: I32, whenTrue: () => V128[], whenFalse: () => V128[]): V128[] {
+  const results: Local<'v128'>[] = [];
+  const keep = (values: V128[]): void =>
+    values.forEach((value, index) => f.set((results[index] ??= f.local('v128')), value));
+  f.if(
+    condition,
+    () => keep(whenTrue()),
+    () => keep(whenFalse()),
+  );
+  return results;
+}
+
+/** For one quad, whose second half follows at once. */
+export function onePass(f: FunctionBuilder): Passes {
+  return {
+    carry(values) {
+      const held = values.map((value) => f.let(value));
+      return () => held;
+    },
+    carryAddresses: (addresses) => () => laneAddresses(f, addresses),
+    carryWord: (word) => f.let(word),
+    fork: (condition, whenTrue, whenFalse) => (input) =>
+      choose(
+        f,
+        condition,
+        () => whenTrue()(input),
+        () => whenFalse()(input),
+      ),
+  };
+}
+
+/** More than the two footprints of a trilinear 3D lookup take, in the widest format. */
+export const MOST_CARRIED_BYTES = 2048;
+
+/** Carries values in memory, `bytes` for each quad, from `cursor` on. */
+export class TwoPasses implements Passes {
+  bytes = 0;
+
+  constructor(
+    private readonly f: FunctionBuilder,
+    private readonly cursor: I32,
+  ) {}
+
+  carry(values: readonly V128[]): Later {
+    const offsets = values.map((value) => this.store(value));
+    return () => offsets.map((offset) => this.f.let(v128.load(this.cursor, offset)));
+  }
+
+  carryAddresses(addresses: V128): () => I32[] {
+    const offset = this.store(addresses);
+    return () => LANES.map((lane) => this.f.let(i32.load(this.cursor, offset + 4 * lane)));
+  }
+
+  carryWord(word: I32): I32 {
+    const offset = this.reserve();
+    this.f.do(i32.store(this.cursor, offset, word));
+    return i32.load(this.cursor, offset);
+  }
+
+  fork<Input>(condition: I32, whenTrue: () => Later<Input>, whenFalse: () => Later<Input>): Later<Input> {
+    const { f } = this;
+    const held = f.let(condition);
+    const taken = this.carryWord(held);
+    const start = this.bytes;
+    let end = start;
+    const halves: Later<Input>[] = [];
+    // The branches share their room.
+    const [first, second] = [whenTrue, whenFalse].map((branch) => () => {
+      this.bytes = start;
+      halves.push(branch());
+      end = Math.max(end, this.bytes);
+    });
+    f.if(held, first, second);
+    this.bytes = end;
+    return (input) =>
+      choose(
+        f,
+        taken,
+        () => halves[0](input),
+        () => halves[1](input),
+      );
+  }
+
+  private store(value: V128): number {
+    const offset = this.reserve();
+    this.f.do(v128.store(this.cursor, offset, value));
+    return offset;
+  }
+
+  private reserve(): number {
+    if (this.bytes === MOST_CARRIED_BYTES) throw new Error('A lookup carries more than there is room for');
+    return (this.bytes += 16) - 16;
+  }
+}
