@@ -21,7 +21,7 @@ export interface DeviceBuffer {
   readonly size: number;
   /** Replaces the storage with `data`, or with zeros. Earlier draws keep the old bytes. */
   allocate(size: number, usage: BufferUsage, data: ArrayBufferView | null): void;
-  write(offset: number, data: ArrayBufferView): void;
+  write(offset: number, data: ArrayBufferView, byteLength?: number): void;
   /** The caller promises that no pending draw uses these bytes. */
   writeUnsynchronized(offset: number, data: ArrayBufferView): void;
   read(offset: number, into: ArrayBufferView): void;

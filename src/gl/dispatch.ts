@@ -34,7 +34,7 @@ const STATUS_CALLS = /^get(Error|GraphicsResetStatus|DebugMessageLog)$/;
 const ENDING_CALLS = /^(unmap|getSyncParameter|getQueryParameter|getQueryObject)/;
 
 /** These frequent calls wait for no draw, so they do not ask the device whether it still works. */
-const QUIET_CALLS =
+export const QUIET_CALLS =
   /^(bufferSubData|namedBufferSubData|bind|uniform|programUniform|use|active|enable|disable|vertex|normal|color|texCoord|multiTex)/;
 
 const RESULTS_OF_REJECTED_CALLS: [RegExp, () => unknown][] = [

@@ -7,6 +7,7 @@ function intrinsic<Value>(prototype: object, key: PropertyKey): Getter<Value> {
 const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype) as object;
 const typedArrayName = intrinsic<string | undefined>(typedArrayPrototype, Symbol.toStringTag);
 const typedArrayBuffer = intrinsic<ArrayBufferLike>(typedArrayPrototype, 'buffer');
+const typedArrayBytes = intrinsic<number>(typedArrayPrototype, 'byteLength');
 const dataViewBuffer = intrinsic<ArrayBufferLike>(DataView.prototype, 'buffer');
 
 /** Such as `'Float32Array'`, whatever the view's realm or subclass. */
@@ -27,10 +28,9 @@ function dataViewLength(view: ArrayBufferView): number {
   }
 }
 
-/** Like `view.byteLength`, which Node 20 does not inline, and which throws for a detached DataView. */
+/** Like `view.byteLength`, which Node 20 is slow to find, and which throws for a detached DataView. */
 export function byteLengthOf(view: ArrayBufferView): number {
-  const { BYTES_PER_ELEMENT, length } = view as Partial<Uint8Array>;
-  return BYTES_PER_ELEMENT === undefined ? dataViewLength(view) : length! * BYTES_PER_ELEMENT;
+  return typedArrayName.call(view) === undefined ? dataViewLength(view) : typedArrayBytes.call(view);
 }
 
 /** The bytes of any view, without a copy. A detached view has none. */

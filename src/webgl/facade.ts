@@ -1,5 +1,6 @@
 /** Turns implementations into the methods of contexts and extension objects. */
 import * as GL from '../constants.generated';
+import { QUIET_CALLS } from '../gl/dispatch';
 import { checkInternal } from './idl';
 import type { Session } from './session';
 
@@ -71,14 +72,16 @@ export class Facade {
     // V8 inlines the method into its caller, and then knows `call` and `required` as constants and drops `args`.
     methodFor = (name, call) => {
       const required = call.length - 1;
+      const watchesDevice = !QUIET_CALLS.test(name);
       return function (...args) {
         const session = this.#session;
         if (args.length < required) throw new TypeError(`${name} needs ${required} arguments, and got ${args.length}`);
         const { gl } = session;
-        if (gl.detours !== 0 || gl.device.lostReason !== null) return takeDetour(session, name, call, ...args);
+        if (gl.detours !== 0 || (watchesDevice && gl.device.lostReason !== null))
+          return takeDetour(session, name, call, ...args);
         try {
           const result = call(session, ...args);
-          if (!gl.destroyed && gl.device.lostReason !== null) session.loseToDevice();
+          if (watchesDevice && !gl.destroyed && gl.device.lostReason !== null) session.loseToDevice();
           return result;
         } catch (thrown) {
           return rejected(session, name, thrown);

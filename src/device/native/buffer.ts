@@ -106,9 +106,8 @@ export class NativeBuffer implements DeviceBuffer {
     this.clearing = true;
   }
 
-  write(offset: number, data: ArrayBufferView): void {
+  write(offset: number, data: ArrayBufferView, bytes = data.byteLength): void {
     const { driver } = this;
-    const bytes = data.byteLength;
     if (bytes === 0) return;
     if (driver.unzeroed === this && offset === this.definedBytes) {
       this.definedBytes += bytes;

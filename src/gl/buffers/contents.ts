@@ -27,7 +27,7 @@ function write(gl: Context, buffer: BufferObject, offset: number, data: ArrayBuf
   }
   if (size === 0) return;
   const { waits } = gl.device;
-  buffer.storage.write(offset, data);
+  buffer.storage.write(offset, data, size);
   buffer.bytesSent += size;
   noteWaits(gl, buffer, waits, 'Writing');
 }

@@ -110,7 +110,8 @@ function update(
   if (gl.api.es) checkEsFormatAndType(gl.api, format, type);
   const region = new Region(texture, level, face, box);
   if (gl.api.es) checkEsUpdate(gl.api, region.image.format, format, type);
-  const data = locate(gl, transferFor(gl, region.image.format, format, type), { ...box, dimensions }, source);
+  const extent = { width: box.width, height: box.height, depth: box.depth, dimensions };
+  const data = locate(gl, transferFor(gl, region.image.format, format, type), extent, source);
   const { pieces } = region;
   if (!data && (gl.api.es || pieces.length > 0)) {
     (typeof source === 'number' ? invalidOperation : invalidValue)(

@@ -63,8 +63,7 @@ export class SoftwareBuffer implements DeviceBuffer {
     if (data) this.writeNow(0, data);
   }
 
-  write(offset: number, data: ArrayBufferView): void {
-    const size = byteLengthOf(data);
+  write(offset: number, data: ArrayBufferView, size = byteLengthOf(data)): void {
     if (!this.stream.isBusy(this.usage) || this.moveAround(offset, size)) this.writeNow(offset, data, size);
     else this.writeInTurn(offset, data);
   }

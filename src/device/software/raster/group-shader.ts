@@ -20,6 +20,8 @@ import { emitBatchedLookup } from '../texture';
 import { FragmentInputs, type InputKey } from './fragment-inputs';
 import { coveredLanes, loadQuad, type QueuedQuad } from './quad';
 
+const SHORT_PHASE_NODES = 12;
+
 export type Shaded = Pick<ShaderResult, 'output' | 'live'>;
 
 /** The locals of the kernel around the shader. */
@@ -50,6 +52,8 @@ export class GroupShader {
   private readonly batches: readonly (readonly Batch[])[];
   /** One for all phases, so that a quad goes nowhere in one that it did not go in those before. */
   private readonly pairs: boolean;
+  /** Whether the last of several phases is so short that it is run where its results are used. */
+  private readonly endsShort: boolean;
   private readonly resources: I32;
   private readonly frames: I32;
   /** After the phases' own vectors. `fuel` is there only if there are several phases. */
@@ -83,10 +87,11 @@ export class GroupShader {
     );
     for (const emitter of this.emitters) emitter.hoist();
     this.pairs = preferPairs(plans);
+    this.endsShort = plans.length > 1 && !plans[0].traits.loops && plans.at(-1)!.work.length <= SHORT_PHASE_NODES;
   }
 
   shade(group: Group): void {
-    for (const [phase, batches] of this.batches.entries()) {
+    for (const [phase, batches] of this.batches.slice(0, this.endsShort ? -1 : undefined).entries()) {
       this.forEachQuad(group, this.pairs, (cursors) => this.runPhase(phase, group.sample, cursors));
       const quads = i32.divU(i32.sub(group.to, group.from), QUAD.BYTES);
       const end = batches.length > 0 && this.f.let(i32.add(this.frames, i32.mul(quads, this.offsets.end)));
@@ -95,16 +100,25 @@ export class GroupShader {
   }
 
   forEachResult(group: Group, use: (quad: QueuedQuad, result: Shaded) => void): void {
-    const { f, outputs, offsets } = this;
-    this.forEachQuad(group, false, ([{ quad, frame }]) => {
+    const { f, offsets } = this;
+    this.forEachQuad(group, false, (cursors) => {
+      const [{ quad, frame }] = cursors;
       const live = f.let(v128.load(frame, offsets.live));
       this.unlessEmpty([live], () => {
-        const vectors = outputs.map((_, index) => f.let(v128.load(frame, offsets.outputs + 16 * index)));
-        const output: Shaded['output'] = (name, index) =>
-          vectors[outputs.findIndex((each) => each.name === name && each.index === index)];
-        use(loadQuad(f, quad), { live, output });
+        this.cursors = cursors;
+        const result = this.endsShort ? this.emitters.at(-1)!.run([live])[0] : this.loadResult(frame, live);
+        use(loadQuad(f, quad), result);
       });
     });
+  }
+
+  private loadResult(frame: I32, live: V128): Shaded {
+    const { f, outputs, offsets } = this;
+    const vectors = outputs.map((_, index) => f.let(v128.load(frame, offsets.outputs + 16 * index)));
+    return {
+      live,
+      output: (name, index) => vectors[outputs.findIndex((each) => each.name === name && each.index === index)],
+    };
   }
 
   private hostOf(phase: number, uniforms: I32): ShaderHost {

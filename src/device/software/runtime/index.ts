@@ -2,4 +2,4 @@ export { PENDING_BYTES_BUDGET } from './deferred-frees';
 export type { Kernel, KernelBuilder, Kernels } from './kernels';
 export { Failure, SCRATCH_BYTES, SCRATCH_OFFSET } from './protocol';
 export { alignUp, record, type RecordLayout } from './record';
-export { Stream, Usage } from './stream';
+export { IMMEDIATE_NANOSECONDS, Stream, Usage } from './stream';

@@ -6,7 +6,7 @@ import type { Runtime } from './runtime';
 import type { Owned, ShareGroup } from './share-group';
 
 /** Work this short is done at once when nothing is pending, which keeps its storage from being busy. */
-const IMMEDIATE_NANOSECONDS = 20_000;
+export const IMMEDIATE_NANOSECONDS = 20_000;
 
 /** Workers start at once on what holds storage this large, so that it can be reused while it is still in the cache. */
 const EAGER_BYTES = 2 ** 18;

@@ -162,10 +162,23 @@ function producePixels(f: FunctionBuilder, operation: RowOperation, source: Sour
   return result;
 }
 
+const traits = new WeakMap<RowOperation, { name: string; copies: boolean }>();
+
+function traitsOf(operation: RowOperation): { name: string; copies: boolean } {
+  const { filter, planes } = operation;
+  if (!traits.has(operation)) {
+    const copies = filter === 'same' && planes === 1 && isPlainCopy(operation);
+    traits.set(operation, { name: `rows ${conversionKey(operation)} ${filter} ${planes}`, copies });
+  }
+  return traits.get(operation)!;
+}
+
+export const copiesBytes = (operation: RowOperation): boolean => traitsOf(operation).copies;
+
 function emitRow(f: FunctionBuilder, operation: RowOperation, source: Omit<Source, 'x'>, row: I32, spare: I32): void {
   const { bytes } = operation.to;
   const width = f.let(i32.load(source.args, RowArguments.WIDTH));
-  if (operation.filter === 'same' && operation.planes === 1 && isPlainCopy(operation)) {
+  if (copiesBytes(operation)) {
     f.do(memory.copy(row, i32.add(source.address, i32.mul(source.y, source.rowBytes)), i32.mul(width, bytes)));
     return;
   }
@@ -185,7 +198,7 @@ function emitRow(f: FunctionBuilder, operation: RowOperation, source: Omit<Sourc
 export const ROW_SCRATCH_BYTES = SCRATCH_OFFSET + 64;
 
 export function rowKernel(stream: Stream, operation: RowOperation): Kernel {
-  const name = `rows ${conversionKey(operation)} ${operation.filter} ${operation.planes}`;
+  const { name } = traitsOf(operation);
   return stream.kernels.shared(name, (module) =>
     module.function(name, ['i32', 'i32', 'i32'], [], (f, args, job, scratch) => {
       const field = (offset: number): I32 => i32.load(args, offset);

@@ -1,6 +1,6 @@
 /** Runs the row kernel over a block of pixels, as a task or at once. */
-import type { Stream, Usage } from '../runtime';
-import { ROW_SCRATCH_BYTES, RowArguments, rowKernel, type RowOperation } from './row-kernel';
+import { IMMEDIATE_NANOSECONDS, type Stream, type Usage } from '../runtime';
+import { copiesBytes, ROW_SCRATCH_BYTES, RowArguments, rowKernel, type RowOperation } from './row-kernel';
 
 /** A block of pixels in the heap. Strides may be negative or 0. */
 export interface Pixels {
@@ -40,9 +40,18 @@ export const FREE_SCRATCH_OFFSET = 256;
 
 function writeArguments({ heap }: Stream, args: number, work: RowWork<Pixels>, rowsPerJob: number): void {
   const { source, target, extent, mapping } = work;
-  const from = [source.address, source.rowBytes, source.imageBytes, source.planeBytes ?? 0];
-  const to = [target.address, target.rowBytes, target.imageBytes];
-  heap.i32.set([...from, ...to, extent.width, extent.height, extent.height * extent.depth, rowsPerJob], args >>> 2);
+  const words = heap.i32;
+  words[(args + RowArguments.SOURCE) >>> 2] = source.address;
+  words[(args + RowArguments.SOURCE_ROW) >>> 2] = source.rowBytes;
+  words[(args + RowArguments.SOURCE_IMAGE) >>> 2] = source.imageBytes;
+  words[(args + RowArguments.SOURCE_PLANE) >>> 2] = source.planeBytes ?? 0;
+  words[(args + RowArguments.TARGET) >>> 2] = target.address;
+  words[(args + RowArguments.TARGET_ROW) >>> 2] = target.rowBytes;
+  words[(args + RowArguments.TARGET_IMAGE) >>> 2] = target.imageBytes;
+  words[(args + RowArguments.WIDTH) >>> 2] = extent.width;
+  words[(args + RowArguments.HEIGHT) >>> 2] = extent.height;
+  words[(args + RowArguments.ROWS) >>> 2] = extent.height * extent.depth;
+  words[(args + RowArguments.ROWS_PER_JOB) >>> 2] = rowsPerJob;
   if (mapping) heap.f32.set(mapping, (args + RowArguments.ORIGIN) >>> 2);
 }
 
@@ -61,8 +70,10 @@ export function submitRows(stream: Stream, work: RowWork<StoredPixels>): void {
   const { width, height, depth } = work.extent;
   const rows = height * depth;
   if (width * rows === 0) return;
-  const kernel = rowKernel(stream, work.operation);
   const perRow = 20 + width * nanosecondsPerPixel(work.operation);
+  const isFree = !stream.isBeingWritten(work.source.usage) && !stream.isBusy(work.target.usage);
+  if (isFree && !rowsMayOverlap(work) && rows * perRow < IMMEDIATE_NANOSECONDS) return runRows(stream, work);
+  const kernel = rowKernel(stream, work.operation);
   const rowsPerJob = rowsMayOverlap(work) ? rows : Math.ceil(JOB_NANOSECONDS / perRow);
   const args = stream.beginTask(RowArguments.BYTES);
   writeArguments(stream, args, work, rowsPerJob);
@@ -73,6 +84,11 @@ export function submitRows(stream: Stream, work: RowWork<StoredPixels>): void {
 
 /** For pixels that no pending work needs: it leaves the draws that are being gathered undisturbed. */
 export function runRows(stream: Stream, work: RowWork<Pixels>): void {
+  const { operation, source, target, extent } = work;
+  const rowBytes = extent.width * operation.to.bytes;
+  const isUnbroken = extent.depth === 1 && source.rowBytes === rowBytes && target.rowBytes === rowBytes;
+  if (isUnbroken && copiesBytes(operation))
+    return stream.heap.copy(target.address, source.address, extent.height * rowBytes);
   const args = stream.scratch + ARGUMENTS_OFFSET;
   writeArguments(stream, args, work, work.extent.height * work.extent.depth);
   rowKernel(stream, work.operation).run(args, 0, stream.scratch);

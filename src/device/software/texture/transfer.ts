@@ -4,8 +4,7 @@ import { copyBytes } from '../../../platform/copy';
 import type { PixelData } from '../../resources';
 import type { SoftwareBuffer } from '../memory/buffer';
 import { type Stream, Usage } from '../runtime';
-import { isPlainCopy } from '../texel/convert';
-import type { RowOperation } from './row-kernel';
+import { copiesBytes, type RowOperation } from './row-kernel';
 import { type Extent, FREE_SCRATCH_OFFSET, type Pixels, runRows, type StoredPixels, submitRows } from './rows';
 
 /** Client pixels pass through scratch in pieces that stay in the CPU's cache. */
@@ -14,13 +13,16 @@ const PIECE_BYTES = 256 * 1024;
 /** Shorter rows cost less through scratch than with a call for each. */
 const LONG_ROW_BYTES = 16384;
 
-export const unfiltered = (from: Format, to: Format): RowOperation => ({
-  from,
-  to,
-  srgb: false,
-  filter: 'same',
-  planes: 1,
-});
+const unfilteredOperations = new WeakMap<Format, WeakMap<Format, RowOperation>>();
+
+/** One object for each pair, by which a small transfer finds its kernel sooner than by a name. */
+export function unfiltered(from: Format, to: Format): RowOperation {
+  let byTarget = unfilteredOperations.get(from);
+  if (!byTarget) unfilteredOperations.set(from, (byTarget = new WeakMap()));
+  let operation = byTarget.get(to);
+  if (!operation) byTarget.set(to, (operation = { from, to, srgb: false, filter: 'same', planes: 1 }));
+  return operation;
+}
 
 /** Whole rows of one image. */
 interface Piece {
@@ -69,7 +71,7 @@ function copyDirectly(
 ): boolean {
   const tight = width * data.format.bytes;
   const rows = stored.rowBytes === tight && data.rowBytes === tight ? height : 1;
-  if ((rows < height && tight < LONG_ROW_BYTES) || !isPlainCopy(operation)) return false;
+  if ((rows < height && tight < LONG_ROW_BYTES) || !copiesBytes(operation)) return false;
   for (let z = 0; z < depth; z++) {
     for (let y = 0; y < height; y += rows) {
       const start = startOf(data.offset, data, { y, z });
