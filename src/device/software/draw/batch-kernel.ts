@@ -1,9 +1,18 @@
 /** The kernel of every batch of draws: its first jobs do geometry, and the rest each draw a band. */
-import { type DefinedFunction, i32, i8x16, type ModuleBuilder, v128 } from '../../../wasm';
+import {
+  atomic,
+  type DefinedFunction,
+  type FunctionBuilder,
+  type I32,
+  i32,
+  i8x16,
+  type ModuleBuilder,
+  v128,
+} from '../../../wasm';
 import { GEOMETRY_PARAMETERS, takeFromArena } from '../geometry/geometry-kernel';
 import { defineBand } from '../raster/band';
-import type { Kernel, Kernels } from '../runtime';
-import { BATCH, DRAW, JOB, PRIMITIVE } from './records';
+import { type Kernel, type Kernels, THREAD_NUMBER } from '../runtime';
+import { BATCH, DRAW, JOB, PRIMITIVE, SHARE } from './records';
 
 /** A band looks at 32 primitives at a time, and culling writes one record more than it keeps. */
 const BAND_PADDING_BYTES = 64;
@@ -11,10 +20,10 @@ const BAND_PADDING_BYTES = 64;
 function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
   return module.function('geometryJob', ['i32', 'i32', 'i32'], [], (f, batch, job, scratch) => {
     const capacity = f.let(i32.add(i32.load(job, JOB.capacity), 1));
-    const bands = takeFromArena(f, batch, i32.add(i32.shl(capacity, 1), BAND_PADDING_BYTES));
+    const bands = takeFromArena(f, job, i32.add(i32.shl(capacity, 1), BAND_PADDING_BYTES));
     f.do(
       i32.store(job, JOB.bands, bands),
-      i32.store(job, JOB.primitives, takeFromArena(f, batch, i32.mul(capacity, PRIMITIVE.BYTES))),
+      i32.store(job, JOB.primitives, takeFromArena(f, job, i32.mul(capacity, PRIMITIVE.BYTES))),
       i32.store(job, JOB.count, 0),
     );
     const draw = f.let(i32.load(job, JOB.firstDraw));
@@ -42,16 +51,31 @@ function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
   });
 }
 
+/** The queue grants as many turns as there are jobs or bands, so some share has one left. */
+function claim(f: FunctionBuilder, batch: I32, scratch: I32, next: number, end: number): I32 {
+  const number = f.let(i32.load(scratch, THREAD_NUMBER));
+  const claimed = f.local('i32');
+  f.loop((again) => {
+    const place = i32.mul(i32.remU(number, i32.load(batch, BATCH.shareCount)), SHARE.BYTES);
+    const share = f.let(i32.add(i32.load(batch, BATCH.shares), place));
+    f.set(claimed, atomic.add(share, next, 1));
+    f.increase(number, 1);
+    f.branchIf(again, i32.geU(claimed, i32.load(share, end)));
+  });
+  return claimed;
+}
+
 export function batchKernel(kernels: Kernels): Kernel {
   return kernels.shared('batch', (module) => {
     const geometryJob = defineGeometryJob(module);
     const band = defineBand(kernels, module);
-    return module.function('batch', ['i32', 'i32', 'i32'], [], (f, batch, job, scratch) => {
-      const jobCount = f.let(i32.load(batch, BATCH.jobCount));
-      f.if(
-        i32.ltU(job, jobCount),
-        () => f.call(geometryJob, batch, i32.add(i32.load(batch, BATCH.jobs), i32.mul(job, JOB.BYTES)), scratch),
-        () => f.call(band, batch, i32.sub(job, jobCount), scratch),
+    return module.function('batch', ['i32', 'i32', 'i32'], [], (f, batch, turn, scratch) => {
+      const doGeometry = (): void => {
+        const job = claim(f, batch, scratch, SHARE.job, SHARE.jobEnd);
+        f.call(geometryJob, batch, i32.add(i32.load(batch, BATCH.jobs), i32.mul(job, JOB.BYTES)), scratch);
+      };
+      f.if(i32.ltU(turn, i32.load(batch, BATCH.jobCount)), doGeometry, () =>
+        f.call(band, batch, claim(f, batch, scratch, SHARE.band, SHARE.bandEnd), scratch),
       );
     });
   });

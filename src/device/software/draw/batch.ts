@@ -5,7 +5,7 @@ import type { OpenBatch } from '../runtime/queue';
 import type { Runtime } from '../runtime/runtime';
 import type { SoftwareTexture } from '../texture';
 import { batchKernel } from './batch-kernel';
-import { BATCH, DRAW, JOB, SURFACE } from './records';
+import { BATCH, DRAW, JOB, SHARE, SURFACE } from './records';
 import { JOB_PRIMITIVES, MOST_BANDS } from './scratch';
 
 /**
@@ -15,6 +15,7 @@ import { JOB_PRIMITIVES, MOST_BANDS } from './scratch';
 const ARENA_BYTES = 32 * 2 ** 20;
 const MOST_JOBS = 128;
 const JOB_DRAWS = 128;
+const MOST_SHARES = 16;
 /** After this many, workers start on the draws while the caller records more. */
 const OVERLAP_DRAWS = 2048;
 
@@ -36,6 +37,8 @@ export class Batch implements OpenBatch {
   private kernel: Kernel | null = null;
   private address = 0;
   private jobs = 0;
+  private shares = 0;
+  private readonly shareCount: number;
   private jobCount = 0;
   private lastDraw = 0;
   private jobDraws = 0;
@@ -43,9 +46,14 @@ export class Batch implements OpenBatch {
   private draws = 0;
   private primitives = 0;
   private arenaBytes = 0;
+  /** The same before the newest piece, and before each job. */
+  private earlierBytes = 0;
+  private readonly bytesBeforeJob: number[] = [];
   private rasterises = false;
 
-  constructor(private readonly stream: Stream) {}
+  constructor(private readonly stream: Stream) {
+    this.shareCount = Math.min(stream.threads, MOST_SHARES);
+  }
 
   /** Makes sure that a batch with room for one more piece is open. This may change the stream's serial. */
   makeRoom(target: RenderTarget, arenaBytes: number): void {
@@ -61,6 +69,7 @@ export class Batch implements OpenBatch {
     ) {
       this.open(target);
     }
+    this.earlierBytes = this.arenaBytes;
     this.arenaBytes += arenaBytes;
   }
 
@@ -68,6 +77,7 @@ export class Batch implements OpenBatch {
   add(draw: number, primitives: number, rasterises: boolean): void {
     const words = this.stream.heap.i32;
     if (this.jobCount === 0 || this.jobDraws === JOB_DRAWS || this.jobPrimitives + primitives > JOB_PRIMITIVES) {
+      this.bytesBeforeJob[this.jobCount] = this.earlierBytes;
       words[(this.jobs + this.jobCount++ * JOB.BYTES + JOB.firstDraw) >>> 2] = draw;
       this.jobDraws = this.jobPrimitives = 0;
     } else words[(this.lastDraw + DRAW.next) >>> 2] = draw;
@@ -90,7 +100,25 @@ export class Batch implements OpenBatch {
     const pixels = this.rasterises ? target.width * target.height : 0;
     const nanoseconds = this.primitives * PRIMITIVE_NANOSECONDS + pixels * PIXEL_NANOSECONDS;
     // Even a batch that ran out of memory before its first draw takes its serial, which storage has been marked with.
-    stream.submitInTwoPhases(this.kernel!, this.address, jobCount, Math.max(1, jobCount + bands), nanoseconds);
+    const turns = Math.max(1, jobCount + bands);
+    this.writeShares(turns - jobCount);
+    stream.submitInTwoPhases(this.kernel!, this.address, jobCount, turns, nanoseconds);
+  }
+
+  private writeShares(bands: number): void {
+    const { jobCount, shareCount, shares } = this;
+    const words = this.stream.heap.i32;
+    const arena = arenas.get(this.stream.runtime)!;
+    for (let index = 0, job = 0, band = 0; index < shareCount; index++) {
+      const share = shares + index * SHARE.BYTES;
+      const jobEnd = Math.ceil((jobCount * (index + 1)) / shareCount);
+      words[(share + SHARE.job) >>> 2] = job;
+      words[(share + SHARE.jobEnd) >>> 2] = jobEnd;
+      words[(share + SHARE.band) >>> 2] = band;
+      words[(share + SHARE.bandEnd) >>> 2] = band = Math.ceil((bands * (index + 1)) / shareCount);
+      if (job < jobEnd) words[(share + SHARE.arena) >>> 2] = arena + this.bytesBeforeJob[job];
+      for (; job < jobEnd; job++) words[(this.jobs + job * JOB.BYTES + JOB.share) >>> 2] = share;
+    }
   }
 
   private open(target: RenderTarget): void {
@@ -98,15 +126,17 @@ export class Batch implements OpenBatch {
     const { runtime, heap } = stream;
     this.kernel ??= batchKernel(stream.kernels);
     if (!arenas.has(runtime)) arenas.set(runtime, heap.allocate(ARENA_BYTES));
-    const address = stream.beginTask(BATCH.BYTES + MOST_JOBS * JOB.BYTES);
+    const address = stream.beginTask(BATCH.BYTES + MOST_JOBS * JOB.BYTES + this.shareCount * SHARE.BYTES);
     this.address = address;
     this.jobs = address + BATCH.BYTES;
+    this.shares = this.jobs + MOST_JOBS * JOB.BYTES;
     this.jobCount = this.draws = this.primitives = this.arenaBytes = 0;
     this.rasterises = false;
 
     const words = heap.i32;
     words[(address + BATCH.jobs) >>> 2] = this.jobs;
-    words[(address + BATCH.arena) >>> 2] = arenas.get(runtime)!;
+    words[(address + BATCH.shares) >>> 2] = this.shares;
+    words[(address + BATCH.shareCount) >>> 2] = this.shareCount;
     words[(address + BATCH.bandShift) >>> 2] = bandShiftFor(target);
     words[(address + BATCH.width) >>> 2] = target.width;
     words[(address + BATCH.height) >>> 2] = target.height;

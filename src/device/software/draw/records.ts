@@ -8,8 +8,8 @@ export const SURFACE = record({ address: 1, rowBytes: 1, sampleBytes: 1 });
 export const BATCH = record({
   jobs: 1,
   jobCount: 1,
-  /** The next free byte for vertices and primitives; raised atomically. */
-  arena: 1,
+  shares: 1,
+  shareCount: 1,
   bandShift: 1,
   width: 1,
   height: 1,
@@ -18,9 +18,16 @@ export const BATCH = record({
   colours: (LIMITS.drawBuffers * SURFACE.BYTES) / 4,
 });
 
+/**
+ * The geometry jobs and the bands that one thread takes before it helps others, and those jobs' part of the arena. So
+ * from batch to batch, memory stays in one core's cache. `job`, `band` and `arena` are the next, and are raised atomically.
+ */
+export const SHARE = record({ job: 1, jobEnd: 1, band: 1, bandEnd: 1, arena: 1, restOfCacheLine: 11 });
+
 /** A chain of draws, and the primitives that are left of them after culling. */
 export const JOB = record({
   firstDraw: 1,
+  share: 1,
   capacity: 1,
   primitives: 1,
   /** Two bytes for each primitive: its lowest band, and 255 minus its highest. */

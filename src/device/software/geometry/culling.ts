@@ -14,7 +14,7 @@ import {
   type V128,
   v128,
 } from '../../../wasm';
-import { BATCH, DRAW, JOB, OUTSIDE, PRIMITIVE, STATE, SUBPIXELS, Tag, UNCLIPPED, VERTEX } from '../draw/records';
+import { BATCH, DRAW, JOB, OUTSIDE, PRIMITIVE, SHARE, STATE, SUBPIXELS, Tag, UNCLIPPED, VERTEX } from '../draw/records';
 import { GEOMETRY } from '../draw/scratch';
 import type { CornerCount } from '../draw/topology';
 import { gatherElements } from '../texel';
@@ -62,7 +62,7 @@ function mayFaceTheViewer(f: FunctionBuilder, state: I32, xs: readonly V128[], y
 }
 
 function recordUnclipped(f: FunctionBuilder, corners: number, site: CullingSite, cornerList: I32): Local<'i32'> {
-  const unclipped = f.let(atomic.add(site.batch, BATCH.arena, UNCLIPPED.BYTES));
+  const unclipped = f.let(atomic.add(i32.load(site.job, JOB.share), SHARE.arena, UNCLIPPED.BYTES));
   f.for(0, 4 * corners, 4, (offset) => {
     const vertex = f.let(i32.load(i32.add(cornerList, offset)));
     const place = f.let(i32.divU(i32.sub(vertex, site.vertices), i32.load(site.state, STATE.vertexBytes)));

@@ -1,6 +1,6 @@
 /** Takes one piece of a draw from its indices to a list of primitives. All programs share these kernels. */
 import { atomic, i32, type I32, type ModuleBuilder, type FunctionBuilder, v128 } from '../../../wasm';
-import { BATCH, DRAW, JOB, PRIMITIVE, STATE, UNCLIPPED } from '../draw/records';
+import { BATCH, DRAW, JOB, PRIMITIVE, SHARE, STATE, UNCLIPPED } from '../draw/records';
 import { GEOMETRY } from '../draw/scratch';
 import { cornersOf } from '../draw/topology';
 import type { Kernel, Kernels } from '../runtime';
@@ -27,14 +27,13 @@ const CACHE_LINE = 64;
 
 /** The most that one piece takes from its batch's arena, its share of the job's lists included. */
 export function arenaBytesFor(primitives: number, corners: number, vertexBytes: number): number {
-  return (
-    (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 2 + UNCLIPPED.BYTES) + 4 * CACHE_LINE
-  );
+  const bytes = (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 2 + UNCLIPPED.BYTES);
+  return (bytes + 6 * CACHE_LINE) & -CACHE_LINE;
 }
 
 /** Whole cache lines, so that threads do not share one. */
-export function takeFromArena(f: FunctionBuilder, batch: I32, bytes: I32): I32 {
-  return f.let(atomic.add(batch, BATCH.arena, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
+export function takeFromArena(f: FunctionBuilder, job: I32, bytes: I32): I32 {
+  return f.let(atomic.add(i32.load(job, JOB.share), SHARE.arena, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
 }
 
 function shadeAndCull(
@@ -62,7 +61,7 @@ function shadeAndCull(
   }
   const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
   const paddedBytes = i32.mul(i32.and(i32.add(vertexCount, 3), -4), vertexBytes);
-  const vertices = key.rasterises ? takeFromArena(f, batch, paddedBytes) : i32.const(0);
+  const vertices = key.rasterises ? takeFromArena(f, job, paddedBytes) : i32.const(0);
   const vertexKernel = module.tableEntry(i32.load(state, STATE.vertexKernel), VERTEX_PARAMETERS, []);
   f.call(vertexKernel, draw, vertexCount, vertices, scratch);
   if (!key.rasterises) return;

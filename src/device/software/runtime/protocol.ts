@@ -2,8 +2,10 @@
 
 /** Each thread's own memory, handed to every job. Pages that no job touches cost nothing. */
 export const SCRATCH_BYTES = 8 * 2 ** 20;
-/** Clear of the word at the start of scratch that the runtime keeps. */
+/** Clear of the words at the start of scratch that the runtime keeps. */
 export const SCRATCH_OFFSET = 64;
+/** Where a scratch holds the number of its thread. */
+export const THREAD_NUMBER = 4;
 
 /** Why a share group stopped. A kernel stores one in the first word of its scratch, which is otherwise 0, and traps. */
 export const Failure = { NONE: 0, OUT_OF_FUEL: 1, TRAP: 2, WORKER_DIED: 3, ABANDONED: 4 } as const;

@@ -55,7 +55,7 @@ export class Queue {
   ) {
     const control = heap.allocate(CONTROL_BYTES);
     heap.u8.fill(0, control, control + CONTROL_BYTES);
-    this.scratch = allocateScratch(heap);
+    this.scratch = allocateScratch(heap, 0);
     const setup = { memory: heap.memory, control, scratch: this.scratch, thread: 0 };
     this.runner = new JobRunner(setup, (slot) => kernels.table.get(slot));
     this.pool = new WorkerPool(heap, kernels, this.runner);

@@ -4,11 +4,12 @@ import type { Heap } from '../memory/heap';
 import { WORKER_SOURCE } from '../worker-source.generated';
 import type { JobRunner } from './job-runner';
 import type { Kernels } from './kernels';
-import { KERNEL_EPOCH, type KernelUpdate, MOST_THREADS, SCRATCH_BYTES } from './protocol';
+import { KERNEL_EPOCH, type KernelUpdate, MOST_THREADS, SCRATCH_BYTES, THREAD_NUMBER } from './protocol';
 
-export function allocateScratch(heap: Heap): number {
+export function allocateScratch(heap: Heap, thread: number): number {
   const scratch = heap.allocate(SCRATCH_BYTES);
   heap.i32[scratch >>> 2] = 0;
+  heap.i32[(scratch + THREAD_NUMBER) >>> 2] = thread;
   return scratch;
 }
 
@@ -49,7 +50,7 @@ export class WorkerPool {
   private start(thread: number): void {
     let scratch: number;
     try {
-      scratch = allocateScratch(this.heap);
+      scratch = allocateScratch(this.heap, thread);
     } catch (error) {
       if (error instanceof OutOfMemory) return;
       throw error;

@@ -33,6 +33,7 @@ export const MOST_HOISTED_VALUES = 2048;
 export const MOST_ARRAY_ELEMENTS = 3 * 2 ** 16 - 2 ** 10;
 
 export const SCRATCH = record({
+  /** The runtime's words, of which the first is for a `Failure`. */
   failure: 4,
   /** Takes the stores of lanes that must not store. */
   sink: 4,
