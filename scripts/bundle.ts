@@ -52,9 +52,19 @@ const evaluateNow: Plugin = {
   },
 };
 
+/** esbuild fills a namespace object with getters, each compiled when it is first read. No chunk reads one as it loads. */
+function withPlainNamespaces(chunk: string): string {
+  const assignments: string[] = [];
+  const rest = chunk.replace(/^__export\((\w+), \{([^}]*)\}\);$/gm, (_, namespace, members) => {
+    assignments.push(`Object.assign(${namespace}, {${members.replaceAll('() => ', '')}});`);
+    return '';
+  });
+  return [rest, ...assignments].join('\n');
+}
+
 /** esbuild splits only ES modules, and its own conversion would put a getter on every call between chunks. */
 function toCommonJS(chunk: string): string {
-  const converted = chunk
+  const converted = withPlainNamespaces(chunk)
     .replace(
       /^import \{([^}]*)\} from (".+");$/gm,
       (_, names, from) => `const {${names.replaceAll(' as ', ': ')}} = require(${from});`,

@@ -1,5 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from 'node:worker_threads';
+import type * as workerThreads from 'node:worker_threads';
+
+/** It loads Node's streams, which a process that draws little has no need of. */
+const threads = (): typeof workerThreads => require('node:worker_threads');
 
 export const machineThreads = (): number => availableParallelism();
 
@@ -15,6 +18,7 @@ export function startWorker<Message>(
   firstMessage: Message,
   onExit: () => void,
 ): WorkerHandle<Message> | null {
+  const { MessageChannel, Worker } = threads();
   const { port1, port2 } = new MessageChannel();
   try {
     port1.postMessage(firstMessage);
@@ -32,6 +36,7 @@ export function startWorker<Message>(
 
 /** The worker's side: what it was started with, and its next message, taken without an event loop. */
 export function workerEnd<Data, Message>(): { data: Data; receive(): Message | undefined } {
-  const { data, port } = workerData as { data: Data; port: MessagePort };
+  const { receiveMessageOnPort, workerData } = threads();
+  const { data, port } = workerData as { data: Data; port: workerThreads.MessagePort };
   return { data, receive: () => receiveMessageOnPort(port)?.message };
 }
