@@ -6,6 +6,8 @@ const DIVISIONS: ReadonlySet<Operator> = new Set<Operator>(['sdiv', 'udiv', 'sre
 /** Whether the operator takes some twenty instructions. */
 export const isSlow = (operator: Operator): boolean => isExpanded(operator) || DIVISIONS.has(operator);
 
+export const costOfOperator = (operator: Operator): number => (isSlow(operator) ? 20 : 1);
+
 function costOf(node: Node): number {
   switch (node.kind) {
     case 'load':
@@ -15,7 +17,7 @@ function costOf(node: Node): number {
     case 'system':
       return 1;
     case 'operation':
-      return isSlow(node.operator) ? 20 : 1;
+      return costOfOperator(node.operator);
     case 'loadMemory':
       return node.memory === 'uniforms' && node.offset.kind === 'constant' ? 0 : Infinity;
     default:

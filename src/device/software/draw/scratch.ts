@@ -1,5 +1,5 @@
 /** How drawing uses a thread's scratch memory. The lower half is the shader's. */
-import { MOST_FRAME_VECTORS } from '../../../glsl/ir/lookup-phases';
+import { MOST_FRAME_VECTORS } from '../../../glsl/ir/fragment-phases';
 import { LIMITS } from '../../../limits';
 import { record, SCRATCH_BYTES } from '../runtime';
 import { MOST_CARRIED_BYTES } from '../texture/passes';

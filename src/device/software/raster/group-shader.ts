@@ -3,7 +3,7 @@
  * overlaps the rounds of several short loops better than those of one long one.
  */
 import type { Output } from '../../../glsl/ir/ir';
-import { type Batch, splitAtLookups } from '../../../glsl/ir/lookup-phases';
+import { type Batch, splitFragmentShader } from '../../../glsl/ir/fragment-phases';
 import { type FunctionBuilder, i32, type I32, type ModuleBuilder, type V128, v128 } from '../../../wasm';
 import { DRAW, QUAD, STATE } from '../draw/records';
 import { FRAME_BUDGET_BYTES, GROUP_QUADS, RASTER } from '../draw/scratch';
@@ -70,7 +70,7 @@ export class GroupShader {
     /** Those that the kernel will ask for. */
     private readonly outputs: readonly Output[],
   ) {
-    const { phases, frameVectors } = splitAtLookups(program.code.fragment!);
+    const { phases, frameVectors, inPieces } = splitFragmentShader(program.code.fragment!);
     const fuel = 16 * frameVectors;
     const live = phases.length > 1 ? fuel + 16 : fuel;
     this.offsets = { fuel, live, outputs: live + 16, end: live + 16 * (1 + outputs.length) };
@@ -86,7 +86,7 @@ export class GroupShader {
       (plan, phase) => new ShaderEmitter(module, f, program, plan, this.hostOf(phase, uniforms), hoisted),
     );
     for (const emitter of this.emitters) emitter.hoist();
-    this.pairs = preferPairs(plans);
+    this.pairs = (!inPieces || plans[0].traits.loops) && preferPairs(plans);
     this.endsShort = plans.length > 1 && !plans[0].traits.loops && plans.at(-1)!.work.length <= SHORT_PHASE_NODES;
   }
 

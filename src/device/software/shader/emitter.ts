@@ -7,7 +7,7 @@ import { Memories } from './memories';
 import type { Plan } from './plan';
 import type { SoftwareProgram } from './program';
 import { SCALAR_OPERATORS } from './scalar-arithmetic';
-import { Values } from './values';
+import { type Held, Values } from './values';
 import type { View } from './words';
 
 export interface ShaderResult {
@@ -19,9 +19,10 @@ export interface ShaderResult {
   readonly fuel: I32;
 }
 
-/** What has been put in scratch ahead of a kernel's loop. The phases of one kernel share it. */
+/** What has been computed or loaded ahead of a kernel's loop. The phases of one kernel share it. */
 export class Hoisted {
   words = 0;
+  readonly preloaded = new Map<Held | number, V128>();
   readonly uniformBlocks = new Map<number, View>();
 }
 
@@ -39,7 +40,7 @@ export class ShaderEmitter {
     private readonly host: ShaderHost,
     private readonly hoisted = new Hoisted(),
   ) {
-    this.values = new Values(f, this.plan.uniformity, program.constants);
+    this.values = new Values(f, this.plan.uniformity, program.constants, hoisted.preloaded);
     this.flow = new ControlFlow(f, this.plan, this.values, host, (body) => this.emitBody(body));
     this.memories = new Memories(f, program, this.plan, this.values, this.flow, host, hoisted.uniformBlocks);
   }
@@ -157,6 +158,7 @@ export class ShaderEmitter {
       return fetched ? values.vector(operands[0]) : values.visibleBits(operands[0]);
     }
     const lanes = operands.map((operand) => values.lanes(operand));
+    if (operator === 'pow' && operands[1].kind !== 'constant') return values.arithmetic.power(lanes[0], lanes[1]);
     return values.arithmetic.apply(operator, lanes);
   }
 

@@ -1,6 +1,6 @@
 /** What the kernel around a shader gives it. */
 import type { Interpolate, Memory, SystemInput } from '../../../glsl/ir/ir';
-import { MOST_PHASES } from '../../../glsl/ir/lookup-phases';
+import { MOST_PHASES } from '../../../glsl/ir/phase-schedule';
 import { LIMITS } from '../../../limits';
 import type { I32, V128 } from '../../../wasm';
 import { record } from '../runtime';

@@ -4,7 +4,7 @@ import type { Input, LocalArray, Memory, Node, Region, Result, Shader } from '..
 import type { StoreMemory, SystemInput, Value, Variable } from '../../../glsl/ir/ir';
 import { constantsOfExpansion } from '../../../glsl/ir/fold';
 import { extendLifetime, type Lifetime, variableLifetimes } from '../../../glsl/ir/lifetimes';
-import { splitAtLookups } from '../../../glsl/ir/lookup-phases';
+import { splitFragmentShader } from '../../../glsl/ir/fragment-phases';
 import { append } from '../../../glsl/ir/lists';
 import { extendOverLoops, type Outline, outlineOf, type Place } from '../../../glsl/ir/outline';
 import { shaderTraits, type ShaderTraits } from '../../../glsl/ir/traits';
@@ -192,7 +192,7 @@ export function planOf(code: ProgramCode, shader: Shader, strides?: StrideOfSour
 /** Of the fragment shader's phases, whose frames hold only vectors. */
 export function planPhases(code: ProgramCode): Plan[] {
   const strides: StrideOfSource = (source) => (source.kind === 'storeMemory' ? null : strideOfSystem(code)(source));
-  const { phases } = splitAtLookups(code.fragment!);
+  const { phases } = splitFragmentShader(code.fragment!);
   const planned = phases.map(({ shader }) => planOf(code, shader, strides, shaderTraits(code.fragment!)));
   checkLength(planned);
   return planned;

@@ -27,13 +27,14 @@ export class Values {
   /** Which of the vectors that run together is being emitted. */
   turn = 0;
   private readonly localsByTurn = [new Map<Held, Local>(), new Map<Held, Local>()];
-  private readonly preloaded = new Map<Held | number, V128>();
+  private preloads = 0;
   private readonly words = new Map<Held, Word>();
 
   constructor(
     private readonly f: FunctionBuilder,
     private readonly uniformity: Uniformity,
     private readonly constants: ConstantPool,
+    private readonly preloaded: Map<Held | number, V128>,
   ) {
     this.arithmetic = new VectorArithmetic(f, (bits) => this.splat(bits));
   }
@@ -55,7 +56,8 @@ export class Values {
    */
   preload(invariant: Value | number): void {
     const key = typeof invariant !== 'number' && 'bits' in invariant ? laneBits(invariant) : invariant;
-    if (key === 0 || key === -1 || this.preloaded.has(key) || this.preloaded.size === MOST_PRELOADED) return;
+    if (key === 0 || key === -1 || this.preloaded.has(key) || this.preloads === MOST_PRELOADED) return;
+    this.preloads++;
     this.preloaded.set(key, this.f.let(typeof key === 'number' ? this.splat(key) : this.vector(key)));
   }
 

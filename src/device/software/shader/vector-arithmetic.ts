@@ -1,11 +1,12 @@
 /** The operators on four lanes. A true bool is a lane of ones. */
 import { type Apply, type BasicOperator, expand, isExpanded } from '../../../glsl/ir/expansions';
-import { CANONICAL_NAN, withConstants } from '../../../glsl/ir/fold';
+import { bitsOf, CANONICAL_NAN, withConstants } from '../../../glsl/ir/fold';
 import type { Operator } from '../../../glsl/ir/ir';
 import {
   f32x4,
   type FunctionBuilder,
   i16x8,
+  i32,
   i32x4,
   i64x2,
   i8x16,
@@ -127,6 +128,19 @@ export class VectorArithmetic {
       default:
         return PLAIN[operator](a.vector, b?.vector);
     }
+  }
+
+  /** An exponent that all lanes share is often 2, as in a light's fall-off, and a branch for that costs little. */
+  power(base: Lanes, exponent: Lanes): V128 {
+    const { f } = this;
+    if (exponent.scalar === undefined) return this.apply('pow', [base, exponent]);
+    const result = f.let(f32x4.pmax(0, base.vector));
+    f.if(
+      i32.eq(exponent.scalar, bitsOf(2)),
+      () => f.set(result, f32x4.mul(result, result)),
+      () => f.set(result, this.apply('pow', [base, exponent])),
+    );
+    return result;
   }
 
   /** The bits of a computed NaN differ between CPUs, and between V8's compilers. */

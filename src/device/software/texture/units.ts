@@ -1,5 +1,5 @@
 import type { ImageAccess, Node, TextureAccess } from '../../../glsl/ir/ir';
-import { splitAtLookups } from '../../../glsl/ir/lookup-phases';
+import { splitFragmentShader } from '../../../glsl/ir/fragment-phases';
 import { walk } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
 import { i32, type V128 } from '../../../wasm';
@@ -16,7 +16,7 @@ function findBinders(code: ProgramCode): SamplerBinder[] {
   if (code.samplers.length === 0) return [];
   const lookups = code.samplers.map(() => 0);
   const components = code.samplers.map(() => 0);
-  const phases = code.fragment ? splitAtLookups(code.fragment).phases : [];
+  const phases = code.fragment ? splitFragmentShader(code.fragment).phases : [];
   const batched = new Set(
     phases.flatMap(({ batches }) => batches.flatMap(({ lookups }) => lookups.map(({ access }) => access))),
   );
