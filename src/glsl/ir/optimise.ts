@@ -2,6 +2,7 @@ import { clampIndex } from './builder';
 import { type Pruned, removeDeadCode } from './dead-code';
 import { simplifyExits } from './exits';
 import type { Body, LoadElement, LocalArray, Node, Region, Shader, StoreElement, Value, Variable } from './ir';
+import { hoistLoopInvariants } from './loop-invariants';
 import { Rebuilder } from './rebuild';
 import { tripCount } from './trip-count';
 import { walk } from './walk';
@@ -136,5 +137,5 @@ export function optimise(shader: Shader): Shader {
     // Another round costs as much as this one, and finds less.
     if (!round.restructured && sizeOf(pruned.shader.body) > 0.98 * before) break;
   }
-  return pruned.shader;
+  return hoistLoopInvariants(pruned.shader);
 }

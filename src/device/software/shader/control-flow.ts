@@ -159,6 +159,7 @@ export class ControlFlow {
 
   private loop(node: Region): void {
     const { f, plan } = this;
+    this.values.settle(i32.eqz(this.host.scratch));
     f.loop((again) => {
       spendFuel(f, this.host.scratch, this.fuel, plan.weights.get(node) ?? 0);
       this.emitBody(node.body);

@@ -28,6 +28,7 @@ export class Values {
   turn = 0;
   private readonly localsByTurn = [new Map<Held, Local>(), new Map<Held, Local>()];
   private preloads = 0;
+  private readonly unsettled = new Set<Local<'v128'>>();
   private readonly words = new Map<Held, Word>();
 
   constructor(
@@ -77,9 +78,20 @@ export class Values {
         `a shader needs more than the software device's limit of ${MOST_LOCALS} scalars at one time`,
       );
     }
+    if ('kind' in held && local.type === 'v128') this.unsettled.add(local as Local<'v128'>);
     if (expression.type === local.type) this.f.set(local, expression);
     else if (expression.type === 'i32') this.f.set(local, this.spread(held, expression));
     else this.f.set(local, firstLane(held.type, i32x4.extractLane(expression, 0)));
+  }
+
+  /**
+   * Makes sure that the vectors set so far are computed here. Node 20 would move one that only a loop uses into that
+   * loop, but cannot once a branch may have changed it. `never` is 0, unknown to V8.
+   */
+  settle(never: I32): void {
+    const { f, unsettled } = this;
+    if (unsettled.size > 0) f.if(never, () => unsettled.forEach((local) => f.set(local, v128.zero)));
+    unsettled.clear();
   }
 
   /** From now on the value is read from memory. */
@@ -91,6 +103,7 @@ export class Values {
   release(held: Held): void {
     const local = this.locals.get(held);
     if (local) this.f.giveBack(local);
+    this.unsettled.delete(local as Local<'v128'>);
     this.locals.delete(held);
   }
 

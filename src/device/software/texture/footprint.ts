@@ -93,8 +93,23 @@ export function toSubtexels(f: FunctionBuilder, coordinate: V128, scale: V128, s
   return f.let(v128.bitselect(centre, position, snap));
 }
 
+const clampToCentres = (f: FunctionBuilder, level: LevelView, axis: number, position: V128): V128 =>
+  f.let(clampFloat(position, SUBTEXELS / 2, level.field(Level.LAST_CENTRE, axis)));
+
+/** The addition leaves the rounded position in the low bits. Negative, huge and NaN ones end up far out of range. */
+const fromFirstCentre = (position: V128): V128 => i32x4.sub(f32x4.add(position, 2 ** 23), 0x4b000000 + SUBTEXELS / 2);
+
+/** As `linearIndices`, but the second may be the first again where it has no weight. */
+export function slicesAround(sampling: Sampling, level: LevelView, position: V128): [Index[], V128] {
+  const { f, key, offsets } = sampling;
+  if (key.wraps[2] !== GL.CLAMP_TO_EDGE || offsets.length > 0) return linearIndices(sampling, level, 2, position);
+  const fixed = f.let(fromFirstCentre(clampToCentres(f, level, 2, position)));
+  const slices = [fixed, i32x4.add(fixed, SUBTEXELS - 1)].map((value) => ({ value: i32x4.shrU(value, SUBTEXEL_BITS) }));
+  return [slices, f.let(v128.and(fixed, SUBTEXELS - 1))];
+}
+
 /** The two texels on each side of a position, and how many subtexels it lies past the first. */
-export function linearIndices(sampling: Sampling, level: LevelView, axis: number, position: V128): [Index[], V128] {
+function linearIndices(sampling: Sampling, level: LevelView, axis: number, position: V128): [Index[], V128] {
   const { f, key, offsets } = sampling;
   const size = f.let(level.field(Level.FLOAT_SIZE, axis));
   const reach = f.let(f32x4.add(size, MARGIN));
@@ -209,11 +224,10 @@ export function locate(sampling: Sampling, level: LevelView, given: readonly V12
   const { f, offsets } = sampling;
   const clamped = given.map((_, axis) => filtered && isClampedAhead(sampling, axis));
   const positions = given.map((position, axis) =>
-    clamped[axis] ? f.let(clampFloat(position, SUBTEXELS / 2, level.field(Level.LAST_CENTRE, axis))) : position,
+    clamped[axis] ? clampToCentres(f, level, axis, position) : position,
   );
-  // The addition leaves the rounded position in the low bits. Negative, huge and NaN ones end up far out of range.
   const fixed = positions.map((position, axis) => {
-    const rounded = i32x4.sub(f32x4.add(position, 2 ** 23), 0x4b000000 + SUBTEXELS / 2);
+    const rounded = fromFirstCentre(position);
     return f.let(offsets.length > 0 ? i32x4.add(rounded, times(offsets[axis], SUBTEXELS)) : rounded);
   });
   const nearEdge = fixed.flatMap((value, axis) =>

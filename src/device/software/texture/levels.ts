@@ -17,9 +17,8 @@ export const Level = record({
   SIZE: 3,
   FLOAT_SIZE: 3,
   SCALE: 2,
-  LAST_CENTRE: 2,
+  LAST_CENTRE: 3,
   INTERIOR: 2,
-  UNUSED: 1,
 });
 
 export interface LevelLayout {
@@ -59,8 +58,9 @@ export function writeLevelTable({ i32, f32 }: Heap, block: number, levels: reado
   for (const [index, { offset, width, height, layers, rowBytes, layerBytes }] of levels.entries()) {
     const at = (field: number): number => (block + index * Level.BYTES + field) >>> 2;
     i32.set([block + offset, rowBytes, layerBytes, width, height, layers], at(Level.ADDRESS));
-    f32.set([width, height, layers, width * SUBTEXELS, height * SUBTEXELS], at(Level.FLOAT_SIZE));
-    f32.set([(width - 0.5) * SUBTEXELS, (height - 0.5) * SUBTEXELS], at(Level.LAST_CENTRE));
+    const sizes = [width, height, layers];
+    const lastCentres = sizes.map((size) => (size - 0.5) * SUBTEXELS);
+    f32.set([...sizes, width * SUBTEXELS, height * SUBTEXELS, ...lastCentres], at(Level.FLOAT_SIZE));
     i32.set([(width - 1) * SUBTEXELS - 1, (height - 1) * SUBTEXELS - 1], at(Level.INTERIOR));
   }
 }

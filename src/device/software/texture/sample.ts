@@ -18,13 +18,13 @@ import { filterFootprint, fractionToFloat, lerp, texelValue } from './filter';
 import {
   type Index,
   isMirrored,
-  linearIndices,
   loadFootprint,
   loadTexel,
   locate,
   nearestIndex,
   reduceCoordinate,
   type Sampling,
+  slicesAround,
   toSubtexels,
   unlessAtCentres,
   type Words,
@@ -101,7 +101,7 @@ function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V
     return unlessAtCentres(sampling, level, location, decode, () => filter([]));
   }
   if (!z) return filter(point.layer);
-  const [slices, fraction] = linearIndices(sampling, level, 2, z);
+  const [slices, fraction] = slicesAround(sampling, level, z);
   return blendTwo(sampling, fraction, (index) => filter([slices[index]]));
 }
 
