@@ -93,7 +93,9 @@ const SMALL_FLOAT_SCALE = 2 ** 112;
 /** Infinity comes out as 65536 and a NaN as more, so a weight of 0 still leaves them out. */
 function unscaledSmallFloat({ kind, offset, bits }: Channel, words: Words): V128 {
   const word = words[offset >> 5];
-  if (kind === 'float') return v128.and(i32x4.shrS(shiftLeft(word, 16 - (offset & 31)), 3), 0x8fffe000);
+  // The dot product extends the lower half's sign and shifts it, in one instruction.
+  if (kind === 'float')
+    return v128.and(offset & 16 ? i32x4.shrS(word, 3) : i32x4.dot(word, i32x4.const(1 << 13)), 0x8fffe000);
   return v128.and(shiftLeft(word, 28 - bits - offset), (2 ** bits - 1) << (28 - bits));
 }
 
