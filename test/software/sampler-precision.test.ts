@@ -37,3 +37,22 @@ test('linear filtering of halves keeps infinities and NaNs at their own texels, 
   const lookup = compileLookup(gl, 'sampler2D', 'textureLod(t, p.xy, 0.0)');
   expect(lookup([0.25, 0.75].map((s) => [s, 0.5, 0, 0]))).toEqual(texels);
 });
+
+test.each(['RGBA16F', 'RGBA32F', 'R11F_G11F_B10F'])('what lies past a clamped edge of %s has no effect', (format) => {
+  const gl = openContext();
+  const edge = { MIN_FILTER: gl.LINEAR, MAG_FILTER: gl.LINEAR, WRAP_S: gl.CLAMP_TO_EDGE, WRAP_T: gl.CLAMP_TO_EDGE };
+  // In memory, a row's last texel is followed by the next row's first, and a layer's last row by the next layer.
+  const texel = (x, _y, layer) => Array(4).fill(x === 0 || layer === 1 ? NaN : 2);
+  makeTexture(gl, { target: gl.TEXTURE_2D_ARRAY, format: gl[format], size: [4, 2, 2] }, texel, edge);
+  const lookup = compileLookup(gl, 'sampler2DArray', 'textureLod(t, p.xyz, 0.0).rgbr');
+  const corners = [0.875, 1, 7, Infinity].flatMap((s) => [-3, 0.25, 0.75, 1, 9].map((t) => [s, t, 0, 0]));
+  expect(lookup(corners)).toEqual(corners.map(() => [2, 2, 2, 2]));
+});
+
+test('a power whose exponent all lanes share is an exact square at 2, and is 0 for a negative base at any exponent', () => {
+  const gl = openContext();
+  const lookup = compileLookup(gl, 'float', 'pow(p.x, t + 2.0), pow(p.x, t + 3.0), 0, 0');
+  const [[square, cube], negative] = lookup([[3], [-3]]);
+  expect([square, negative]).toEqual([9, [0, 0, 0, 0]]);
+  expect(cube).toBeCloseTo(27, 3);
+});

@@ -29,6 +29,19 @@ function forLoop(b: Builder, bound: Value, body: (i: Value, end) => void) {
 }
 
 describe('the optimiser', () => {
+  test('moves what no round changes out of a loop, but not out of a branch in it', () => {
+    const text = optimised((b) => {
+      const sum = b.variable('float');
+      forLoop(b, b.input(1, 'int'), () => {
+        const x = b.input(0, 'float');
+        b.store(sum, b.op('fadd', b.load(sum), b.op('sin', x)));
+        b.if(b.op('flt', b.load(sum), x), () => b.store(sum, b.op('cos', x)));
+      });
+      return b.load(sum);
+    });
+    expect(text).toMatch(/sin[^]*loop[^]*fadd[^]*if[^]*cos/);
+  });
+
   test('folds constants, shares equal values and drops what is not used', () => {
     const text = optimised((b) => {
       const [x, y] = [b.input(0, 'float'), b.input(1, 'float')];

@@ -178,6 +178,9 @@ function checkLength(phases: readonly Plan[]): void {
 /** Whether two vectors may run interleaved, and are faster so. They would share arrays and reorder side effects. */
 export function preferPairs(phases: readonly Plan[]): boolean {
   if (phases.some(({ traits, arrayElements }) => traits.sideEffects || arrayElements > 0)) return false;
+  // A loop ends once only discarded lanes are in it. A partner could keep it going, and change their neighbours' derivatives.
+  const { discards, loops, derivatives } = phases[0].traits;
+  if (discards && loops && derivatives) return false;
   return gainsFromPairs(phases.flatMap(({ work }) => work));
 }
 
