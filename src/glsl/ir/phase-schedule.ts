@@ -14,7 +14,6 @@ const PIECE_LENGTH = 64;
 const SHORTEST_CUT = 256;
 /** About as many as a shader is cut into, however long it is. */
 const MOST_PIECES = 24;
-export const MOST_PHASES = MOST_PIECES + 2 * (MOST_ROUNDS + 1);
 
 export const isFiltered = (node: Node): node is TextureAccess =>
   node.kind === 'texture' && ['sample', 'lod', 'gradient'].includes(node.mode) && !node.sampler.index;

@@ -13,6 +13,7 @@ import { GEOMETRY_PARAMETERS, takeFromArena } from '../geometry/geometry-kernel'
 import { defineBand } from '../raster/band';
 import { type Kernel, type Kernels, THREAD_NUMBER } from '../runtime';
 import { BATCH, DRAW, JOB, PRIMITIVE, SHARE } from './records';
+import { RASTER } from './scratch';
 
 /** A band looks at 32 primitives at a time, and culling writes one record more than it keeps. */
 const BAND_PADDING_BYTES = 64;
@@ -51,32 +52,44 @@ function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
   });
 }
 
-/** The queue grants as many turns as there are jobs or bands, so some share has one left. */
+/** A turn takes band after band until they have had about this many quads and primitives. */
+const WORK_OF_A_TURN = 256;
+
+const NONE_LEFT = -1;
+
+/** The next job or band of this thread's share, or else of another's. */
 function claim(f: FunctionBuilder, batch: I32, scratch: I32, next: number, end: number): I32 {
-  const number = f.let(i32.load(scratch, THREAD_NUMBER));
-  const claimed = f.local('i32');
-  f.loop((again) => {
-    const place = i32.mul(i32.remU(number, i32.load(batch, BATCH.shareCount)), SHARE.BYTES);
+  const [thread, count] = [f.let(i32.load(scratch, THREAD_NUMBER)), f.let(i32.load(batch, BATCH.shareCount))];
+  const claimed = f.let(i32.const(NONE_LEFT));
+  f.for(0, count, 1, (step, skip, found) => {
+    const place = i32.mul(i32.remU(i32.add(thread, step), count), SHARE.BYTES);
     const share = f.let(i32.add(i32.load(batch, BATCH.shares), place));
-    f.set(claimed, atomic.add(share, next, 1));
-    f.increase(number, 1);
-    f.branchIf(again, i32.geU(claimed, i32.load(share, end)));
+    const number = f.let(atomic.add(share, next, 1));
+    f.branchIf(skip, i32.geU(number, i32.load(share, end)));
+    f.set(claimed, number);
+    f.branch(found);
   });
   return claimed;
 }
 
+/** The queue grants a turn for each job and each band, and drops the rest once a turn says that no band is left. */
 export function batchKernel(kernels: Kernels): Kernel {
   return kernels.shared('batch', (module) => {
     const geometryJob = defineGeometryJob(module);
-    const band = defineBand(kernels, module);
-    return module.function('batch', ['i32', 'i32', 'i32'], [], (f, batch, turn, scratch) => {
-      const doGeometry = (): void => {
+    const drawBand = defineBand(kernels, module);
+    return module.function('batch', ['i32', 'i32', 'i32'], ['i32'], (f, batch, turn, scratch) => {
+      f.if(i32.ltU(turn, i32.load(batch, BATCH.jobCount)), () => {
         const job = claim(f, batch, scratch, SHARE.job, SHARE.jobEnd);
         f.call(geometryJob, batch, i32.add(i32.load(batch, BATCH.jobs), i32.mul(job, JOB.BYTES)), scratch);
-      };
-      f.if(i32.ltU(turn, i32.load(batch, BATCH.jobCount)), doGeometry, () =>
-        f.call(band, batch, claim(f, batch, scratch, SHARE.band, SHARE.bandEnd), scratch),
-      );
+        f.return(i32.const(0));
+      });
+      f.do(i32.store(scratch, RASTER.work, 0));
+      f.while(i32.ltU(i32.load(scratch, RASTER.work), WORK_OF_A_TURN), () => {
+        const band = claim(f, batch, scratch, SHARE.band, SHARE.bandEnd);
+        f.if(i32.eq(band, NONE_LEFT), () => f.return(i32.const(1)));
+        f.call(drawBand, batch, band, scratch);
+      });
+      f.return(i32.const(0));
     });
   });
 }

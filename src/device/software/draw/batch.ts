@@ -99,10 +99,9 @@ export class Batch implements OpenBatch {
     const bands = this.rasterises ? Math.ceil(target.height / 2 ** bandShiftFor(target)) : 0;
     const pixels = this.rasterises ? target.width * target.height : 0;
     const nanoseconds = this.primitives * PRIMITIVE_NANOSECONDS + pixels * PIXEL_NANOSECONDS;
+    this.writeShares(bands);
     // Even a batch that ran out of memory before its first draw takes its serial, which storage has been marked with.
-    const turns = Math.max(1, jobCount + bands);
-    this.writeShares(turns - jobCount);
-    stream.submitInTwoPhases(this.kernel!, this.address, jobCount, turns, nanoseconds);
+    stream.submitInTwoPhases(this.kernel!, this.address, jobCount, Math.max(1, jobCount + bands), nanoseconds);
   }
 
   private writeShares(bands: number): void {

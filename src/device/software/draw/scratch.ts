@@ -70,7 +70,9 @@ export const RASTER = record({
   queuedFlags: 1,
   /** The newest run's. */
   testKernel: 1,
-  padding: 6,
+  /** The primitives and quads of this turn so far. */
+  work: 1,
+  padding: 5,
   frames: (GROUP_QUADS.least * LARGEST_FRAME_BYTES) / 4,
   carried: (GROUP_QUADS.most * MOST_CARRIED_BYTES) / 4,
   setups: SETUP_BYTES.costly / 4,

@@ -26,7 +26,7 @@ import {
 import type { Kernels } from '../runtime';
 import { EXPANSION_PARAMETERS } from './expansion';
 import { queueShader } from './fragment-queue';
-import { RASTER_PARAMETERS } from './raster-kernel';
+import { addWork, RASTER_PARAMETERS } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
 function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number): void {
@@ -71,6 +71,8 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
   return module.function('rasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
     const state = f.let(i32.load(draw, DRAW.state));
     f.if(mustFlushFor(f, state, scratch), () => f.call(flush, scratch));
+    // A clear finds no quads, and may fill the band.
+    addWork(f, scratch, i32.select(i32.and(i32.load(state, STATE.flags), Flags.IMMEDIATE), 4096, count));
     const run = f.let(i32.load(scratch, RASTER.runEnd));
     f.do(
       i32.store(run, RUN.draw, draw),

@@ -16,6 +16,10 @@ export interface RasterKey extends SetupKey, SamplingKey {
   readonly sampleMask: number;
 }
 
+export function addWork(f: FunctionBuilder, scratch: I32, amount: I32): void {
+  f.do(i32.store(scratch, RASTER.work, i32.add(i32.load(scratch, RASTER.work), amount)));
+}
+
 function quadAppender(f: FunctionBuilder, key: RasterKey, foundEnd: Local<'i32'>, setup: I32): Walk['visit'] {
   return (position, width, coverageOf) => {
     const bits = sampleOffsets(key)
@@ -39,13 +43,15 @@ function rasterise(module: ModuleBuilder, f: FunctionBuilder, key: RasterKey, op
   const foundEnd = f.let(foundStart);
   // Counts the quads in stretches as if each had its own entry.
   const stretchedBytes = f.local('i32');
+  const foundBytes = i32.add(i32.sub(foundEnd, foundStart), stretchedBytes);
   const testFound = (): void => {
+    addWork(f, scratch, i32.divU(foundBytes, QUAD.BYTES));
     f.call(module.tableEntry(i32.load(state, STATE.testKernel), TEST_PARAMETERS, []), state, foundEnd, scratch);
     f.set(foundEnd, foundStart);
     f.set(stretchedBytes, i32.const(0));
   };
   const makeRoom: Walk['makeRoom'] = (stretchWidth) => {
-    f.if(i32.gtU(i32.add(i32.sub(foundEnd, foundStart), stretchedBytes), UNTESTED_QUADS * QUAD.BYTES), testFound);
+    f.if(i32.gtU(foundBytes, UNTESTED_QUADS * QUAD.BYTES), testFound);
     f.increase(stretchedBytes, i32.mul(stretchWidth, QUAD.BYTES / 2));
   };
 

@@ -52,7 +52,8 @@ export class JobRunner {
       try {
         if (this.word(control[task + Task.STATUS])[0] === Failure.NONE) {
           const kernel = this.kernelFor(control[task + Task.KERNEL]);
-          kernel(control[task + Task.ARGUMENTS], (job - control[task + Task.FIRST_JOB]) | 0, scratch);
+          const done = kernel(control[task + Task.ARGUMENTS], (job - control[task + Task.FIRST_JOB]) | 0, scratch);
+          if (done) this.dropUnclaimed(control[task + Task.END_JOB]);
         }
       } catch (error) {
         this.lastError = error;
@@ -95,6 +96,11 @@ export class JobRunner {
     Atomics.add(this.control, SLEEPERS, 1);
     Atomics.wait(this.control, SIGNAL, seen, timeout - SPIN_MILLISECONDS);
     Atomics.sub(this.control, SLEEPERS, 1);
+  }
+
+  /** For a kernel that says that the task's other jobs have nothing to do. Its own job keeps the task open meanwhile. */
+  private dropUnclaimed(end: number): void {
+    Atomics.add(this.control, FINISHED_JOBS, end - Atomics.exchange(this.control, CLAIMED_JOBS, end));
   }
 
   private finishJob(thread: number): void {

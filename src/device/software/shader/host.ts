@@ -1,6 +1,5 @@
 /** What the kernel around a shader gives it. */
 import type { Interpolate, Memory, SystemInput } from '../../../glsl/ir/ir';
-import { MOST_PHASES } from '../../../glsl/ir/phase-schedule';
 import { LIMITS } from '../../../limits';
 import type { I32, V128 } from '../../../wasm';
 import { record } from '../runtime';
@@ -28,7 +27,8 @@ export interface FixedMemory {
   readonly size: number;
 }
 
-export const MOST_HOISTED_VALUES = 2048;
+/** By one shader or phase, and by all the phases of a kernel together. */
+export const MOST_HOISTED_VALUES = { each: 2048, all: 16384 } as const;
 /** Scalars in the arrays that one shader indexes at run time. */
 export const MOST_ARRAY_ELEMENTS = 3 * 2 ** 16 - 2 ** 10;
 
@@ -39,7 +39,7 @@ export const SCRATCH = record({
   sink: 4,
   /** Four vectors that are then read lane by lane. */
   lanes: 16,
-  hoisted: MOST_PHASES * MOST_HOISTED_VALUES,
+  hoisted: MOST_HOISTED_VALUES.all,
   /** Copies of uniform buffers that are shorter than their blocks. */
   padded: (LIMITS.uniformBlocksPerStage * LIMITS.uniformBlockBytes) / 4,
   arrays: 4 * MOST_ARRAY_ELEMENTS,

@@ -36,7 +36,15 @@ export function strideOfSystem(code: ProgramCode): StrideOfSource {
   };
 }
 
+/** The shader that a plan's own is a phase of. */
+interface Whole {
+  readonly shader: Shader;
+  readonly phases: number;
+}
+
 export class Plan {
+  /** Of the whole shader. */
+  readonly traits: ShaderTraits;
   readonly outline: Outline;
   readonly uniformity: Uniformity;
   readonly groups: AccessGroups;
@@ -56,14 +64,16 @@ export class Plan {
   arrayElements = 0;
   /** The instructions in one round of each loop, without its inner loops; under null, those outside all loops. */
   readonly weights = new Map<Region | null, number>();
+  private readonly mostHoisted: number;
 
   constructor(
     private readonly code: ProgramCode,
     readonly shader: Shader,
     private readonly strideOfSource = strideOfSystem(code),
-    /** Those of the whole shader, if this is a phase of it. */
-    readonly traits: ShaderTraits = shaderTraits(shader),
+    whole: Whole = { shader, phases: 1 },
   ) {
+    this.traits = shaderTraits(whole.shader);
+    this.mostHoisted = Math.min(MOST_HOISTED_VALUES.each, MOST_HOISTED_VALUES.all / whole.phases);
     this.outline = outlineOf(shader.body);
     const lifetimes = variableLifetimes(shader.body, this.outline);
     this.uniformity = new Uniformity(shader.body, this.outline, lifetimes, strideOfSource);
@@ -105,7 +115,7 @@ export class Plan {
 
   private isPerDraw(node: Node): boolean {
     if (node.kind === 'result') return this.perDraw.has(node.source);
-    if (this.isDirect(node) || this.perDraw.size >= MOST_HOISTED_VALUES - 4) return false;
+    if (this.isDirect(node) || this.perDraw.size >= this.mostHoisted - 4) return false;
     const fixed = node.kind === 'loadMemory' && this.isUniformMemory(node.memory);
     if (!fixed && node.kind !== 'operation' && node.kind !== 'memorySize' && !isSizeQuery(node)) return false;
     return operandsOf(node).every((value) => this.isInvariant(value));
@@ -186,9 +196,9 @@ export function preferPairs(phases: readonly Plan[]): boolean {
 
 const plans = new WeakMap<Shader, Plan>();
 
-export function planOf(code: ProgramCode, shader: Shader, strides?: StrideOfSource, traits?: ShaderTraits): Plan {
+export function planOf(code: ProgramCode, shader: Shader, strides?: StrideOfSource, whole?: Whole): Plan {
   let plan = plans.get(shader);
-  if (!plan) plans.set(shader, (plan = new Plan(code, shader, strides, traits)));
+  if (!plan) plans.set(shader, (plan = new Plan(code, shader, strides, whole)));
   return plan;
 }
 
@@ -196,7 +206,9 @@ export function planOf(code: ProgramCode, shader: Shader, strides?: StrideOfSour
 export function planPhases(code: ProgramCode): Plan[] {
   const strides: StrideOfSource = (source) => (source.kind === 'storeMemory' ? null : strideOfSystem(code)(source));
   const { phases } = splitFragmentShader(code.fragment!);
-  const planned = phases.map(({ shader }) => planOf(code, shader, strides, shaderTraits(code.fragment!)));
+  const planned = phases.map(({ shader }) =>
+    planOf(code, shader, strides, { shader: code.fragment!, phases: phases.length }),
+  );
   checkLength(planned);
   return planned;
 }
