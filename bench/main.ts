@@ -12,7 +12,7 @@ const USAGE = `npm run bench -- [part of a scene's name, or "headline"]… [opti
   --peers a,b,…   Ratios are the first one's speed against each other's (default: anygl,llvmpipe). Any of:
                   ${Object.keys(PEERS).join(', ')}
                   With ANYGL_EGL_DEVICE=gpu, the native device and the raw binding run on the GPU.
-  --size S        small or large (default: both)
+  --size S        small, large, or tenth, which the headline scenes have (default: small and large)
   --cold          Time from starting a process to its first frame
   --memory        Add each process's peak memory
   --effort N      Measure N times as long (default: 1)
@@ -60,11 +60,10 @@ if (options.help || options.list) {
 }
 
 const peers = options.peers.split(',').map((name) => PEERS[name] ?? fail(`There is no peer called ${name}`));
-const sizeNames = (['large', 'small'] as const).filter(
-  (name) => name === (options.size ?? (options.cold ? 'small' : name)),
-);
+const wantedSizes = options.size ? [options.size] : options.cold ? ['small'] : ['large', 'small'];
+const sizeNames = (['large', 'tenth', 'small'] as const).filter((name) => wantedSizes.includes(name));
 const effort = Number(options.effort);
-if (sizeNames.length === 0) fail(`--size must be small or large, and is ${options.size}`);
+if (sizeNames.length === 0) fail(`--size must be small, tenth or large, and is ${options.size}`);
 if (!(effort > 0)) fail(`--effort must be a positive number, and is ${options.effort}`);
 
 const isWanted = (scene: Scene): boolean =>
@@ -73,7 +72,9 @@ const isWanted = (scene: Scene): boolean =>
   (filters.length === 0 ||
     filters.some((filter) => (filter === 'headline' ? scene.headline : scene.name.includes(filter))));
 const cases = sizeNames.flatMap((sizeName) =>
-  scenes.filter(({ scene }) => isWanted(scene)).map((found): Case => ({ ...found, sizeName })),
+  scenes
+    .filter(({ scene }) => isWanted(scene) && sizeName in scene.sizes)
+    .map((found): Case => ({ ...found, sizeName })),
 );
 if (cases.length === 0) fail('No scene matches');
 

@@ -15,8 +15,8 @@ export interface Workload {
 export interface Scene {
   /** Unique, and what `npm run bench -- <name>` matches. */
   name: string;
-  /** The amount of work at each size, in the scene's own unit. */
-  sizes: { small: number; large: number };
+  /** The amount of work at each size, in the scene's own unit. `tenth` is a tenth of the work of `large`. */
+  sizes: { small: number; large: number; tenth?: number };
   /** Such as "10,000 small draws". */
   describe(size: number): string;
   /** How many times as fast as llvmpipe anygl should be at the large size. */

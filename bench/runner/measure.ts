@@ -5,7 +5,7 @@ import { sideOf, type Outcome } from './session';
 export interface Case {
   scene: Scene;
   file: string;
-  sizeName: 'small' | 'large';
+  sizeName: keyof Scene['sizes'];
 }
 
 /** Each list is by peer, with NaN for one that cannot run the scene. */

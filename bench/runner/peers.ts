@@ -66,8 +66,14 @@ async function startChild(bundle: string, job: Job & ContextChoice, env: Record<
   const child = fork(bundle, [JSON.stringify(job)], {
     execArgv: [],
     serialization: 'advanced',
-    // The native device and the raw binding must meet the same driver.
-    env: { ...process.env, ANYGL_EGL_DEVICE: rawDriver === 'gpu' ? 'gpu' : 'software', ...env },
+    env: {
+      ...process.env,
+      // The native device and the raw binding must meet the same driver.
+      ANYGL_EGL_DEVICE: rawDriver === 'gpu' ? 'gpu' : 'software',
+      // Node reads these at start, which can take longer than all else that it does.
+      NODE_EXTRA_CA_CERTS: undefined,
+      ...env,
+    },
   });
   const exited = new Promise((resolve) => child.once('exit', (code, signal) => resolve(signal ?? `code ${code}`)));
   const reply = <Answer>() =>

@@ -11,13 +11,13 @@ import {
 } from '../shapes';
 
 const common = { headline: true, webgl: true };
-const bySide = { sizes: { small: 128, large: 1024 }, side: (side: number) => side };
+const bySide = { sizes: { small: 128, tenth: 324, large: 1024 }, side: (side: number) => side };
 const sideFor = (small: number) => (size: number) => (size === small ? 256 : 1024);
 
 const smallWrites: Scene = {
   ...common,
   name: 'small-writes',
-  sizes: { small: 1000, large: 100_000 },
+  sizes: { small: 1000, tenth: 10_000, large: 100_000 },
   target: 3,
   describe: (size) => `${count(size)} writes of 64 bytes`,
   side: () => 16,
@@ -44,7 +44,7 @@ const smallWrites: Scene = {
 const rewriteThenDraw: Scene = {
   ...common,
   name: 'rewrite-then-draw',
-  sizes: { small: 20, large: 2000 },
+  sizes: { small: 20, tenth: 200, large: 2000 },
   target: 3,
   describe: (size) => `${count(size)} rewrite-then-draw steps`,
   side: sideFor(20),
@@ -84,7 +84,7 @@ const rewriteThenDraw: Scene = {
 const smallDraws: Scene = {
   ...common,
   name: 'small-draws',
-  sizes: { small: 100, large: 10_000 },
+  sizes: { small: 100, tenth: 1000, large: 10_000 },
   target: 2.5,
   describe: (size) => `${count(size)} small draws, changing vertex array and uniform`,
   side: sideFor(100),
@@ -121,7 +121,7 @@ const smallDraws: Scene = {
 const mesh: Scene = {
   ...common,
   name: 'mesh',
-  sizes: { small: 10_000, large: 1_000_000 },
+  sizes: { small: 10_000, tenth: 100_000, large: 1_000_000 },
   target: 3,
   describe: (size) => `Lit mesh of ${count(size)} triangles`,
   side: sideFor(10_000),
@@ -131,7 +131,7 @@ const mesh: Scene = {
 const instances: Scene = {
   ...common,
   name: 'instances',
-  sizes: { small: 2000, large: 200_000 },
+  sizes: { small: 2000, tenth: 20_000, large: 200_000 },
   target: 4,
   describe: (size) => `${count(size)} instanced quads`,
   side: sideFor(2000),
@@ -162,7 +162,7 @@ const instances: Scene = {
 const particles: Scene = {
   ...common,
   name: 'particles',
-  sizes: { small: 10_000, large: 1_000_000 },
+  sizes: { small: 10_000, tenth: 100_000, large: 1_000_000 },
   target: 3,
   describe: (size) => `${count(size)} particles by transform feedback`,
   side: () => 16,

@@ -104,6 +104,14 @@ test('a long shader is cut into pieces, up to a bound', () => {
   expect([piecesOf(4), piecesOf(32), piecesOf(1000)]).toEqual([1, 8, 24]);
 });
 
+test('a shader whose phases would each repeat thousands of discards stays whole', () => {
+  const discards = Array.from({ length: 2000 }, (_, i) => `if (uv.x == ${i}.5) discard;`).join('');
+  const pixels = draw(
+    shader(`${discards} c = vec4(uv, gl_FragCoord.xy); ${'c = fract(c.yzwx * 1.5 + c);'.repeat(200)} c.a = 1.0;`),
+  );
+  expect([splitter.phases.length, pixels[3]]).toEqual([1, 1]);
+});
+
 test('a loop that would be endless for discarded fragments is not run ahead of their discard', () => {
   const pixels = draw(
     shader(`if (texture(plain, uv).x < 2.0 && uv.x < 0.5) discard;

@@ -9,10 +9,14 @@ import type { Body, Node, Output, Shader, TextureAccess, Value } from './ir';
 import { isSource, Schedule } from './phase-schedule';
 import { FRAME } from './phases';
 import { Rebuilder } from './rebuild';
+import { costOfOperator } from './speculation';
 import { shaderTraits } from './traits';
 import { operandsOf, walk } from './walk';
 
 export const MOST_FRAME_VECTORS = 512;
+/** Phases repeat branches and discards. A shader stays whole rather than come near a device's limits by that. */
+const MOST_NODES = 20_000;
+const MOST_INSTRUCTIONS = 70_000;
 
 /** Its operands lie in the frame from `slot` on, and its four components take their place. */
 export interface BatchedLookup {
@@ -105,15 +109,21 @@ class PhaseBuilder extends Rebuilder {
   }
 }
 
+function instructionsIn({ phases, slots }: Schedule): number {
+  const costOf = (part: Part): number =>
+    'operator' in part && part.kind === 'operation' ? costOfOperator(part.operator) : 8;
+  return phases.flatMap((parts) => [...parts]).reduce((sum, part) => sum + costOf(part), 8 * slots.size);
+}
+
 function split(shader: Shader): FragmentPhases {
   const whole = { phases: [{ shader, batches: [] }], frameVectors: 0, inPieces: false };
   const nodes: Node[] = [];
   walk(shader.body, (node) => nodes.push(node));
-  if (shaderTraits(shader).sideEffects || nodes.some(({ kind }) => kind === 'interpolate' || kind === 'image'))
-    return whole;
+  if (nodes.length > MOST_NODES || shaderTraits(shader).sideEffects) return whole;
+  if (nodes.some(({ kind }) => kind === 'interpolate' || kind === 'image')) return whole;
   const schedule = new Schedule(nodes, shader);
   const last = schedule.phases.length - 1;
-  if (last === 0) return whole;
+  if (last === 0 || instructionsIn(schedule) > MOST_INSTRUCTIONS) return whole;
   const phases = schedule.phases.map((_, index) =>
     new PhaseBuilder(schedule, index).build(shader.body, index === last ? shader.outputs : []),
   );
