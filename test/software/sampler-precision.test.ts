@@ -56,3 +56,15 @@ test('a power whose exponent all lanes share is an exact square at 2, and is 0 f
   expect([square, negative]).toEqual([9, [0, 0, 0, 0]]);
   expect(cube).toBeCloseTo(27, 3);
 });
+
+test('the next layer does not decide the sign of a zero at a clamped edge', () => {
+  const gl = openContext();
+  const edge = { MIN_FILTER: gl.LINEAR, MAG_FILTER: gl.LINEAR, WRAP_S: gl.CLAMP_TO_EDGE, WRAP_T: gl.CLAMP_TO_EDGE };
+  const lookup = compileLookup(gl, 'sampler2DArray', 'textureLod(t, p.xyz, 0.0)');
+  const [belowPositive, belowNegative] = [1, -1].map((next) => {
+    const texel = (_x, _y, layer) => Array(4).fill(layer === 0 ? -0 : next);
+    makeTexture(gl, { target: gl.TEXTURE_2D_ARRAY, format: gl.RGBA16F, size: [2, 2, 2] }, texel, edge);
+    return lookup([[0.4, 1, 0, 0]]);
+  });
+  expect(belowPositive).toEqual(belowNegative);
+});

@@ -36,3 +36,20 @@ test('many variables that change deep inside many loops are refused when linking
   const body = `${repeat(1400, (n) => `uvec4 v${n};`)} ${loops} ${repeat(1400, (n) => `v${n} += x;`)} ${'}'.repeat(100)}`;
   expect(() => runCompute(openContext(), main(1, body), new Uint32Array(1))).toThrow(/limit of \d+/);
 });
+
+test.each([
+  [
+    'that every phase would repeat',
+    `uint h = uint(n); ${repeat(800, (i) => `h = (h << n) + ${i}u;`)} ${'c.x = sin(c.x + float(h & 1u));'.repeat(80)}`,
+  ],
+  [
+    'that no round of a loop changes',
+    `for (int i = 0; i < n; i++) { ${repeat(4200, (i) => `c += gl_FragCoord * ${i}.5;`)} }`,
+  ],
+])('much work %s does not take a shader past a limit', (_, body) => {
+  const gl = openContext();
+  const main = `void main() { c = gl_FragCoord; ${body} c = vec4(step(-2.0, c.x), step(0.0, c.yzw)); }`;
+  buildProgram(gl, FULL_SCREEN_VERTEX, `uniform int n = 1; out vec4 c; ${main}`);
+  drawFullScreen(gl);
+  expectPixel(gl, 2, 2, [255, 255, 255, 255]);
+});

@@ -101,7 +101,7 @@ test('a long shader is cut into pieces, up to a bound', () => {
     draw(shader(`c = vec4(uv, gl_FragCoord.xy); ${'c = fract(c.yzwx * 1.5 + c);'.repeat(steps)}`));
     return splitter.phases.length;
   };
-  expect([piecesOf(4), piecesOf(32), piecesOf(1000)]).toEqual([1, 8, 24]);
+  expect([piecesOf(4), piecesOf(32), piecesOf(400)]).toEqual([1, 8, 24]);
 });
 
 test('a shader whose phases would each repeat thousands of discards stays whole', () => {

@@ -9,14 +9,12 @@ import type { Body, Node, Output, Shader, TextureAccess, Value } from './ir';
 import { isSource, Schedule } from './phase-schedule';
 import { FRAME } from './phases';
 import { Rebuilder } from './rebuild';
-import { costOfOperator } from './speculation';
 import { shaderTraits } from './traits';
 import { operandsOf, walk } from './walk';
 
 export const MOST_FRAME_VECTORS = 512;
-/** Phases repeat branches and discards. A shader stays whole rather than come near a device's limits by that. */
-const MOST_NODES = 20_000;
-const MOST_INSTRUCTIONS = 70_000;
+/** Phases repeat some nodes. So many fit in a kernel whatever they are; with more, the shader stays whole. */
+const MOST_NODES = 8000;
 
 /** Its operands lie in the frame from `slot` on, and its four components take their place. */
 export interface BatchedLookup {
@@ -109,11 +107,7 @@ class PhaseBuilder extends Rebuilder {
   }
 }
 
-function instructionsIn({ phases, slots }: Schedule): number {
-  const costOf = (part: Part): number =>
-    'operator' in part && part.kind === 'operation' ? costOfOperator(part.operator) : 8;
-  return phases.flatMap((parts) => [...parts]).reduce((sum, part) => sum + costOf(part), 8 * slots.size);
-}
+const nodesIn = ({ phases, slots }: Schedule): number => phases.reduce((sum, { size }) => sum + size, slots.size);
 
 function split(shader: Shader): FragmentPhases {
   const whole = { phases: [{ shader, batches: [] }], frameVectors: 0, inPieces: false };
@@ -123,7 +117,7 @@ function split(shader: Shader): FragmentPhases {
   if (nodes.some(({ kind }) => kind === 'interpolate' || kind === 'image')) return whole;
   const schedule = new Schedule(nodes, shader);
   const last = schedule.phases.length - 1;
-  if (last === 0 || instructionsIn(schedule) > MOST_INSTRUCTIONS) return whole;
+  if (last === 0 || nodesIn(schedule) > MOST_NODES) return whole;
   const phases = schedule.phases.map((_, index) =>
     new PhaseBuilder(schedule, index).build(shader.body, index === last ? shader.outputs : []),
   );

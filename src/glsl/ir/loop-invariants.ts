@@ -1,6 +1,9 @@
 import type { Body, Node, Shader, Value } from './ir';
 import { mapBodies, operandsOf } from './walk';
 
+/** Each stays alive throughout the loop, and a device has room for only so many. */
+const MOST_MOVED = 128;
+
 const isMovable = (node: Node): boolean =>
   node.kind === 'operation' ||
   node.kind === 'input' ||
@@ -12,10 +15,13 @@ function hoistFrom(body: Body): Body {
     const node = mapBodies(original, hoistFrom);
     if (node.kind !== 'loop') return [node];
     const staying = new Set<Node | Value>();
+    const moved: Node[] = [];
     for (const inner of node.body) {
-      if (!isMovable(inner) || operandsOf(inner).some((value) => staying.has(value))) staying.add(inner);
+      const moves =
+        moved.length < MOST_MOVED && isMovable(inner) && !operandsOf(inner).some((value) => staying.has(value));
+      if (moves) moved.push(inner);
+      else staying.add(inner);
     }
-    const moved = node.body.filter((inner) => !staying.has(inner));
     return [...moved, { ...node, body: node.body.filter((inner) => staying.has(inner)) }];
   });
 }

@@ -43,6 +43,8 @@ export class Batch implements OpenBatch {
   private lastDraw = 0;
   private jobDraws = 0;
   private jobPrimitives = 0;
+  /** Those of them that may be listed for the bands. */
+  private jobCapacity = 0;
   private draws = 0;
   private primitives = 0;
   private arenaBytes = 0;
@@ -79,11 +81,12 @@ export class Batch implements OpenBatch {
     if (this.jobCount === 0 || this.jobDraws === JOB_DRAWS || this.jobPrimitives + primitives > JOB_PRIMITIVES) {
       this.bytesBeforeJob[this.jobCount] = this.earlierBytes;
       words[(this.jobs + this.jobCount++ * JOB.BYTES + JOB.firstDraw) >>> 2] = draw;
-      this.jobDraws = this.jobPrimitives = 0;
+      this.jobDraws = this.jobPrimitives = this.jobCapacity = 0;
     } else words[(this.lastDraw + DRAW.next) >>> 2] = draw;
     words[(draw + DRAW.next) >>> 2] = 0;
     this.jobPrimitives += primitives;
-    words[(this.jobs + (this.jobCount - 1) * JOB.BYTES + JOB.capacity) >>> 2] = this.jobPrimitives;
+    if (rasterises) this.jobCapacity += primitives;
+    words[(this.jobs + (this.jobCount - 1) * JOB.BYTES + JOB.capacity) >>> 2] = this.jobCapacity;
     this.lastDraw = draw;
     this.jobDraws++;
     this.draws++;

@@ -134,7 +134,9 @@ export function filterFootprint(
     }
     if (kind === 'unorm' && bits === 8) return filterByte(channel);
     if (kind === 'ufloat' || (kind === 'float' && bits === 16)) {
-      return restoreNonFinite(f.let(weigh(largeWeights(), (words) => unscaledSmallFloat(channel, words))));
+      const sum = weigh(largeWeights(), (words) => unscaledSmallFloat(channel, words));
+      // Or a texel that has no weight would decide the sign of a zero.
+      return restoreNonFinite(f.let(kind === 'float' ? f32x4.add(sum, v128.zero) : sum));
     }
     const [a, b, c, d] = texels.map((words) => f.let(decodeChannel(f, channel, words)));
     const [across, up] = steps();
