@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { makeBuffer, openContext, readBuffer } from '../support/context';
+import { buildProgram, expectPixel, makeBuffer, openContext, readBuffer } from '../support/context';
 import { compileLookup, makeTexture, mismatches, randomNumbers, setParameters, shadeLookup } from '../support/lookups';
 
 const noise = (x: number, y: number, z = 0, level = 0) => {
@@ -355,4 +355,29 @@ describe('images', () => {
     )(Array.from({ length: 64 }, (_, at) => [at - 32]));
     expect(readBuffer(gl, buffer, Int32Array)).toEqual([5, result, 5, 5]);
   });
+});
+
+test('DEPTH_TEXTURE_MODE spreads the comparison of the old shadow2D', () => {
+  const gl = openContext({ profile: 'compatibility' });
+  const parameters = { ...filters(gl.NEAREST), COMPARE_MODE: gl.COMPARE_REF_TO_TEXTURE };
+  makeTexture(gl, { size: [2, 1], format: gl.DEPTH_COMPONENT16 }, (x) => [x], parameters);
+  const lookUp = 'shadow2D(t, vec3(gl_FragCoord.x / 16.0, 0.5, 0.5))';
+  buildProgram(
+    gl,
+    '#version 120\nvoid main() { gl_Position = gl_Vertex; }',
+    `#version 120\nuniform sampler2DShadow t; void main() { gl_FragColor = ${lookUp}; }`,
+  );
+  const modes = { LUMINANCE: 'ccc1', INTENSITY: 'cccc', ALPHA: '000c', RED: 'c001' };
+  for (const [mode, pattern] of Object.entries(modes)) {
+    gl.texParameteri(gl.TEXTURE_2D, gl.DEPTH_TEXTURE_MODE, gl[mode]);
+    gl.rectf(-1, -1, 1, 1);
+    for (const passed of [0, 1]) {
+      expectPixel(
+        gl,
+        4 + 8 * passed,
+        4,
+        [...pattern].map((part) => 255 * (part === 'c' ? passed : Number(part))),
+      );
+    }
+  }
 });

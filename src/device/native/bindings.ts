@@ -1,7 +1,7 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import type { BufferRange } from '../resources';
-import type { Resources, SampledTexture, StorageImage, TexelBuffer } from '../state';
+import type { Resources, SampledTexture, StorageImage, TexelBuffer, Vector4 } from '../state';
 import { nameOf, usableBytes, type NativeBuffer } from './buffer';
 import { ZERO_BYTES, type Dependent, type Driver } from './driver';
 import type { FixedState } from './fixed-state';
@@ -38,6 +38,14 @@ class BufferTexture implements Dependent {
   }
 }
 
+const UNSWIZZLED: Vector4 = [GL.RED, GL.GREEN, GL.BLUE, GL.ALPHA];
+
+/** Notes the swizzle for the shader, and gives a binding whose red is still the comparison. */
+function takeSwizzle(source: SampledTexture | null, swizzles: Int32Array, unit: number): SampledTexture | null {
+  swizzles.set(source?.swizzle ?? UNSWIZZLED, 4 * unit);
+  return !source || source.swizzle[0] === GL.RED ? source : { ...source, swizzle: UNSWIZZLED };
+}
+
 /** Binds a program's buffers, textures and images where its printed shaders expect them. */
 export class Bindings {
   private resources: Resources | null = null;
@@ -59,7 +67,7 @@ export class Bindings {
     this.samplers = new Samplers(driver.gl);
   }
 
-  /** True when the program's `windows` may have changed. */
+  /** True when the program's `windows` and `swizzles` may have changed. */
   bind(program: NativeProgram, resources: Resources): boolean {
     const { epoch } = this.driver;
     if (resources === this.resources && program === this.program && epoch === this.epoch) return false;
@@ -73,7 +81,14 @@ export class Bindings {
       if (buffers[slot].kind === 'uniform') this.bindUniformBlock(binding, resources.buffers[slot]);
       else this.bindStorage(binding, resources.buffers[slot], program.windows);
     }
-    for (let unit = 0; unit < samplers.length; unit++) this.bindTexture(unit, resources.textures[unit]);
+    for (let unit = 0; unit < samplers.length; unit++) {
+      const source = resources.textures[unit];
+      const isSwizzledInShader = program.layout.swizzlesShadows && samplers[unit].shadow;
+      this.bindTexture(
+        unit,
+        isSwizzledInShader ? takeSwizzle(source as SampledTexture | null, program.swizzles, unit) : source,
+      );
+    }
     for (let unit = 0; unit < images.length; unit++) this.bindImage(unit, resources.images[unit]);
     if (program.uniformBuffer !== 0) {
       const { uniformBuffer, layout, code } = program;

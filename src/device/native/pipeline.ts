@@ -7,6 +7,7 @@ import type { Driver } from './driver';
 import { FixedState } from './fixed-state';
 import { Framebuffers } from './framebuffers';
 import type { OpenGL } from './functions';
+import { library } from './library';
 import type { NativeProgram, Variant } from './program';
 import { VertexArrays } from './vertex-arrays';
 
@@ -50,8 +51,12 @@ export class Pipeline {
     const changed = variant !== this.variant;
     if (changed) this.gl.useProgram((this.variant = variant).name);
     program.sendUniforms(variant, state.uniforms);
-    if ((this.bindings.bind(program, state.resources) || changed) && variant.windowsLocation !== -1) {
+    if (!this.bindings.bind(program, state.resources) && !changed) return;
+    if (variant.windowsLocation !== -1) {
       this.gl.uniform2uiv(variant.windowsLocation, program.layout.storageCount, program.windows);
+    }
+    if (variant.swizzlesLocation !== -1) {
+      this.gl.uniform4iv(variant.swizzlesLocation, program.code.samplers.length, library().addressOf(program.swizzles));
     }
   }
 

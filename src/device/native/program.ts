@@ -21,6 +21,7 @@ export class Variant {
   readonly valuesLocation: number;
   readonly windowsLocation: number;
   readonly factsLocation: number;
+  readonly swizzlesLocation: number;
   values: UniformValues | null = null;
   version = 0;
   /** Of `values.words`. */
@@ -33,6 +34,7 @@ export class Variant {
     this.valuesLocation = driver.gl.getUniformLocation(name, UNIFORMS.values);
     this.windowsLocation = driver.gl.getUniformLocation(name, UNIFORMS.windows);
     this.factsLocation = driver.gl.getUniformLocation(name, UNIFORMS.facts);
+    this.swizzlesLocation = driver.gl.getUniformLocation(name, UNIFORMS.swizzles);
   }
 }
 
@@ -52,6 +54,8 @@ export class NativeProgram implements DeviceProgram {
   readonly writesMemory: boolean;
   /** The values of `UNIFORMS.windows`. */
   readonly windows: Uint32Array;
+  /** The values of `UNIFORMS.swizzles`. */
+  readonly swizzles: Int32Array;
   /** Holds a default block that is too large for plain uniforms; else 0. */
   readonly uniformBuffer: number;
   private readonly fragmentLoops: boolean;
@@ -75,6 +79,7 @@ export class NativeProgram implements DeviceProgram {
     };
     this.writesMemory = [...code.buffers, ...code.images].some((slot) => slot.written);
     this.windows = new Uint32Array(2 * this.layout.storageCount);
+    this.swizzles = new Int32Array(4 * code.samplers.length);
     this.fragmentLoops = code.fragment !== null && shaderTraits(code.fragment).loops;
     driver.enter();
     const inBuffer = this.layout.defaultBlockBinding !== null;

@@ -4,7 +4,7 @@ import type { Input, Node, Shader, System, TextureAccess, Value } from './ir';
 import { append } from './lists';
 import { costOfOperator } from './speculation';
 import { isSizeQuery } from './uniformity';
-import { operandsOf } from './walk';
+import { isFiltering, operandsOf } from './walk';
 
 /** Lookups that wait for more than this many others in a row are not batched. */
 const MOST_ROUNDS = 6;
@@ -15,8 +15,8 @@ const SHORTEST_CUT = 256;
 /** About as many as a shader is cut into, however long it is. */
 const MOST_PIECES = 24;
 
-export const isFiltered = (node: Node): node is TextureAccess =>
-  node.kind === 'texture' && ['sample', 'lod', 'gradient'].includes(node.mode) && !node.sampler.index;
+const isBatchable = (node: Node): node is TextureAccess =>
+  node.kind === 'texture' && isFiltering(node) && !node.sampler.index;
 
 export const isSource = (node: Node | Value): node is Input | System => node.kind === 'input' || node.kind === 'system';
 
@@ -53,7 +53,7 @@ export class Schedule {
     const discards = nodes.filter(({ kind }) => kind === 'discard');
     // Every later phase repeats a discard, which it cannot do for one in a region.
     const unrepeatable = discards.filter((node) => inRegions.has(node));
-    let waiting = nodes.filter(isFiltered).filter((node) => !inRegions.has(node));
+    let waiting = nodes.filter(isBatchable).filter((node) => !inRegions.has(node));
 
     for (let round = 0; round < MOST_ROUNDS && waiting.length > 0; round++) {
       const pending = new Set<Node>(waiting);

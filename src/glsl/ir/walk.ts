@@ -1,4 +1,4 @@
-import type { Body, Memory, Node, Value } from './ir';
+import type { Body, Memory, Node, TextureAccess, Value } from './ir';
 
 /** Visits every node in execution order, each before those that it holds. */
 export function walk(body: Body, visit: (node: Node, depth: number) => void, depth = 0): void {
@@ -63,6 +63,10 @@ export function writesMemory(node: Node): boolean {
   if (node.kind === 'image') return node.mode !== 'load' && node.mode !== 'size';
   return node.kind === 'storeMemory' || node.kind === 'atomic';
 }
+
+/** Whether the lookup gives a filtered colour or comparison. */
+export const isFiltering = ({ mode }: TextureAccess): boolean =>
+  mode === 'sample' || mode === 'lod' || mode === 'gradient';
 
 /** Whether the node compares neighbouring fragments. */
 export function takesDerivatives(node: Node): boolean {

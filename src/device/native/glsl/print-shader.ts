@@ -146,11 +146,11 @@ class ShaderPrinter {
       case 'atomic':
         return this.memory.atomic(node);
       case 'texture':
-        return printTexture(this.code, node, this.declarations);
+        return printTexture(this.code, this.options.layout, node, this.declarations);
       case 'image':
-        return printImage(this.code, node, this.declarations);
+        return printImage(this.code, this.options.layout, node, this.declarations);
       case 'result':
-        return define(printResult(this.code, node));
+        return define(printResult(this.code, this.options.layout, node));
       case 'if':
         return this.branch(node);
       case 'block':

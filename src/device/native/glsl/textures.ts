@@ -1,6 +1,9 @@
+import * as GL from '../../../constants.generated';
 import type { Format } from '../../../formats';
 import type { ImageAccess, Result, TextureAccess } from '../../../glsl/ir/ir';
+import { isFiltering } from '../../../glsl/ir/walk';
 import type { ImageSlot, NumberClass, ProgramCode, SamplerSlot, TextureShape } from '../../../glsl/program-code';
+import { type Layout, UNIFORMS } from './layout';
 import { ATOMIC_NAMES } from './memory';
 import { COMPONENTS, forSlot, PREFIXES, print, printAs, reinterpret, vector, vectorType } from './values';
 
@@ -17,20 +20,18 @@ const SHAPES: Record<TextureShape, { suffix: string; axes: number; sizes: number
 const resultName = (access: TextureAccess | ImageAccess): string => `${access.kind}Result${access.id}`;
 
 /** The class and number of the components that an access gives. */
-function resultShape(code: ProgramCode, access: TextureAccess | ImageAccess): [NumberClass, number] {
+function resultShape(code: ProgramCode, layout: Layout, access: TextureAccess | ImageAccess): [NumberClass, number] {
   const slot = access.kind === 'texture' ? code.samplers[access.sampler.first] : code.images[access.image.first];
   const { mode } = access;
   if (mode === 'size') return ['int', SHAPES[slot.shape].sizes];
   if (mode === 'levels' || mode === 'samples') return ['int', 1];
   if (mode === 'queryLod') return ['float', 2];
-  const single = 'shadow' in slot ? slot.shadow && mode !== 'gather' : mode !== 'load';
+  const single = 'shadow' in slot ? slot.shadow && mode !== 'gather' && !layout.swizzlesShadows : mode !== 'load';
   return [slot.numberClass, single ? 1 : 4];
 }
 
-export function printResult(code: ProgramCode, { source, component, type }: Result): string {
-  const [numberClass, size] = resultShape(code, source);
-  // The old `shadow2D` reads four components of a comparison, which are taken as a luminance.
-  if (component >= size) return component === 3 ? '1.0' : resultName(source);
+export function printResult(code: ProgramCode, layout: Layout, { source, component, type }: Result): string {
+  const [numberClass] = resultShape(code, layout, source);
   return reinterpret(`${resultName(source)}.${COMPONENTS[component]}`, numberClass, type);
 }
 
@@ -69,15 +70,29 @@ function textureCall(access: TextureAccess, { shape, shadow }: SamplerSlot): [st
   }
 }
 
-export function printTexture(code: ProgramCode, access: TextureAccess, declarations: Set<string>): string {
+/** A comparison is (value, 0, 0, 1) before the swizzle. */
+function swizzled(comparison: string, swizzle: string): string {
+  const is = (source: number): string => `vec4(equal(${swizzle}, ivec4(${source})))`;
+  return `${comparison} * ${is(GL.RED)} + ${is(GL.ALPHA)} + ${is(GL.ONE)}`;
+}
+
+export function printTexture(
+  code: ProgramCode,
+  layout: Layout,
+  access: TextureAccess,
+  declarations: Set<string>,
+): string {
   const statement = forSlot(access.sampler, (unit) => {
     const slot = code.samplers[unit];
     const type = `${PREFIXES[slot.numberClass]}sampler${SHAPES[slot.shape].suffix}${slot.shadow ? 'Shadow' : ''}`;
     declarations.add(`layout(binding = ${unit}) uniform ${type} sampled${unit};`);
     const [name, ...operands] = textureCall(access, slot);
-    return `${resultName(access)} = ${name}(${[`sampled${unit}`, ...operands].join(', ')});`;
+    const call = `${name}(${[`sampled${unit}`, ...operands].join(', ')})`;
+    if (!slot.shadow || !layout.swizzlesShadows || !isFiltering(access)) return `${resultName(access)} = ${call};`;
+    declarations.add(`uniform ivec4 ${UNIFORMS.swizzles}[${code.samplers.length}];`);
+    return `${resultName(access)} = ${swizzled(call, `${UNIFORMS.swizzles}[${unit}]`)};`;
   });
-  return `${vectorType(...resultShape(code, access))} ${resultName(access)}; ${statement}`;
+  return `${vectorType(...resultShape(code, layout, access))} ${resultName(access)}; ${statement}`;
 }
 
 function formatQualifier({ colour }: Format): string {
@@ -95,7 +110,7 @@ function imageCall({ mode, coordinates, data }: ImageAccess, { numberClass }: Im
   return [`imageAtomic${ATOMIC_NAMES[mode]}`, position, ...data.toReversed().map((it) => printAs(it, numberClass))];
 }
 
-export function printImage(code: ProgramCode, access: ImageAccess, declarations: Set<string>): string {
+export function printImage(code: ProgramCode, layout: Layout, access: ImageAccess, declarations: Set<string>): string {
   const stores = access.mode === 'store';
   const statement = forSlot(access.image, (unit) => {
     const slot = code.images[unit];
@@ -105,5 +120,5 @@ export function printImage(code: ProgramCode, access: ImageAccess, declarations:
     const [name, ...operands] = imageCall(access, slot);
     return `${stores ? '' : `${resultName(access)} = `}${name}(${[`stored${unit}`, ...operands].join(', ')});`;
   });
-  return stores ? statement : `${vectorType(...resultShape(code, access))} ${resultName(access)}; ${statement}`;
+  return stores ? statement : `${vectorType(...resultShape(code, layout, access))} ${resultName(access)}; ${statement}`;
 }
