@@ -1,7 +1,8 @@
 import * as GL from '../../constants.generated';
+import { IDENTITY_SWIZZLE } from '../swizzle';
 import { LIMITS } from '../../limits';
 import type { BufferRange } from '../resources';
-import type { Resources, SampledTexture, StorageImage, TexelBuffer, Vector4 } from '../state';
+import type { Resources, SampledTexture, StorageImage, TexelBuffer } from '../state';
 import { nameOf, usableBytes, type NativeBuffer } from './buffer';
 import { ZERO_BYTES, type Dependent, type Driver } from './driver';
 import type { FixedState } from './fixed-state';
@@ -38,12 +39,10 @@ class BufferTexture implements Dependent {
   }
 }
 
-const UNSWIZZLED: Vector4 = [GL.RED, GL.GREEN, GL.BLUE, GL.ALPHA];
-
 /** Notes the swizzle for the shader, and gives a binding whose red is still the comparison. */
 function takeSwizzle(source: SampledTexture | null, swizzles: Int32Array, unit: number): SampledTexture | null {
-  swizzles.set(source?.swizzle ?? UNSWIZZLED, 4 * unit);
-  return !source || source.swizzle[0] === GL.RED ? source : { ...source, swizzle: UNSWIZZLED };
+  swizzles.set(source?.swizzle ?? IDENTITY_SWIZZLE, 4 * unit);
+  return !source || source.swizzle[0] === GL.RED ? source : { ...source, swizzle: IDENTITY_SWIZZLE };
 }
 
 /** Binds a program's buffers, textures and images where its printed shaders expect them. */

@@ -1,4 +1,5 @@
 import * as GL from '../../constants.generated';
+import { IDENTITY_SWIZZLE } from '../swizzle';
 import { naturalTransferFormat } from '../../formats';
 import { OutOfMemory, type Box, type DeviceTexture, type PixelData, type TextureDescription } from '../resources';
 import type { SampledTexture, Vector4 } from '../state';
@@ -32,7 +33,7 @@ export class NativeTexture implements DeviceTexture {
   readonly dependents = new Set<Dependent>();
   private baseLevel = 0;
   private lastLevel: number;
-  private swizzle: Vector4 = [GL.RED, GL.GREEN, GL.BLUE, GL.ALPHA];
+  private swizzle: Vector4 = IDENTITY_SWIZZLE;
   private readsStencil = false;
 
   constructor(

@@ -1,4 +1,5 @@
 import * as GL from '../../constants.generated';
+import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import type { SampledTexture, SamplerState, StorageImage, TexelBuffer, Vector4 } from '../../device/state';
 import { imageFormat, type StorageFormat } from '../../formats';
 import type { ImageSlot, NumberClass, SamplerSlot } from '../../glsl/program-code';
@@ -10,7 +11,7 @@ import { isEsFilterable } from './es-formats';
 import { isPowerOfTwo, type Image } from './image';
 import { LEGACY_SWIZZLES } from './internal-formats';
 import { KINDS } from './targets';
-import { IDENTITY_SWIZZLE, type Texture } from './texture';
+import type { Texture } from './texture';
 
 const usesMipmaps = ({ minFilter }: SamplerState): boolean => minFilter !== GL.NEAREST && minFilter !== GL.LINEAR;
 

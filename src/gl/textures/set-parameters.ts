@@ -1,4 +1,5 @@
 import * as GL from '../../constants.generated';
+import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import type { Vector4 } from '../../device/state';
 import { LIMITS } from '../../limits';
 import { EnumGroup } from '../api';
@@ -9,7 +10,7 @@ import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors
 import { COMPARISONS } from '../state/depth-stencil';
 import { boundTexture, namedSampler, namedTexture, WITH_IMAGES } from './lookup';
 import { SAMPLER_DEFAULTS, type Sampling } from './sampler';
-import { IDENTITY_SWIZZLE, type Texture } from './texture';
+import type { Texture } from './texture';
 
 export const SWIZZLES: readonly number[] = [
   GL.TEXTURE_SWIZZLE_R,

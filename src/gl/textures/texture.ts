@@ -1,7 +1,8 @@
 import * as GL from '../../constants.generated';
+import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import type { Device } from '../../device/device';
 import type { TextureDescription } from '../../device/resources';
-import type { SampledTexture, Vector4 } from '../../device/state';
+import type { SampledTexture } from '../../device/state';
 import type { StorageFormat } from '../../formats';
 import { rebind, type BufferObject } from '../buffers/buffer-object';
 import type { Context } from '../context';
@@ -20,8 +21,6 @@ export interface BufferView {
   /** Infinity follows the buffer's size. */
   readonly size: number;
 }
-
-export const IDENTITY_SWIZZLE: Vector4 = [GL.RED, GL.GREEN, GL.BLUE, GL.ALPHA];
 
 /**
  * A mutable texture's images may have any sizes and formats, so each starts in storage of its own. `settle` moves

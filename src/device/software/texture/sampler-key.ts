@@ -1,4 +1,5 @@
 import * as GL from '../../../constants.generated';
+import { IDENTITY_SWIZZLE } from '../../swizzle';
 import type { Format } from '../../../formats';
 import type { TextureShape } from '../../../glsl/program-code';
 import type { SampledTexture, TexelBuffer } from '../../state';
@@ -21,7 +22,7 @@ export interface SamplerKey {
 }
 
 const UNFILTERED = {
-  swizzle: [GL.RED, GL.GREEN, GL.BLUE, GL.ALPHA],
+  swizzle: IDENTITY_SWIZZLE,
   compare: GL.NONE,
   magLinear: false,
   minLinear: false,
