@@ -35,6 +35,7 @@ export class Context {
   observer: Observer | null = null;
   throwsErrors = false;
   destroyed = false;
+  private destroyedBecause = '';
 
   readonly debug: DebugState;
   readonly buffers: BufferState;
@@ -80,7 +81,7 @@ export class Context {
 
   /** Why the context no longer works, or null while it does. */
   get lostReason(): string | null {
-    return this.destroyed ? 'the context has been destroyed' : this.device.lostReason;
+    return this.destroyed ? this.destroyedBecause : this.device.lostReason;
   }
 
   observe(observer: Observer): void {
@@ -95,10 +96,11 @@ export class Context {
   }
 
   /** Drops this context's references and its device. The group's last device frees every shared resource. */
-  destroy(): void {
+  destroy(reason = 'the context has been destroyed'): void {
     if (this.destroyed) return;
     this.observer?.('destroy', [], () => {});
     this.destroyed = true;
+    this.destroyedBecause = reason;
     this.detours |= Detour.LOST;
     dropped.unregister(this);
     const { contexts } = this.shared;

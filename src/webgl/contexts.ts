@@ -8,6 +8,7 @@ import * as drawing from './methods/drawing';
 import * as framebuffers from './methods/framebuffers';
 import * as parameters from './methods/parameters';
 import * as programs from './methods/programs';
+import * as reading from './methods/reading';
 import * as status from './methods/status';
 import * as textures from './methods/textures';
 import * as uniforms from './methods/uniforms';
@@ -23,6 +24,7 @@ const WEBGL1_CALLS = {
   ...textures.webgl1,
   ...uniforms.webgl1,
   ...uploads.webgl1,
+  ...reading.webgl1,
 };
 
 const WEBGL2_CALLS = {

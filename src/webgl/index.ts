@@ -1,13 +1,15 @@
 /** WebGL contexts, as a canvas sees them. */
-import { readPicture, readPictureAsync } from '../gl/pixels/png';
-import { Picture } from '../gl/pixels/webgl-unpack';
+import type { Picture } from '../gl/pixels/webgl-unpack';
 import type { Snapshot } from '../gl/snapshot/snapshot';
+import { takePicture, takePictureAsync } from './canvas-picture';
 import { classOfContext } from './contexts';
 import { INTERNAL } from './idl';
 import { OBJECT_CLASSES } from './objects';
 import { Session, type Host } from './session';
 
 export type { ContextAttributes } from './attributes';
+export { endAnimationFrame } from './frames';
+export { confirmHeadlessSize, styleAsHeadless } from './headless-style';
 export type { Host };
 
 /** What anygl's contexts have beside the standard. */
@@ -20,19 +22,11 @@ export interface Handle {
   readonly context: Inspectable & (WebGLRenderingContext | WebGL2RenderingContext);
   /** Clears the drawing buffer, unless the size is the same. */
   resize(width: number, height: number): void;
-  /** What the drawing buffer holds; transparent while the context is lost. */
+  /** What the drawing buffer holds. Throws if a loss took the picture, or the buffer is smaller than the canvas. */
   picture(): Picture;
   pictureAsync(): Promise<Picture>;
   /** Frees the context at once. It is then lost for good, and sends no event. */
   destroy(): void;
-}
-
-/** Takes the size now, which may change while the bytes are awaited. */
-function framing(session: Session): (bytes: Uint8Array | null) => Picture {
-  const { width, height } = session.size;
-  const { premultipliedAlpha, alpha } = session.attributes;
-  return (bytes) =>
-    new Picture(width, height, bytes ?? new Uint8Array(4 * width * height), premultipliedAlpha && alpha, false);
 }
 
 /** Throws an error that names the cause if the context cannot be made. */
@@ -41,8 +35,8 @@ export function openWebGL(kind: 'webgl' | 'webgl2', host: Host, attributes: unkn
   return {
     context: new (classOfContext(session.api))(INTERNAL, session) as unknown as Handle['context'],
     resize: (width, height) => session.resize(width, height),
-    picture: () => framing(session)(session.isLost ? null : readPicture(session.gl)),
-    pictureAsync: async () => framing(session)(session.isLost ? null : await readPictureAsync(session.gl)),
+    picture: () => takePicture(session),
+    pictureAsync: () => takePictureAsync(session),
     destroy: () => session.destroy(),
   };
 }

@@ -11,6 +11,7 @@ import { scissor, viewport } from '../gl/state/view';
 import { LIMITS } from '../limits';
 import { readAttributes, type Attributes } from './attributes';
 import { WEBGL1_CONSTANTS } from './constants.generated';
+import { frames } from './frames';
 import { narrowEnums } from './legal-enums';
 
 /** What a context needs of its canvas. */
@@ -23,11 +24,17 @@ export interface Host {
   dispatch(type: 'webglcontextlost' | 'webglcontextrestored', statusMessage: string): boolean;
   /** Throws a TypeError for what is no image source. */
   pictureOf(source: unknown): Picture;
+  /** It serves the `gl` package's interface, whose lines can be wide and whose buffer no frame clears. */
+  readonly headless?: boolean;
   /** Offered beside the standard ones, by name. */
   readonly extensions?: Readonly<Record<string, object>>;
 }
 
 const MOST_LOGGED = 10;
+const TOO_LARGE = `a side may be at most ${LIMITS.textureSize} pixels`;
+
+/** No frame has this number, so the next draw takes the slow way. */
+const NO_FRAME = -1;
 
 const fitted = (size: number): number => Math.min(Math.max(size, 1), LIMITS.textureSize);
 
@@ -43,10 +50,18 @@ export class Session {
   colourSpaceConversion = 0;
   /** The drawing buffer's sized format. */
   format: number;
+  /** As the program set it. */
+  lineWidth = 1;
+  /** Why the drawing buffer is smaller than was asked for; null if it is not. */
+  shortfall: string | null = null;
+  /** Why the context was lost, until something is drawn after it has been restored. */
+  blankedBy: string | null = null;
 
   private readonly settings: Settings;
+  /** The size asked for. */
   private width: number;
   private height: number;
+  private drawnInFrame = frames.ended;
   private logged = 0;
   private restoration: 'refused' | 'allowed' | 'begun' | 'never' = 'refused';
 
@@ -57,9 +72,20 @@ export class Session {
   ) {
     ({ attributes: this.attributes, settings: this.settings } = readAttributes(attributes));
     this.format = this.attributes.alpha ? GL.RGBA8 : GL.RGB8;
-    this.width = fitted(host.width);
-    this.height = fitted(host.height);
+    this.width = host.width;
+    this.height = host.height;
     this.open();
+  }
+
+  /** The context, for a call that writes to the draw framebuffer. */
+  get glToDraw(): Context {
+    if (this.drawnInFrame !== frames.ended) this.beginFrame();
+    return this.gl;
+  }
+
+  /** Chromium draws every line one pixel wide, so a test must not approve wider ones. */
+  get widestLine(): number {
+    return this.host.headless ? LIMITS.lineWidth : 1;
   }
 
   get isLost(): boolean {
@@ -69,18 +95,21 @@ export class Session {
 
   /** The drawing buffer's, or the one that it will have when restored. */
   get size(): { width: number; height: number } {
-    return this.isLost ? { width: this.width, height: this.height } : this.gl.framebuffers.drawingBuffer;
+    return this.isLost
+      ? { width: fitted(this.width), height: fitted(this.height) }
+      : this.gl.framebuffers.drawingBuffer;
   }
 
   resize(width: number, height: number): void {
-    if (fitted(width) !== this.width || fitted(height) !== this.height) this.reallocate(width, height, this.format);
+    const changed = Math.max(width, 1) !== Math.max(this.width, 1) || Math.max(height, 1) !== Math.max(this.height, 1);
+    if (changed || this.shortfall !== null) this.reallocate(width, height, this.format);
   }
 
   reallocate(width: number, height: number, format: number): void {
-    this.width = fitted(width);
-    this.height = fitted(height);
+    this.width = width;
+    this.height = height;
     this.format = format;
-    if (!this.isLost) this.reshape(this.gl);
+    if (!this.isLost) this.reshapeOrShrink();
   }
 
   /** Records what a command threw, unless it is a TypeError or a fault of ours. */
@@ -105,7 +134,9 @@ export class Session {
   }
 
   lose(reason: string, afterEvent?: () => void): void {
-    this.gl.destroy();
+    this.gl.destroy(reason);
+    this.blankedBy = reason;
+    this.drawnInFrame = NO_FRAME;
     this.errorsWhileLost.splice(0, Infinity, WEBGL1_CONSTANTS.CONTEXT_LOST_WEBGL);
     for (const name of this.extensions.keys()) if (name !== 'WEBGL_lose_context') this.extensions.delete(name);
     this.restoration = 'refused';
@@ -137,6 +168,14 @@ export class Session {
     this.gl.destroy();
   }
 
+  private beginFrame(): void {
+    const { draw, drawingBuffer } = this.gl.framebuffers;
+    if (draw !== drawingBuffer) return;
+    if (!this.attributes.preserveDrawingBuffer && !this.host.headless) drawingBuffer.clear(this.gl.device);
+    this.drawnInFrame = frames.ended;
+    this.blankedBy = null;
+  }
+
   private permitRestoring(): void {
     if (this.restoration === 'refused') this.restoration = 'allowed';
   }
@@ -145,10 +184,11 @@ export class Session {
     const gl = new Context(this.api, this.settings);
     narrowEnums(gl.api);
     try {
-      this.reshape(gl);
+      this.reshape(gl, fitted(this.width), fitted(this.height), TOO_LARGE);
     } catch (error) {
       gl.destroy();
-      throw error;
+      if (!(error instanceof OutOfMemory)) throw error;
+      throw new OutOfMemory(`A drawing buffer of ${this.width}×${this.height} cannot be had: ${error.message}`);
     }
     const { width, height } = gl.framebuffers.drawingBuffer;
     viewport(gl, 0, 0, width, height);
@@ -158,20 +198,34 @@ export class Session {
       if (type === GL.DEBUG_TYPE_UNDEFINED_BEHAVIOR || type === GL.DEBUG_TYPE_OTHER) this.log(message);
     };
     this.colourSpaceConversion = WEBGL1_CONSTANTS.BROWSER_DEFAULT_WEBGL;
+    this.lineWidth = 1;
     this.gl = gl;
   }
 
-  /** WebGL gives a smaller drawing buffer where the canvas's size cannot be had. */
-  private reshape(gl: Context, width = this.width, height = this.height): void {
-    const { depth, stencil, antialias } = this.attributes;
-    const { drawingBuffer } = gl.framebuffers;
+  /**
+   * WebGL gives a smaller drawing buffer where the size cannot be had (section 2.2). Resizing must not throw: a canvas
+   * passes through a size that nobody wants when its width is set before its height.
+   */
+  private reshapeOrShrink(width = fitted(this.width), height = fitted(this.height), cause = TOO_LARGE): void {
     try {
-      drawingBuffer.reshape(gl.device, { width, height, colour: this.format, depth, stencil, antialias });
+      this.reshape(this.gl, width, height, cause);
     } catch (error) {
-      if (!(error instanceof OutOfMemory) || width * height === 1) throw error;
-      console.warn(`WebGL: a drawing buffer of ${width}×${height} cannot be had, so it is halved: ${error.message}`);
-      return this.reshape(gl, fitted(width >> 1), fitted(height >> 1));
+      if (!(error instanceof OutOfMemory)) throw error;
+      if (width * height === 1) return this.lose(`memory ran out: ${error.message}`);
+      this.reshapeOrShrink(
+        fitted(width >> 1),
+        fitted(height >> 1),
+        cause === TOO_LARGE ? `memory ran out: ${error.message}` : cause,
+      );
     }
+  }
+
+  /** `cause` says why, if the size is less than was asked for. */
+  private reshape(gl: Context, width: number, height: number, cause: string): void {
+    const { depth, stencil, antialias } = this.attributes;
+    gl.framebuffers.drawingBuffer.reshape(gl.device, { width, height, colour: this.format, depth, stencil, antialias });
     gl.dirty |= Dirty.TARGET;
+    const isShort = width < this.width || height < this.height;
+    this.shortfall = isShort ? `${this.width}×${this.height} was cut to ${width}×${height}, as ${cause}` : null;
   }
 }

@@ -1,7 +1,7 @@
 import { install } from 'anygl/webgl';
 import { Window } from 'happy-dom';
 import { JSDOM } from 'jsdom';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { clearTo, GREEN, pixelsIn, QUARTERS, QUARTERS_PNG, QUARTERS_URL, RED, texelsOf } from '../support/canvases';
 
 const next = (target, type: string) => new Promise<Event>((resolve) => target.addEventListener(type, resolve));
@@ -71,7 +71,12 @@ test('a 2D context and other globals that work are kept', () => {
   const { window } = new JSDOM();
   const context = { getImageData: () => ({ width: 1, height: 1, data: Uint8ClampedArray.from(GREEN) }) };
   window.HTMLCanvasElement.prototype.getContext = (kind) => (kind === '2d' ? context : null);
-  const own = { ImageData: class {}, createImageBitmap() {}, requestAnimationFrame() {}, Image: window.Image };
+  const own = {
+    ImageData: class {},
+    createImageBitmap() {},
+    requestAnimationFrame: vi.fn<() => void>(),
+    Image: window.Image,
+  };
   install(Object.assign(window, own));
   for (const [name, value] of Object.entries(own)) expect(window[name], name).toBe(value);
   const flat = Object.assign(window.document.createElement('canvas'), { width: 1, height: 1 });

@@ -76,6 +76,25 @@ export class DrawingBuffer extends Framebuffer {
     this.depth?.image!.clearDepthToFar(device);
   }
 
+  /** Makes it as it was when new, whatever the context's masks, scissor box and draw buffers are. */
+  clear(device: Device): void {
+    const colour = this.attachments[0]!;
+    const depths = (this.depth ?? this.stencil)?.surface() ?? null;
+    const { width, height } = this;
+    const samples = Math.max(colour.image!.samples, 1);
+    const [depth, stencil] = [this.depth && depths, this.stencil && depths];
+    device.clear(
+      { colours: [colour.surface()], depth, stencil, width, height, samples },
+      {
+        scissor: null,
+        colours: [{ value: [0, 0, 0, 0], writeMask: 15 }],
+        srgb: false,
+        depth: depth && 1,
+        stencil: stencil && { value: 0, writeMask: 255 },
+      },
+    );
+  }
+
   /** A surface with one sample a pixel that holds the colours of the area. */
   resolve(device: Device, area: Rectangle): Surface {
     const drawn = this.attachments[0]!.surface();

@@ -5,7 +5,7 @@ import { encodePNG, encodePNGAsync } from '../../platform/png';
 import type { Context } from '../context';
 import { tightly } from './transfer';
 
-function checkWorking(gl: Context): void {
+export function checkWorking(gl: Context): void {
   if (gl.lostReason !== null) throw new Error(`There is no picture, because the context is lost: ${gl.lostReason}`);
 }
 

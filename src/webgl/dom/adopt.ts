@@ -12,7 +12,7 @@ type Method<Self> = (this: Self, ...operands: unknown[]) => unknown;
 /** `replacement` gets a function that does what the old method would have done with the same arguments. */
 function wrapMethod<Self extends object>(
   prototype: Self,
-  name: string,
+  name: string | symbol,
   replacement: (self: Self, operands: unknown[], old: () => unknown) => unknown,
 ): void {
   const old = Reflect.get(prototype, name) as Method<Self> | undefined;
@@ -68,6 +68,8 @@ export function adoptCanvases(window: Global, hasWebGL: boolean): void {
   wrapMethod(prototype, 'toBlob', (canvas, [callback, type, quality], old) =>
     handleOf(canvas) ? canvasToBlob(canvas, windowOf(canvas, window), callback as BlobCallback, type, quality) : old(),
   );
+
+  wrapMethod(prototype, Symbol.dispose, (canvas) => handleOf(canvas)?.destroy());
 
   // One DOM's setters call `setAttribute`, and another's do not.
   let depth = 0;

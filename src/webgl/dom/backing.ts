@@ -1,7 +1,7 @@
 /** What stands behind a canvas, whether it is ours or a DOM's: at most one context. */
 import type { Picture } from '../../gl/pixels/webgl-unpack';
 import { refuseType } from '../idl';
-import { type Handle, openWebGL } from '../index';
+import { type Handle, type Host, openWebGL } from '../index';
 import { blankPicture, encodedType, encodePictureAsync } from './pictures';
 import { pictureOf } from './sources';
 
@@ -46,12 +46,12 @@ export function contextFor(
   kind: Kind,
   attributes: unknown,
   realm: Pick<Realm, 'Event'>,
-  extensions?: Record<string, object>,
+  style?: Pick<Host, 'extensions' | 'headless'>,
 ): Handle['context'] | null {
   if (!backings.has(canvas)) {
     const dispatch = (type: string, statusMessage: string): boolean =>
       !canvas.dispatchEvent(new (contextEventClass(realm.Event))(type, { statusMessage, cancelable: true }));
-    const host = { canvas, width: canvas.width, height: canvas.height, dispatch, pictureOf, extensions };
+    const host = { canvas, width: canvas.width, height: canvas.height, dispatch, pictureOf, ...style };
     backings.set(canvas, { kind, handle: openWebGL(kind, host, attributes) });
   }
   const backing = backings.get(canvas)!;

@@ -1,4 +1,12 @@
-import { canvasPicture, canvasPictureAsync, canvasToBlob, contextFor, noticeResize, webglKind } from './backing';
+import {
+  canvasPicture,
+  canvasPictureAsync,
+  canvasToBlob,
+  contextFor,
+  handleOf,
+  noticeResize,
+  webglKind,
+} from './backing';
 import type { ContextAttributes, Inspectable } from '../index';
 import { Element } from './element';
 import { type EncodedImage, encodePicture, encodePictureAsync, toDataURL } from './pictures';
@@ -16,6 +24,8 @@ interface CanvasAdditions {
   toBuffer(type?: ImageType, quality?: number): EncodedImage;
   /** Like `toBuffer`, but leaves the event loop free while drawing ends and a PNG is compressed. */
   toBufferAsync(type?: ImageType, quality?: number): Promise<EncodedImage>;
+  /** Frees the context at once and for good, as at the end of a `using` block. */
+  [Symbol.dispose](): void;
 }
 
 /** The class that goes with the `EventTarget` that `Element` extends, even if a DOM replaces the global later. */
@@ -98,6 +108,10 @@ export class CanvasElement extends Element {
 
   toBlob(callback: BlobCallback, type?: string, quality?: number): void {
     canvasToBlob(this, globalThis, callback, type, quality);
+  }
+
+  [Symbol.dispose](): void {
+    handleOf(this)?.destroy();
   }
 }
 

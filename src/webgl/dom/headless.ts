@@ -1,5 +1,5 @@
 /** The interface of the `gl` package. */
-import { type ContextAttributes, type Inspectable, webglClasses } from '../index';
+import { confirmHeadlessSize, type ContextAttributes, type Inspectable, styleAsHeadless, webglClasses } from '../index';
 import { contextFor, handleOf } from './backing';
 import { createCanvas } from './canvas';
 
@@ -12,6 +12,7 @@ export interface HeadlessExtensions extends Inspectable {
   getExtension(name: 'STACKGL_destroy_context'): { destroy(): void };
   resize(width: number, height: number): void;
   destroy(): void;
+  [Symbol.dispose](): void;
 }
 
 function checkSize(width: number, height: number): void {
@@ -35,12 +36,23 @@ export function createHeadlessContext(width: number, height: number, attributes?
   const resize = (newWidth: number, newHeight: number): void => {
     checkSize(newWidth, newHeight);
     Object.assign(canvas, { width: newWidth, height: newHeight });
+    confirmHeadlessSize(context);
   };
   const destroy = (): void => handleOf(canvas)!.destroy();
   const extensions = { STACKGL_resize_drawingbuffer: { resize }, STACKGL_destroy_context: { destroy } };
   const kind = attributes?.createWebGL2Context ? 'webgl2' : 'webgl';
-  const context = contextFor(canvas, kind, { antialias: false, ...attributes }, globalThis, extensions)!;
-  return Object.assign(context, { resize, destroy });
+  const context = contextFor(canvas, kind, { antialias: false, ...attributes }, globalThis, {
+    extensions,
+    headless: true,
+  })!;
+  styleAsHeadless(context);
+  try {
+    confirmHeadlessSize(context);
+  } catch (error) {
+    destroy();
+    throw error;
+  }
+  return Object.assign(context, { resize, destroy, [Symbol.dispose]: destroy });
 }
 
 Object.assign(createHeadlessContext, webglClasses());

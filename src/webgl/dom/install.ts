@@ -1,6 +1,7 @@
 import { workingDirectoryURL } from '../../platform/image-files';
 import { webglClasses } from '../index';
 import { adoptBlobFetching, adoptCanvases, adoptImages, type Global } from './adopt';
+import { watchAnimationFrames } from './animation-frames';
 import { contextEventClass } from './backing';
 import { CanvasElement } from './canvas';
 import { Element } from './element';
@@ -83,4 +84,5 @@ export function install(target: object = globalThis): void {
   for (const [name, value] of Object.entries({ ...classes, ...browserGlobals(window) })) {
     if (Reflect.get(window, name) === undefined) define(window, name, value);
   }
+  watchAnimationFrames(window);
 }

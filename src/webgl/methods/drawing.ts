@@ -35,25 +35,30 @@ export const webgl1 = {
 
   cullFace: ({ gl }, mode) => run.cullFace(gl, mode >>> 0),
   frontFace: ({ gl }, mode) => run.frontFace(gl, mode >>> 0),
-  lineWidth: ({ gl }, width) => run.lineWidth(gl, +width),
+  lineWidth: (session, width) => {
+    const { gl, widestLine } = session;
+    run.lineWidth(gl, +width);
+    session.lineWidth = gl.state.lineWidth;
+    if (session.lineWidth > widestLine) run.lineWidth(gl, widestLine);
+  },
   polygonOffset: ({ gl }, factor, units) => run.polygonOffset(gl, +factor, +units),
   sampleCoverage: ({ gl }, value, invert) => run.sampleCoverage(gl, +value, !!invert),
   scissor: ({ gl }, x, y, width, height) => run.scissor(gl, x | 0, y | 0, width | 0, height | 0),
   viewport: ({ gl }, x, y, width, height) => run.viewport(gl, x | 0, y | 0, width | 0, height | 0),
 
-  drawArrays: ({ gl }, mode, first, count) => run.drawArrays(gl, mode >>> 0, first | 0, count | 0),
-  drawElements: ({ gl }, mode, count, type, offset) =>
+  drawArrays: ({ glToDraw: gl }, mode, first, count) => run.drawArrays(gl, mode >>> 0, first | 0, count | 0),
+  drawElements: ({ glToDraw: gl }, mode, count, type, offset) =>
     run.drawElements(gl, mode >>> 0, count | 0, type >>> 0, toLong(offset)),
   flush: ({ gl }) => run.flush(gl),
   finish: ({ gl }) => run.finish(gl),
 } satisfies Implementations<WebGLRenderingContext>;
 
 export const webgl2 = {
-  drawArraysInstanced: ({ gl }, mode, first, count, instances) =>
+  drawArraysInstanced: ({ glToDraw: gl }, mode, first, count, instances) =>
     run.drawArraysInstanced(gl, mode >>> 0, first | 0, count | 0, instances | 0),
-  drawElementsInstanced: ({ gl }, mode, count, type, offset, instances) =>
+  drawElementsInstanced: ({ glToDraw: gl }, mode, count, type, offset, instances) =>
     run.drawElementsInstanced(gl, mode >>> 0, count | 0, type >>> 0, toLong(offset), instances | 0),
-  drawRangeElements: ({ gl }, mode, start, end, count, type, offset) =>
+  drawRangeElements: ({ glToDraw: gl }, mode, start, end, count, type, offset) =>
     run.drawRangeElements(gl, mode >>> 0, start >>> 0, end >>> 0, count | 0, type >>> 0, toLong(offset)),
 
   createQuery: creator(QUERIES, run.genQueries),

@@ -37,7 +37,7 @@ export const webgl1 = {
     run.renderbufferStorage(gl, target >>> 0, format >>> 0, width | 0, height | 0),
   getRenderbufferParameter: ({ gl }, target, pname) => run.getRenderbufferParameter(gl, target >>> 0, pname >>> 0),
 
-  clear: ({ gl }, mask) => run.clear(gl, mask >>> 0),
+  clear: ({ glToDraw: gl }, mask) => run.clear(gl, mask >>> 0),
   clearColor: ({ gl }, red, green, blue, alpha) => run.clearColor(gl, +red, +green, +blue, +alpha),
   clearDepth: ({ gl }, depth) => run.clearDepth(gl, Math.fround(depth)),
   clearStencil: ({ gl }, value) => run.clearStencil(gl, value | 0),
@@ -52,7 +52,7 @@ export const webgl2 = {
     new Int32Array(run.getInternalformatParameter(gl, target >>> 0, format >>> 0, pname >>> 0) as number[]),
   drawBuffers: ({ gl }, buffers) => run.drawBuffers(gl, toEnums(buffers)),
   readBuffer: ({ gl }, buffer) => run.readBuffer(gl, buffer >>> 0),
-  blitFramebuffer: ({ gl }, x0, y0, x1, y1, toX0, toY0, toX1, toY1, mask, filter) =>
+  blitFramebuffer: ({ glToDraw: gl }, x0, y0, x1, y1, toX0, toY0, toX1, toY1, mask, filter) =>
     run.blitFramebuffer(
       gl,
       x0 | 0,
@@ -70,12 +70,12 @@ export const webgl2 = {
   invalidateSubFramebuffer: ({ gl }, target, points, x, y, width, height) =>
     run.invalidateSubFramebuffer(gl, target >>> 0, toEnums(points), x | 0, y | 0, width | 0, height | 0),
 
-  clearBufferfv: ({ gl }, buffer, index, values, offset = 0) =>
+  clearBufferfv: ({ glToDraw: gl }, buffer, index, values, offset = 0) =>
     run.clearBufferfv(gl, buffer >>> 0, index | 0, partOfList(values, offset, 0)),
-  clearBufferiv: ({ gl }, buffer, index, values, offset = 0) =>
+  clearBufferiv: ({ glToDraw: gl }, buffer, index, values, offset = 0) =>
     run.clearBufferiv(gl, buffer >>> 0, index | 0, partOfList(values, offset, 0)),
-  clearBufferuiv: ({ gl }, buffer, index, values, offset = 0) =>
+  clearBufferuiv: ({ glToDraw: gl }, buffer, index, values, offset = 0) =>
     run.clearBufferuiv(gl, buffer >>> 0, index | 0, partOfList(values, offset, 0)),
-  clearBufferfi: ({ gl }, buffer, index, depth, stencil) =>
+  clearBufferfi: ({ glToDraw: gl }, buffer, index, depth, stencil) =>
     run.clearBufferfi(gl, buffer >>> 0, index | 0, +depth, stencil | 0),
 } satisfies Implementations<WebGL2RenderingContext>;

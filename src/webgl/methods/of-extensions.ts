@@ -33,9 +33,19 @@ function entries(value: unknown, offset: number, drawcount: number): Int32Array 
 }
 
 export const multiDraw = {
-  multiDrawArraysWEBGL: ({ gl }, mode, firsts, firstsAt, counts, countsAt, draws) =>
+  multiDrawArraysWEBGL: ({ glToDraw: gl }, mode, firsts, firstsAt, counts, countsAt, draws) =>
     multiDrawArraysInstanced(gl, mode >>> 0, entries(firsts, firstsAt, draws), entries(counts, countsAt, draws), null),
-  multiDrawArraysInstancedWEBGL: ({ gl }, mode, firsts, firstsAt, counts, countsAt, instances, instancesAt, draws) =>
+  multiDrawArraysInstancedWEBGL: (
+    { glToDraw: gl },
+    mode,
+    firsts,
+    firstsAt,
+    counts,
+    countsAt,
+    instances,
+    instancesAt,
+    draws,
+  ) =>
     multiDrawArraysInstanced(
       gl,
       mode >>> 0,
@@ -43,7 +53,7 @@ export const multiDraw = {
       entries(counts, countsAt, draws),
       entries(instances, instancesAt, draws),
     ),
-  multiDrawElementsWEBGL: ({ gl }, mode, counts, countsAt, type, offsets, offsetsAt, draws) =>
+  multiDrawElementsWEBGL: ({ glToDraw: gl }, mode, counts, countsAt, type, offsets, offsetsAt, draws) =>
     multiDrawElementsInstanced(
       gl,
       mode >>> 0,
@@ -53,7 +63,7 @@ export const multiDraw = {
       null,
     ),
   multiDrawElementsInstancedWEBGL: (
-    { gl },
+    { glToDraw: gl },
     mode,
     counts,
     countsAt,
