@@ -14,16 +14,20 @@ export type Apply<T> = (operator: BasicOperator, ...operands: (T | number)[]) =>
 const ROUNDING_BIAS = 1.5 * 2 ** 23;
 const LARGEST_FLOAT = 3.4028235e38;
 const SIGN = 1 << 31;
-/** Few enough bits that its multiples are exact. */
-const PI_HIGH = 3.140625;
+/**
+ * These add up to π. The first two have five bits each, so their multiples are exact for angles up to a million. The
+ * first three make the float nearest to π, so `sin(PI)` and `cos(PI / 2.0)` are tiny, but not 0, and have the right sign.
+ */
+const PI_PARTS = [25 / 8, 17 / 1024, -37 / 2 ** 22, Math.PI - Math.fround(Math.PI)];
+const ONE_BITS = 0x3f800000;
 const SQRT_HALF_BITS = 0x3f3504f3;
 
 // Minimax fits, lowest power first. Each is good to about 2⁻²³, and atan to 2⁻²⁰.
-const SINE = [-0.166666592, 0.00833305652, -0.000198088454, 0.00000260401901];
-const COSINE = [1, -0.499999319, 0.0416639771, -0.0013855826, 0.0000231919458];
+// The sine's is nudged to reach 1 wherever the true value rounds to 1, and atan's to give exactly π/4 at 1.
+const SINE = [-0.166666493, 0.0083328709, -0.000197983478, 0.00000258643627];
 const EXP2 = [1, 0.693151312, 0.240164443, 0.0557999375, 0.00901699632, 0.0018671461];
 const LOG2 = [2.88539042, 0.961588149, 0.595788666];
-const ATAN = [1, -0.333284916, 0.198978673, -0.13544545, 0.0848403415, -0.0377960175, 0.00810610694];
+const ATAN = [1, -0.333249956, 0.198565632, -0.133746579, 0.0816758946, -0.0350596868, 0.00721288612];
 
 function polynomial<T>(op: Apply<T>, x: T, coefficients: readonly number[]): T {
   let sum: T | number = coefficients[coefficients.length - 1];
@@ -37,13 +41,24 @@ function flipSign<T>(op: Apply<T>, x: T, signBit: T): T {
   return op('bitsToFloat', op('ixor', op('floatToBits', x), signBit));
 }
 
-/** Evaluates a function that changes sign every π, given its form on ±π/2. */
-function periodic<T>(op: Apply<T>, x: T, nearZero: (rest: T, square: T) => T): T {
-  const biased = op('fadd', op('fmul', x, 1 / Math.PI), ROUNDING_BIAS);
-  const turns = op('fsub', biased, ROUNDING_BIAS);
-  const rest = op('fsub', op('fsub', x, op('fmul', turns, PI_HIGH)), op('fmul', turns, Math.PI - PI_HIGH));
-  const value = flipSign(op, nearZero(rest, op('fmul', rest, rest)), op('shl', op('floatToBits', biased), 31));
+/** The sine of `x - halfTurns * π`, which must lie within about ±π/2; negated if the lowest bit of `parity` is set. */
+function sineOfRest<T>(op: Apply<T>, x: T, halfTurns: T, parity: T): T {
+  const rest = PI_PARTS.reduce((left, part) => op('fsub', left, op('fmul', halfTurns, part)), x);
+  const square = op('fmul', rest, rest);
+  const sine = op('fadd', op('fmul', op('fmul', rest, square), polynomial(op, square, SINE)), rest);
+  const value = flipSign(op, sine, op('shl', op('floatToBits', parity), 31));
   return op('fmin', op('fmax', value, -1), 1);
+}
+
+function sin<T>(op: Apply<T>, x: T): T {
+  const biased = op('fadd', op('fmul', x, 1 / Math.PI), ROUNDING_BIAS);
+  return sineOfRest(op, x, op('fsub', biased, ROUNDING_BIAS), biased);
+}
+
+/** Measured from its own nearest zero, since a cosine's polynomial has no precision left where it nears 0. */
+function cos<T>(op: Apply<T>, x: T): T {
+  const whole = op('floor', op('fmul', x, 1 / Math.PI));
+  return sineOfRest(op, x, op('fadd', whole, 0.5), op('fadd', whole, ROUNDING_BIAS + 1));
 }
 
 function exp2<T>(op: Apply<T>, x: T): T {
@@ -73,11 +88,13 @@ function atan2<T>(op: Apply<T>, y: T | number, x: T | number): T {
   const [height, width] = [op('fabs', y), op('fabs', x)];
   const steep = op('flt', width, height);
   const longer = op('fmax', op('fmax', height, width), 1e-37);
-  const slope = op('fdiv', op('fmin', op('fmin', height, width), LARGEST_FLOAT), longer);
+  // `fmax` and `fmin` pass on a NaN only from their first operand, so each side comes first once.
+  const slope = op('fdiv', op('fmin', op('fmin', width, height), LARGEST_FLOAT), longer);
   const octant = op('fmul', slope, polynomial(op, op('fmul', slope, slope), ATAN));
   const quadrant = op('fselect', steep, op('fsub', Math.PI / 2, octant), octant);
   const half = op('fselect', op('flt', x, 0), op('fsub', Math.PI, quadrant), quadrant);
-  return op('fselect', op('flt', y, 0), op('fneg', half), half);
+  // -0 counts as negative. A product, unlike a flipped bit, keeps a NaN canonical.
+  return op('fmul', half, op('bitsToFloat', op('ior', op('iand', op('floatToBits', y), SIGN), ONE_BITS)));
 }
 
 /** The other leg of a right triangle whose hypotenuse is 1. */
@@ -108,11 +125,8 @@ function halfBitsToFloat<T>(op: Apply<T>, half: T): T {
 
 const EXPANSIONS = {
   inverseSqrt: <T>(op: Apply<T>, x: T): T => op('fdiv', 1, op('sqrt', x)),
-  sin: <T>(op: Apply<T>, x: T): T =>
-    periodic(op, x, (rest, square) =>
-      op('fadd', op('fmul', op('fmul', rest, square), polynomial(op, square, SINE)), rest),
-    ),
-  cos: <T>(op: Apply<T>, x: T): T => periodic(op, x, (_, square) => polynomial(op, square, COSINE)),
+  sin,
+  cos,
   exp2,
   log2,
   // GLSL leaves a negative base undefined.
