@@ -42,7 +42,8 @@ export const LIMITS = {
   drawBuffers: 8,
   samples: 4,
   subpixelBits: 8,
-  pointSize: 255,
+  /** As in Chromium. A native driver may stop sooner, and its context then reports the driver's limit. */
+  pointSize: 1023,
   lineWidth: 255,
 
   workGroupCount: 65535,

@@ -29,6 +29,8 @@ export type WorkGroups = readonly [number, number, number] | { readonly buffer: 
 export interface Device {
   /** For `RENDERER`. */
   readonly description: string;
+  /** The widest point that it draws, in pixels. */
+  readonly largestPoint: number;
   /** How many times a buffer or texture call has had to wait for pending work. */
   readonly waits: number;
   /** Why the device stopped working, once it has. From then on work is dropped and waits return at once. */

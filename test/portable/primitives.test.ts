@@ -112,6 +112,16 @@ describe('points and lines', () => {
     expect(picture()).toEqual(['....##', '....##', '......', '###...', '###...', '###...']);
   });
 
+  test.each([false, true])('a point stops growing at the size that is reported (from the shader: %s)', (inShader) => {
+    const gl = openContext({ width: 1100, height: 2 });
+    const { pixels } = painter(gl, { vertexExtra: 'gl_PointSize = 5000.0;' });
+    if (inShader) gl.enable(gl.PROGRAM_POINT_SIZE);
+    else gl.pointSize(5000);
+    pixels(gl.POINTS, [[550.25, 1]]);
+    const [, largest] = gl.getParameter(gl.POINT_SIZE_RANGE);
+    expect(sketch(gl, 1100, 2)[0].replaceAll('.', '')).toHaveLength(Math.min(largest, 1100));
+  });
+
   test('gl_PointCoord starts at the top unless told otherwise', () => {
     const { gl, pixels, picture } = square(2, { fragmentExtra: 'colour.rgb = vec3(gl_PointCoord, 0.0);' });
     gl.pointSize(2);

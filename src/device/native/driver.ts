@@ -1,4 +1,5 @@
 import * as GL from '../../constants.generated';
+import { LIMITS } from '../../limits';
 import { OutOfMemory } from '../resources';
 import { openEglContext, type EglContext } from './egl';
 import { integerFrom, openGL, type OpenGL } from './functions';
@@ -23,6 +24,7 @@ export class Driver {
   readonly gl: OpenGL;
   readonly context: EglContext;
   readonly description: string;
+  readonly largestPoint: number;
   readonly storageAlignment: number;
   /** Where shaders report that they ran out of fuel. */
   readonly alarmBinding: number;
@@ -44,6 +46,9 @@ export class Driver {
     const gl = (this.gl = openGL());
     this.context = context;
     this.description = `${gl.getString(GL.RENDERER)} (native, EGL device ${deviceIndex}, ${gl.getString(GL.VERSION)})`;
+    const pointSizes = new Int32Array(2);
+    gl.getIntegerv(GL.ALIASED_POINT_SIZE_RANGE, pointSizes);
+    this.largestPoint = Math.min(pointSizes[1], LIMITS.pointSize);
     this.storageAlignment = driverLimit(gl, GL.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
     this.alarmBinding = driverLimit(gl, GL.MAX_SHADER_STORAGE_BUFFER_BINDINGS) - 1;
     this.zeros = this.internalBuffer(ZERO_BYTES, 0);

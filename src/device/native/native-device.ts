@@ -41,6 +41,10 @@ class NativeDevice implements Device, QueryHost {
     this.description = group.driver.description;
   }
 
+  get largestPoint(): number {
+    return this.driver.largestPoint;
+  }
+
   get lostReason(): string | null {
     return this.driver.lostReason;
   }

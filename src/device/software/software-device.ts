@@ -1,4 +1,5 @@
 import type { ProgramCode } from '../../glsl/program-code';
+import { LIMITS } from '../../limits';
 import type { Device, DeviceOptions, WorkGroups } from '../device';
 import type {
   DeviceBuffer,
@@ -27,6 +28,7 @@ import { blit, SoftwareTexture } from './texture';
 
 class SoftwareDevice implements Device {
   readonly description: string;
+  readonly largestPoint = LIMITS.pointSize;
   private readonly stream: Stream;
   private readonly batch: Batch;
   private readonly recorder: DrawRecorder;

@@ -1,6 +1,5 @@
 /** The values of GLSL's `gl_` uniforms, which fixed function and users' shaders both read. */
 import * as GL from '../../constants.generated';
-import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { Linkage } from '../programs/linkage';
@@ -80,10 +79,10 @@ function sceneColour({ lightModel, materials }: LegacyState, side: number): Valu
   return emission.map((own, i) => (i === 3 ? diffuse[3] : own + ambient[i] * lightModel[GL.LIGHT_MODEL_AMBIENT][i]));
 }
 
-function pointMember({ state }: Context, member: string): number {
+function pointMember({ state, device }: Context, member: string): number {
   const values: Record<string, number> = {
     size: state.pointSize,
-    sizeMax: LIMITS.pointSize,
+    sizeMax: device.largestPoint,
     fadeThresholdSize: state.pointFadeThreshold,
     distanceConstantAttenuation: 1,
   };

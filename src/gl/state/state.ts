@@ -217,7 +217,7 @@ export class FixedState {
       offsetUnits: this.offsetUnits,
       offsetClamp: this.offsetClamp,
       lineWidth: clamp(this.lineWidth, 1, LIMITS.lineWidth),
-      pointSize: clamp(this.pointSize, 1, LIMITS.pointSize),
+      pointSize: clamp(this.pointSize, 1, this.gl.device.largestPoint),
       programPointSize: on.programPointSize,
       pointsNeedCentreInView: !this.gl.api.es,
       pointOriginUpper: this.pointOrigin === GL.UPPER_LEFT,

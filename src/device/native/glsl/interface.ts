@@ -1,6 +1,7 @@
 /** A stage's inputs and outputs. */
 import type { Input, Interpolate, OutputName, Shader, System, SystemInput, Value } from '../../../glsl/ir/ir';
 import type { NumberClass, ProgramCode } from '../../../glsl/program-code';
+import { LIMITS } from '../../../limits';
 import { UNIFORMS } from './layout';
 import { COMPONENTS, print, printAs, reinterpret, vector, vectorType } from './values';
 
@@ -144,9 +145,11 @@ export class InterfacePrinter {
 
   private vertexOutputs(captures: boolean): string[] {
     const values = this.written('varying');
+    const [size] = this.written('pointSize');
     return [
       ...this.position(captures),
-      ...this.scalar('pointSize', 'gl_PointSize'),
+      // A driver's own limit may be higher than the one that is reported.
+      ...(size ? [`gl_PointSize = min(${printAs(size, 'float')}, ${LIMITS.pointSize}.0);`] : []),
       ...this.distances('clipDistance', 'gl_ClipDistance'),
       ...this.distances('cullDistance', 'gl_CullDistance'),
       ...this.varyings.map(

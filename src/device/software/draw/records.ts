@@ -149,6 +149,8 @@ export const UNUSABLE_W_BIT = CLIPPING_PLANES + LIMITS.clipDistances;
 
 /** Window coordinates, in pixels, within which primitives need no clipping. */
 export const GUARD_BAND = { low: -8192, high: LIMITS.textureSize } as const;
+/** A point whose centre is just past the widest target still covers some of it. */
+export const POINT_GUARD_BAND = { ...GUARD_BAND, high: GUARD_BAND.high + Math.ceil(LIMITS.pointSize / 2) } as const;
 
 /** `tag` is the address of its DRAW, plus Tag bits. */
 export const PRIMITIVE = record({ corners: 3, tag: 1, id: 1 });

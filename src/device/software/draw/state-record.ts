@@ -15,7 +15,7 @@ import type { Heap } from '../memory/heap';
 import type { Stream } from '../runtime';
 import { isMultisampled } from './fragment-plan';
 import type { Pipeline } from './pipeline';
-import { GUARD_BAND, LARGEST_SAMPLE_OFFSET, STATE, STENCIL_FACE, SUBPIXELS } from './records';
+import { GUARD_BAND, LARGEST_SAMPLE_OFFSET, POINT_GUARD_BAND, STATE, STENCIL_FACE, SUBPIXELS } from './records';
 
 const NEAR_AND_FAR_PLANES = 0b11;
 
@@ -51,13 +51,14 @@ function writeAxis(
   size: number,
   direction: number,
   byCentre: boolean,
+  guardBand: { readonly low: number; readonly high: number },
 ): void {
   const centre = start + size / 2 - 0.5;
   f32[((record + STATE.scale) >>> 2) + axis] = ((direction * size) / 2) * SUBPIXELS;
   f32[((record + STATE.translation) >>> 2) + axis] = centre * SUBPIXELS;
   const perPixel = direction / Math.max(size / 2, 1 / SUBPIXELS);
-  const one = (GUARD_BAND.low - centre) * perPixel;
-  const other = (GUARD_BAND.high - centre) * perPixel;
+  const one = (guardBand.low - centre) * perPixel;
+  const other = (guardBand.high - centre) * perPixel;
   // A point that is kept or dropped whole, by its centre, has no guard band.
   const limit = byCentre ? 1 : Infinity;
   const planes = ((record + STATE.planes) >>> 2) + 2 + 2 * axis;
@@ -65,12 +66,14 @@ function writeAxis(
   f32[planes + 1] = Math.min(limit, Math.max(one, other));
 }
 
-function writeView(heap: Heap, record: number, { view, raster, target }: DrawState, byCentre: boolean): void {
+function writeView(heap: Heap, record: number, { view, raster, target }: DrawState, points: boolean): void {
+  const byCentre = points && raster.pointsNeedCentreInView;
+  const guardBand = points ? POINT_GUARD_BAND : GUARD_BAND;
   const { f32, i32 } = heap;
   const { viewport, near, far } = view;
   writeBounds(heap, record, target, view.scissor, byCentre ? null : viewport);
-  writeAxis(heap, record, 0, viewport.x, viewport.width, 1, byCentre);
-  writeAxis(heap, record, 1, viewport.y, viewport.height, raster.clipOriginUpper ? -1 : 1, byCentre);
+  writeAxis(heap, record, 0, viewport.x, viewport.width, 1, byCentre, guardBand);
+  writeAxis(heap, record, 1, viewport.y, viewport.height, raster.clipOriginUpper ? -1 : 1, byCentre, guardBand);
   f32[(record + STATE.scale + 8) >>> 2] = raster.clipDepthZeroToOne ? far - near : (far - near) / 2;
   f32[(record + STATE.translation + 8) >>> 2] = raster.clipDepthZeroToOne ? near : (far + near) / 2;
   f32[(record + STATE.planes) >>> 2] = raster.clipDepthZeroToOne ? 0 : -1;
@@ -154,7 +157,7 @@ export class StateRecord {
     const { heap } = stream;
     const record = stream.allocate(STATE.BYTES);
     writePipeline(heap, record, pipeline);
-    writeView(heap, record, state, pipeline.corners === 1 && state.raster.pointsNeedCentreInView);
+    writeView(heap, record, state, pipeline.corners === 1);
     writeRaster(heap, record, state, pipeline);
     writeStencilFace(heap, record + STATE.front, state.depthStencil.front);
     writeStencilFace(heap, record + STATE.back, state.depthStencil.back);

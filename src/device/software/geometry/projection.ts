@@ -1,15 +1,17 @@
-import { clampFloat, f32x4, type FunctionBuilder, type I32, roundToInt, type V128, v128 } from '../../../wasm';
-import { GUARD_BAND, STATE, SUBPIXELS } from '../draw/records';
+import { clampFloat, f32x4, type FunctionBuilder, type I32, i32x4, roundToInt, type V128, v128 } from '../../../wasm';
+import { GUARD_BAND, POINT_GUARD_BAND, STATE, SUBPIXELS } from '../draw/records';
 
 /** From clip coordinates to the four words of a vertex's header. */
-export function project(f: FunctionBuilder, state: I32, [x, y, z, w]: readonly V128[]): V128[] {
+export function project(f: FunctionBuilder, state: I32, [x, y, z, w]: readonly V128[], points = false): V128[] {
   const inverseW = f.let(f32x4.div(1, w));
   const toWindow = (value: V128, axis: number): V128 => {
     const scaled = f32x4.mul(f32x4.mul(value, inverseW), v128.load32Splat(state, STATE.scale + 4 * axis));
     return f32x4.add(scaled, v128.load32Splat(state, STATE.translation + 4 * axis));
   };
-  const snap = (value: V128): V128 =>
-    roundToInt(clampFloat(value, GUARD_BAND.low * SUBPIXELS, GUARD_BAND.high * SUBPIXELS));
+  const { low, high } = points ? POINT_GUARD_BAND : GUARD_BAND;
+  // The guard band of points is beyond the range of `roundToInt`.
+  const round = points ? (value: V128): V128 => i32x4.truncSatF32S(f32x4.nearest(value)) : roundToInt;
+  const snap = (value: V128): V128 => round(clampFloat(value, low * SUBPIXELS, high * SUBPIXELS));
   return [snap(toWindow(x, 0)), snap(toWindow(y, 1)), toWindow(z, 2), inverseW].map((word) => f.let(word));
 }
 

@@ -73,7 +73,7 @@ function insideTests(
 }
 
 function vertexHeader(f: FunctionBuilder, key: VertexKey, state: I32, position: V128[], output: Outputs): V128[] {
-  const [projectedX, ...rest] = project(f, state, position);
+  const [projectedX, ...rest] = project(f, state, position, key.pointSize !== 'none');
   const x = f.let(projectedX);
   const tests = insideTests(f, key, state, position, output);
   f.if(i32.eqz(i32x4.allTrue(tests.map(([, inside]) => inside).reduce((a, b) => v128.and(a, b)))), () => {
