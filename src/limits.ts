@@ -65,5 +65,8 @@ export const LEGACY_LIMITS = {
   textureCoordinates: 8,
 } as const;
 
+/** The most threads that draw for one context, the calling thread among them. */
+export const MOST_THREADS = 256;
+
 /** Loop iterations, a long body counting as several, that a shader invocation may run before its context is lost. */
 export const DEFAULT_FUEL = 2 ** 25;

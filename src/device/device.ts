@@ -33,6 +33,8 @@ export interface Device {
   readonly largestPoint: number;
   /** How many times a buffer or texture call has had to wait for pending work. */
   readonly waits: number;
+  /** What the share group's buffers and textures take of the heap; 0 if they lie elsewhere. */
+  readonly heapBytes: number;
   /** Why the device stopped working, once it has. From then on work is dropped and waits return at once. */
   readonly lostReason: string | null;
 
@@ -57,5 +59,6 @@ export interface Device {
   flush(): void;
   finish(): void;
   finishAsync(): Promise<void>;
+  /** A second call does nothing. */
   destroy(): void;
 }

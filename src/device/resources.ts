@@ -3,7 +3,22 @@ import type { StorageFormat, TransferFormat } from '../formats/format';
 import type { TextureShape } from '../glsl/program-code';
 
 /** Thrown by any call that needs memory which cannot be had. The call has then changed nothing. */
-export class OutOfMemory extends Error {}
+export class OutOfMemory extends Error {
+  readonly isOutOfMemory = true;
+
+  constructor(
+    message: string,
+    /** In bytes, where it is the heap that is full: its size, and the least that would have to be freed. */
+    readonly shortage?: { readonly capacity: number; readonly missing: number },
+  ) {
+    super(message);
+  }
+
+  /** The heap may have been made in another module registry, which has a class of its own. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return (value as OutOfMemory | null | undefined)?.isOutOfMemory === true;
+  }
+}
 
 /** OpenGL's usage hint for mutable storage, or its flags for immutable storage. */
 export type BufferUsage = { readonly hint: number } | { readonly flags: number };

@@ -1,4 +1,5 @@
 import type { Device } from '../device/device';
+import { testFileEndings } from '../platform/realm';
 import { Api, type ApiName } from './api';
 import { BufferState } from './buffers/state';
 import { DebugState } from './debug/state';
@@ -21,6 +22,11 @@ import { VertexArrayState } from './vertex-arrays/state';
 /** Holds the device alone: a context's debug callback may well refer to the context. */
 const dropped = new FinalizationRegistry<Device>((device) => device.destroy());
 
+/** Holds the context weakly, so that it can be collected sooner. */
+function endingFor(context: WeakRef<Context>, device: Device): () => void {
+  return () => (context.deref() ?? device).destroy();
+}
+
 /** All the state of one context. Commands take it as their first argument; users never see it. */
 export class Context {
   readonly api: Api;
@@ -36,6 +42,8 @@ export class Context {
   throwsErrors = false;
   destroyed = false;
   private destroyedBecause = '';
+  private readonly endings = testFileEndings();
+  private readonly ending: (() => void) | undefined;
 
   readonly debug: DebugState;
   readonly buffers: BufferState;
@@ -77,6 +85,7 @@ export class Context {
     }
     this.shared.contexts.push(this);
     dropped.register(this, this.device, this);
+    this.endings?.add((this.ending = endingFor(new WeakRef(this), this.device)));
   }
 
   /** Why the context no longer works, or null while it does. */
@@ -103,6 +112,7 @@ export class Context {
     this.destroyedBecause = reason;
     this.detours |= Detour.LOST;
     dropped.unregister(this);
+    this.endings?.delete(this.ending!);
     const { contexts } = this.shared;
     contexts.splice(contexts.indexOf(this), 1);
     const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;

@@ -1,5 +1,5 @@
-import { DEFAULT_FUEL, LIMITS } from '../limits';
-import { machineThreads } from '../platform/workers';
+import { DEFAULT_FUEL, LIMITS, MOST_THREADS } from '../limits';
+import { machineThreads } from '../platform/machine';
 import { describeValue } from './errors';
 
 /** What every kind of context is made from. */
@@ -12,13 +12,23 @@ export interface Settings {
   readonly fuel: number;
 }
 
-const MOST_THREADS = 256;
+/** More seldom help, and each takes memory. */
+const MOST_DEFAULT_THREADS = 64;
 
 function wholeOption(name: string, value: unknown, most: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= most) return value;
   const Fault = typeof value === 'number' ? RangeError : TypeError;
   throw new Fault(`The option ${name} must be a whole number from 1 to ${most}, and is ${describeValue(value)}`);
 }
+
+/** Undefined where the variable is not set. */
+export function wholeFromEnvironment(name: string, most: number): number | undefined {
+  const text = globalThis.process?.env[name]?.trim();
+  return text ? wholeOption(name, /^\d+$/.test(text) ? Number(text) : text, most) : undefined;
+}
+
+const defaultThreads = (): number =>
+  wholeFromEnvironment('ANYGL_THREADS', MOST_THREADS) ?? Math.min(machineThreads(), MOST_DEFAULT_THREADS);
 
 /** The first choice is the default. */
 export function choiceOption<const Choice extends string>(name: string, value: unknown, choices: Choice[]): Choice {
@@ -30,7 +40,7 @@ export function choiceOption<const Choice extends string>(name: string, value: u
 
 /** Checks the options and fills in the defaults. */
 export function settingsFrom(options: Partial<Settings>): Settings {
-  const { width = 1, height = 1, threads = Math.min(machineThreads(), MOST_THREADS), fuel = DEFAULT_FUEL } = options;
+  const { width = 1, height = 1, threads = defaultThreads(), fuel = DEFAULT_FUEL } = options;
   // Libraries make their own contexts, so only the environment can send an unchanged program to the GPU.
   const { device = globalThis.process?.env.ANYGL_DEVICE || undefined } = options;
   return {

@@ -2,6 +2,8 @@ type InNode = typeof import('./waiting');
 
 export const milliseconds: InNode['milliseconds'] = () => performance.now();
 
+export const sharedMilliseconds: InNode['sharedMilliseconds'] = () => performance.timeOrigin + performance.now();
+
 export const pause: InNode['pause'] = (duration) => new Promise((resolve) => setTimeout(resolve, duration));
 
 export const nextTurn: InNode['nextTurn'] = () => pause(0);

@@ -1,14 +1,22 @@
 import { performance } from 'node:perf_hooks';
-import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import * as timers from 'node:timers';
+import { scheduler } from 'node:timers/promises';
 
-// Node's own timers are imported, so that a test runner's fake ones cannot stall a wait.
+// Fake timers replace the globals and the exports of Node's modules, perhaps before this file loads. They leave alone
+// the methods on these prototypes, so a test runner cannot stall a wait.
+const { wait, yield: turn } = Object.getPrototypeOf(scheduler) as typeof scheduler;
+const { now, timeOrigin } = performance;
+const { setTimeout, clearTimeout } = timers;
 
-export const milliseconds = (): number => performance.now();
+export const milliseconds: () => number = now.bind(performance);
+
+/** The same in every thread. */
+export const sharedMilliseconds = (): number => timeOrigin + milliseconds();
 
 /** Lets timers and I/O run. */
-export const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+export const nextTurn = (): Promise<void> => turn.call(scheduler);
 
-export const pause = (duration: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, duration));
+export const pause = (duration: number): Promise<void> => wait.call(scheduler, duration);
 
 /** Runs `action` later, unless the process has ended or the returned function is called. */
 export function inBackground(delay: number, action: () => void): () => void {

@@ -4,7 +4,7 @@ import { choiceOption, settingsFrom, type Settings } from '../gl/options';
 export interface ContextAttributes extends WebGLContextAttributes {
   /** `'software'`, the default, needs nothing. `'native'` is the system's driver, through EGL. */
   device?: 'software' | 'native';
-  /** How many threads draw; the default is the machine's cores, and 1 starts no worker. */
+  /** How many threads draw; the default is ANYGL_THREADS, or else the cores that the process may use, and 1 starts no worker. */
   threads?: number;
   /** The loop iterations that one shader invocation may run before the context is lost. */
   fuel?: number;

@@ -1,12 +1,19 @@
 /** The drawing buffer as the canvas's picture. It is the picture that was drawn, at the size asked for, or an error. */
+import * as GL from '../constants.generated';
 import { checkWorking, readPicture, readPictureAsync } from '../gl/pixels/png';
 import { Picture } from '../gl/pixels/webgl-unpack';
+import { keepWithinBudget, withRoom } from './budget';
 import type { Session } from './session';
 
 export function checkPicture(session: Session): void {
+  session.noteUse();
   if (session.isLost) checkWorking(session.gl);
   if (session.blankedBy !== null) {
     throw new Error(`There is no picture, because nothing was drawn since the context was lost: ${session.blankedBy}`);
+  }
+  // A program that has read the error knows what is missing from its picture.
+  if (session.gl.errors.includes(GL.OUT_OF_MEMORY)) {
+    throw new Error(`There is no picture, because a call ran out of memory: ${session.shortage}`);
   }
   if (session.shortfall !== null) throw new RangeError(`There is no picture of the canvas: ${session.shortfall}`);
 }
@@ -14,17 +21,25 @@ export function checkPicture(session: Session): void {
 /** Takes the size now, which may change while the bytes are awaited. */
 function framing(session: Session): (bytes: Uint8Array) => Picture {
   checkPicture(session);
+  keepWithinBudget();
   const { width, height } = session.size;
   const { premultipliedAlpha, alpha } = session.attributes;
   return (bytes) => new Picture(width, height, bytes, premultipliedAlpha && alpha, false);
 }
 
 export function takePicture(session: Session): Picture {
-  return framing(session)(readPicture(session.gl));
+  return framing(session)(withRoom(session.claim, () => readPicture(session.gl)));
 }
 
 export async function takePictureAsync(session: Session): Promise<Picture> {
-  return framing(session)(await readPictureAsync(session.gl));
+  const frame = framing(session);
+  const { claim, gl } = session;
+  claim.waiters++;
+  try {
+    return frame(await withRoom(claim, () => readPictureAsync(gl)));
+  } finally {
+    claim.waiters--;
+  }
 }
 
 /** WebGL leaves pixels outside the drawing buffer unwritten, which would pass for a picture of the whole canvas. */

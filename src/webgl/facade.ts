@@ -1,6 +1,7 @@
 /** Turns implementations into the methods of contexts and extension objects. */
 import * as GL from '../constants.generated';
 import { QUIET_CALLS } from '../gl/dispatch';
+import { budgetState, retryWithRoom } from './budget';
 import { checkInternal } from './idl';
 import type { Session } from './session';
 
@@ -38,18 +39,24 @@ export function alsoWhenLost<Call extends Implementation>(call: Call, lost: Impl
   return call;
 }
 
-function rejected(session: Session, name: string, thrown: unknown): unknown {
-  session.reject(name, thrown);
-  return emptyResult(name, false);
+/** A call that ran out of memory has changed nothing, so it is made again if other contexts can give some up. */
+function rejected(session: Session, name: string, thrown: unknown, call: Implementation, ...args: never[]): unknown {
+  try {
+    return retryWithRoom(session.claim, thrown, () => call(session, ...args));
+  } catch (lastThrown) {
+    session.reject(name, lastThrown);
+    return emptyResult(name, false);
+  }
 }
 
 function takeDetour(session: Session, name: string, call: Implementation, ...args: never[]): unknown {
+  session.noteUse();
   if (session.isLost) return whileLost.has(call) ? whileLost.get(call)!(session, ...args) : emptyResult(name, true);
   const run = (): unknown => {
     try {
       return call(session, ...args);
     } catch (thrown) {
-      return rejected(session, name, thrown);
+      return rejected(session, name, thrown, call, ...args);
     }
   };
   return session.gl.observer ? session.gl.observer(name, args, run) : run();
@@ -79,12 +86,13 @@ export class Facade {
         const { gl } = session;
         if (gl.detours !== 0 || (watchesDevice && gl.device.lostReason !== null))
           return takeDetour(session, name, call, ...args);
+        if (watchesDevice) session.claim.usedAt = ++budgetState.uses;
         try {
           const result = call(session, ...args);
           if (watchesDevice && !gl.destroyed && gl.device.lostReason !== null) session.loseToDevice();
           return result;
         } catch (thrown) {
-          return rejected(session, name, thrown);
+          return rejected(session, name, thrown, call, ...args);
         }
       };
     };

@@ -3,13 +3,14 @@ import * as GL from '../constants.generated';
 import { Context } from '../gl/context';
 import { Dirty } from '../gl/dirty';
 import { enumName } from '../gl/errors';
-import { OutOfMemory } from '../gl/framebuffers/drawing-buffer';
+import { bytesOfShape, OutOfMemory } from '../gl/framebuffers/drawing-buffer';
 import type { Settings } from '../gl/options';
 import type { Picture } from '../gl/pixels/webgl-unpack';
 import { recordError } from '../gl/record-error';
 import { scissor, viewport } from '../gl/state/view';
 import { LIMITS } from '../limits';
 import { readAttributes, type Attributes } from './attributes';
+import { budgetState, Claim, keepWithinBudget, type Ticket, withRoom } from './budget';
 import { WEBGL1_CONSTANTS } from './constants.generated';
 import { frames } from './frames';
 import { narrowEnums } from './legal-enums';
@@ -42,6 +43,7 @@ const fitted = (size: number): number => Math.min(Math.max(size, 1), LIMITS.text
 export class Session {
   /** Destroyed while the context is lost, and replaced when it is restored. */
   gl!: Context;
+  claim!: Claim;
   readonly attributes: Attributes;
   /** Those that have been enabled, by name. */
   readonly extensions = new Map<string, object>();
@@ -56,12 +58,19 @@ export class Session {
   shortfall: string | null = null;
   /** Why the context was lost, until something is drawn after it has been restored. */
   blankedBy: string | null = null;
+  /** Why the latest call that ran out of memory did so. */
+  shortage = '';
 
   private readonly settings: Settings;
   /** The size asked for. */
   private width: number;
   private height: number;
   private drawnInFrame = frames.ended;
+  /** The claim holds it weakly. */
+  private ticket: Ticket | null = null;
+  /** Set while it is lost for the sake of other contexts. */
+  private evictedBecause: string | null = null;
+  private hasLoggedEviction = false;
   private logged = 0;
   private restoration: 'refused' | 'allowed' | 'begun' | 'never' = 'refused';
 
@@ -109,12 +118,26 @@ export class Session {
     this.width = width;
     this.height = height;
     this.format = format;
-    if (!this.isLost) this.reshapeOrShrink();
+    if (this.isLost) return;
+    this.reshapeOrShrink();
+    this.noteUse();
+    keepWithinBudget();
+  }
+
+  /** A context that gave up its memory comes back when it is used again, if a listener asked for that. */
+  noteUse(): void {
+    this.claim.usedAt = ++budgetState.uses;
+    if (this.evictedBecause === null) return;
+    // It is logged only now, since most evicted contexts had been dropped.
+    if (this.restoration !== 'never' && !this.hasLoggedEviction) this.log(`CONTEXT_LOST_WEBGL: ${this.evictedBecause}`);
+    this.hasLoggedEviction = true;
+    this.restore();
   }
 
   /** Records what a command threw, unless it is a TypeError or a fault of ours. */
   reject(call: string, thrown: unknown): void {
     const { code, rule } = recordError(this.gl, call, thrown);
+    if (code === GL.OUT_OF_MEMORY) this.shortage = `${call}: ${rule}`;
     this.log(`${enumName(code)}: ${call}: ${rule}`);
   }
 
@@ -133,14 +156,15 @@ export class Session {
     this.lose(reason, () => this.restore());
   }
 
-  lose(reason: string, afterEvent?: () => void): void {
+  lose(reason: string, afterEvent?: () => void, later: (action: () => void) => void = setTimeout): void {
+    this.claim.end();
     this.gl.destroy(reason);
     this.blankedBy = reason;
     this.drawnInFrame = NO_FRAME;
     this.errorsWhileLost.splice(0, Infinity, WEBGL1_CONSTANTS.CONTEXT_LOST_WEBGL);
     for (const name of this.extensions.keys()) if (name !== 'WEBGL_lose_context') this.extensions.delete(name);
     this.restoration = 'refused';
-    setTimeout(() => {
+    later(() => {
       if (this.restoration !== 'never' && this.host.dispatch('webglcontextlost', reason)) this.permitRestoring();
       afterEvent?.();
     });
@@ -165,7 +189,15 @@ export class Session {
 
   destroy(): void {
     this.restoration = 'never';
+    this.claim.end();
     this.gl.destroy();
+  }
+
+  /** A timer would hold on to every evicted context of a loop that awaits only promises. */
+  private evict(reason: string): void {
+    const inMicrotask = (action: () => void): void => void Promise.resolve().then(action);
+    this.lose(reason, undefined, inMicrotask);
+    this.evictedBecause = reason;
   }
 
   private beginFrame(): void {
@@ -181,7 +213,7 @@ export class Session {
   }
 
   private open(): void {
-    const gl = new Context(this.api, this.settings);
+    const gl = withRoom(null, () => new Context(this.api, this.settings));
     narrowEnums(gl.api);
     try {
       this.reshape(gl, fitted(this.width), fitted(this.height), TOO_LARGE);
@@ -200,6 +232,11 @@ export class Session {
     this.colourSpaceConversion = WEBGL1_CONSTANTS.BROWSER_DEFAULT_WEBGL;
     this.lineWidth = 1;
     this.gl = gl;
+    this.evictedBecause = null;
+    this.hasLoggedEviction = false;
+    this.ticket = { evict: (reason) => this.evict(reason) };
+    this.claim = new Claim(gl, this.ticket);
+    keepWithinBudget();
   }
 
   /**
@@ -223,7 +260,11 @@ export class Session {
   /** `cause` says why, if the size is less than was asked for. */
   private reshape(gl: Context, width: number, height: number, cause: string): void {
     const { depth, stencil, antialias } = this.attributes;
-    gl.framebuffers.drawingBuffer.reshape(gl.device, { width, height, colour: this.format, depth, stencil, antialias });
+    const shape = { width, height, colour: this.format, depth, stencil, antialias };
+    const allocate = (): void => gl.framebuffers.drawingBuffer.reshape(gl.device, shape);
+    // A buffer that has had to be halved gives no picture, so it is not worth another context.
+    if (cause === TOO_LARGE) withRoom(this.claim, allocate, bytesOfShape(shape));
+    else allocate();
     gl.dirty |= Dirty.TARGET;
     const isShort = width < this.width || height < this.height;
     this.shortfall = isShort ? `${this.width}×${this.height} was cut to ${width}×${height}, as ${cause}` : null;

@@ -132,7 +132,7 @@ describe('the heap', () => {
 
 describe('blocks', () => {
   test('static data fits exactly, and streamed data of about one size gets the same block again', () => {
-    const pool = BlockPool.of(new Heap());
+    const pool = new BlockPool(new Heap());
     expect(pool.take(100_000, false).capacity).toBe(100_032);
     const block = pool.take(100_000, true);
     block.release();
@@ -141,9 +141,7 @@ describe('blocks', () => {
 
   test('spare blocks are given up before memory runs out', () => {
     const heap = new Heap(16);
-    BlockPool.of(heap)
-      .take(0.75 * MB, true)
-      .release();
+    new BlockPool(heap).take(0.75 * MB, true).release();
     expect(heap.allocate(0.75 * MB)).toBeGreaterThan(0);
   });
 });

@@ -20,7 +20,7 @@ export class NativeFence implements DeviceFence {
       if (left < 0) return false;
       const nanoseconds = Math.ceil(Math.min(left, LONGEST_WAIT_MILLISECONDS) * 1e6);
       const status = driver.enter().clientWaitSync(this.sync, GL.SYNC_FLUSH_COMMANDS_BIT, nanoseconds);
-      if (status === GL.WAIT_FAILED || left >= LONGEST_WAIT_MILLISECONDS) driver.checkHealth();
+      driver.checkHealth();
       if (status !== GL.TIMEOUT_EXPIRED) this.destroy();
     }
     return true;

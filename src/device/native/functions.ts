@@ -142,6 +142,7 @@ export const SIGNATURES = {
   beginQuery: 'v:uu',
   endQuery: 'v:u',
   queryCounter: 'v:uu',
+  getQueryObjectuiv: 'v:uup',
   getQueryObjectui64v: 'v:uup',
   getQueryBufferObjectiv: 'v:uuuz',
   getQueryBufferObjectuiv: 'v:uuuz',

@@ -1,5 +1,6 @@
 /** koffi and libEGL, loaded at the first native context. */
 import type Koffi from 'koffi';
+import { loadKoffi } from '../../platform/libc';
 
 /** Pointers are bigints, or null. A view stands for the address of its first byte. */
 export type Argument = number | bigint | boolean | string | string[] | ArrayBufferView | null;
@@ -30,31 +31,22 @@ const C_TYPES: Record<string, string> = {
 
 const RTLD_NOW = 0x2;
 const RTLD_NODELETE = 0x1000;
-const COMPILER_STACK_BYTES = 16 * 2 ** 20;
 
 export function unavailable(reason: string, cause?: unknown): never {
   throw new Error(`The native device is not available: ${reason}`, { cause });
 }
 
-function loadKoffi(): typeof Koffi {
-  let koffi: typeof Koffi;
+function koffiOrError(): typeof Koffi {
   try {
-    koffi = require('koffi');
+    return loadKoffi();
   } catch (cause) {
     unavailable('the optional package koffi did not load. Install it with `npm install koffi`', cause);
   }
-  try {
-    // The driver's shader compiler recurses on the stack that koffi gives it.
-    koffi.config({ sync_stack_size: COMPILER_STACK_BYTES });
-  } catch {
-    // The program has used koffi already, which fixes its settings.
-  }
-  return koffi;
 }
 
 function load(): Library {
   if (process.platform !== 'linux') unavailable(`it needs Linux, and this is ${process.platform}`);
-  const koffi = loadKoffi();
+  const koffi = koffiOrError();
   let egl: ReturnType<typeof koffi.load>;
   try {
     egl = koffi.load('libEGL.so.1');

@@ -26,10 +26,12 @@ class ShareGroup {
 class NativeDevice implements Device, QueryHost {
   /** Whether a call waits is the driver's affair, and it does not say. */
   readonly waits = 0;
+  readonly heapBytes = 0;
   readonly description: string;
   readonly activeQueries = new Set<NativeQuery>();
   private readonly driver: Driver;
   private readonly pipeline: Pipeline;
+  private destroyed = false;
 
   constructor(
     readonly group: ShareGroup,
@@ -152,6 +154,8 @@ class NativeDevice implements Device, QueryHost {
   }
 
   destroy(): void {
+    if (this.destroyed) return;
+    this.destroyed = true;
     for (const query of this.activeQueries) query.end();
     if (--this.group.devices === 0) this.driver.close();
   }

@@ -28,6 +28,7 @@ const WRITERS = {
 } as const;
 
 const answer = new BigUint64Array(1);
+const isReady = new Uint32Array(1);
 
 /** The context that a query belongs to. */
 export interface QueryHost {
@@ -81,20 +82,27 @@ export class NativeQuery implements DeviceQuery {
     return (this.names[this.used++] ??= integerFrom((into) => this.driver.gl.genQueries(1, into)));
   }
 
-  private ask(turn: number, parameter: number): number {
-    this.driver.enter().getQueryObjectui64v(this.names[turn], parameter, answer);
+  private resultOf(turn: number): number {
+    answer[0] = 0n;
+    this.driver.enter().getQueryObjectui64v(this.names[turn], GL.QUERY_RESULT, answer);
     return Number(answer[0]);
   }
 
+  /** After a reset, only this getter still answers, and with TRUE (OpenGL 4.6, section 2.3.2). */
   available(): boolean {
-    if (this.used === 0 || this.driver.lostReason !== null) return true;
-    return this.ask(this.used - 1, GL.QUERY_RESULT_AVAILABLE) !== 0;
+    const { driver } = this;
+    if (this.used === 0 || driver.lostReason !== null) return true;
+    isReady[0] = 0;
+    driver.enter().getQueryObjectuiv(this.names[this.used - 1], GL.QUERY_RESULT_AVAILABLE, isReady);
+    driver.checkHealth();
+    return isReady[0] !== 0 || driver.lostReason !== null;
   }
 
   result(): number {
     if (this.driver.lostReason !== null) return 0;
     let total = this.counted;
-    for (let turn = 0; turn < this.used; turn++) total += this.ask(turn, GL.QUERY_RESULT);
+    for (let turn = 0; turn < this.used; turn++) total += this.resultOf(turn);
+    this.driver.checkHealth();
     return this.kind === 'any-samples' ? Math.min(total, 1) : total;
   }
 

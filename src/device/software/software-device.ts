@@ -33,6 +33,7 @@ class SoftwareDevice implements Device {
   private readonly batch: Batch;
   private readonly recorder: DrawRecorder;
   private failure: Int32Array;
+  private destroyed = false;
   private readonly statistics = new Statistics();
 
   constructor({ threads, fuel, share }: DeviceOptions) {
@@ -47,6 +48,10 @@ class SoftwareDevice implements Device {
 
   get waits(): number {
     return this.stream.group.waits;
+  }
+
+  get heapBytes(): number {
+    return this.stream.group.bytes;
   }
 
   /** Read after every call, so it is kept small enough for V8 always to inline it. */
@@ -116,6 +121,8 @@ class SoftwareDevice implements Device {
   }
 
   destroy(): void {
+    if (this.destroyed) return;
+    this.destroyed = true;
     this.stream.group.leave();
     // The group's word may now be freed.
     this.failure = Int32Array.of(Failure.NONE);

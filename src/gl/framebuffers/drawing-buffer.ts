@@ -19,6 +19,12 @@ export interface DrawingBufferShape {
   readonly antialias: boolean;
 }
 
+/** About what it takes, with four bytes for a colour and four for depth and stencil. */
+export function bytesOfShape({ width, height, depth, stencil, antialias }: DrawingBufferShape): number {
+  const sampleBytes = depth || stencil ? 8 : 4;
+  return width * height * (antialias ? sampleBytes * LIMITS.samples + 4 : sampleBytes);
+}
+
 export const cornersOf = ({ x, y, width, height }: Rectangle): Vector4 => [x, y, x + width, y + height];
 
 /** Copies colours or depths one for one, converting or resolving them as the two surfaces require. */
@@ -43,6 +49,7 @@ export function copyArea(
 export class DrawingBuffer extends Framebuffer {
   width = 0;
   height = 0;
+  bytes = 0;
   /** What reads see of a multisampled colour buffer. */
   private resolved: Image | null = null;
 
@@ -52,7 +59,8 @@ export class DrawingBuffer extends Framebuffer {
   }
 
   /** Gives it new, cleared buffers. If they cannot be had, it keeps the old ones. */
-  reshape(device: Device, { width, height, colour, depth, stencil, antialias }: DrawingBufferShape): void {
+  reshape(device: Device, shape: DrawingBufferShape): void {
+    const { width, height, colour, depth, stencil, antialias } = shape;
     const made: Image[] = [];
     const make = (format: number, multisampled: boolean): Image => {
       const image = new Image(desktopFormat(format, false)!, width, height, 1, multisampled ? LIMITS.samples : 0);
@@ -73,6 +81,7 @@ export class DrawingBuffer extends Framebuffer {
     }
     this.width = width;
     this.height = height;
+    this.bytes = bytesOfShape(shape);
     this.depth?.image!.clearDepthToFar(device);
   }
 

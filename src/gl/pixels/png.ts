@@ -1,5 +1,5 @@
 import * as GL from '../../constants.generated';
-import type { PixelData } from '../../device/resources';
+import type { DeviceBuffer, PixelData } from '../../device/resources';
 import { transferFormat } from '../../formats';
 import { encodePNG, encodePNGAsync } from '../../platform/png';
 import type { Context } from '../context';
@@ -36,23 +36,32 @@ export function readPicture(gl: Context): Uint8Array {
   return turnOver(bytes, 4 * width);
 }
 
-/** Like `readPicture`, with the event loop free meanwhile. Later draws do not show in it. */
-export async function readPictureAsync(gl: Context): Promise<Uint8Array> {
+/** Like `readPicture`, with the event loop free meanwhile. Later draws do not show in it. It may throw at once. */
+export function readPictureAsync(gl: Context): Promise<Uint8Array> {
   checkWorking(gl);
   const { width, height } = gl.framebuffers.drawingBuffer;
-  const bytes = new Uint8Array(4 * width * height);
   const buffer = gl.device.createBuffer();
   try {
-    buffer.allocate(bytes.length, { hint: GL.STREAM_READ }, null);
+    buffer.allocate(4 * width * height, { hint: GL.STREAM_READ }, null);
     readInto(gl, buffer);
+  } catch (error) {
+    buffer.destroy();
+    throw error;
+  }
+  return awaitRows(gl, buffer, 4 * width, height);
+}
+
+async function awaitRows(gl: Context, buffer: DeviceBuffer, rowBytes: number, rows: number): Promise<Uint8Array> {
+  try {
     await gl.device.finishAsync();
     checkWorking(gl);
+    const bytes = new Uint8Array(rowBytes * rows);
     buffer.read(0, bytes);
+    return turnOver(bytes, rowBytes);
   } finally {
     // The share group's last device has freed it already.
     if (gl.shared.contexts.length > 0) buffer.destroy();
   }
-  return turnOver(bytes, 4 * width);
 }
 
 /** The default framebuffer as a PNG file. */

@@ -2,7 +2,6 @@
 import type { RenderTarget, Surface } from '../../state';
 import type { Kernel, Stream } from '../runtime';
 import type { OpenBatch } from '../runtime/queue';
-import type { Runtime } from '../runtime/runtime';
 import type { SoftwareTexture } from '../texture';
 import { batchKernel } from './batch-kernel';
 import { BATCH, DRAW, JOB, SHARE, SURFACE } from './records';
@@ -21,9 +20,6 @@ const OVERLAP_DRAWS = 2048;
 
 const PRIMITIVE_NANOSECONDS = 25;
 const PIXEL_NANOSECONDS = 0.3;
-
-/** Tasks run one at a time, so they all use one arena. */
-const arenas = new WeakMap<Runtime, number>();
 
 /** Bands are tall enough that few small triangles straddle two, and small enough to stay in a core's own cache. */
 function bandShiftFor({ width, height, samples }: RenderTarget): number {
@@ -110,7 +106,7 @@ export class Batch implements OpenBatch {
   private writeShares(bands: number): void {
     const { jobCount, shareCount, shares } = this;
     const words = this.stream.heap.i32;
-    const arena = arenas.get(this.stream.runtime)!;
+    const { arena } = this.stream.runtime;
     for (let index = 0, job = 0, band = 0; index < shareCount; index++) {
       const share = shares + index * SHARE.BYTES;
       const jobEnd = Math.ceil((jobCount * (index + 1)) / shareCount);
@@ -127,7 +123,8 @@ export class Batch implements OpenBatch {
     const { stream } = this;
     const { runtime, heap } = stream;
     this.kernel ??= batchKernel(stream.kernels);
-    if (!arenas.has(runtime)) arenas.set(runtime, heap.allocate(ARENA_BYTES));
+    // Tasks run one at a time, so they all use one arena.
+    runtime.arena ||= heap.allocate(ARENA_BYTES);
     const address = stream.beginTask(BATCH.BYTES + MOST_JOBS * JOB.BYTES + this.shareCount * SHARE.BYTES);
     this.address = address;
     this.jobs = address + BATCH.BYTES;

@@ -70,6 +70,12 @@ export class Allocator {
     if (this.last) this.last.after = null;
   }
 
+  /** The free ranges below `top` that have at least this many units, which must be a power of two. */
+  *gapsOf(units: number): Generator<{ readonly start: number; readonly units: number }> {
+    for (const first of this.freeLists.slice(classOf(units)))
+      for (let span = first; span; span = span.nextFree) yield span;
+  }
+
   private takeFree(units: number, limit: number): Span | null {
     // A span of the request's own class may be too small. Look past the first only when the top has no room.
     let span = this.freeLists[classOf(units)];

@@ -1,4 +1,4 @@
-import { Usage } from '../runtime';
+import { Usage } from '../runtime/stream';
 import { classHolding, smallestOfClass } from './allocator';
 import { type Heap, UNIT_BYTES } from './heap';
 
@@ -22,7 +22,6 @@ export class Block {
 }
 
 const unitsOf = (bytes: number): number => Math.ceil(bytes / UNIT_BYTES);
-const pools = new WeakMap<Heap, BlockPool>();
 
 /** Static data gets an exact fit. Streamed data gets rounded sizes, whose blocks go round without the allocator. */
 export class BlockPool {
@@ -30,13 +29,8 @@ export class BlockPool {
   private readonly spares = new Map<number, Block[]>();
   private spareBytes = 0;
 
-  private constructor(private readonly heap: Heap) {
+  constructor(private readonly heap: Heap) {
     heap.reclaimers.add(() => this.drain());
-  }
-
-  static of(heap: Heap): BlockPool {
-    if (!pools.has(heap)) pools.set(heap, new BlockPool(heap));
-    return pools.get(heap)!;
   }
 
   /** Whether `take` would give a block of this one's kind. */
@@ -66,12 +60,11 @@ export class BlockPool {
   }
 
   private make(units: number, sizeClass: number): Block {
-    const { freshFrom } = this.heap;
     const address = this.heap.allocate(units * UNIT_BYTES);
-    return new Block(this, address, units * UNIT_BYTES, sizeClass, Math.max(0, freshFrom - address));
+    return new Block(this, address, units * UNIT_BYTES, sizeClass, this.heap.staleBytes);
   }
 
-  private drain(): void {
+  drain(): void {
     for (const list of this.spares.values()) for (const block of list) this.heap.free(block.address);
     this.spares.clear();
     this.spareBytes = 0;

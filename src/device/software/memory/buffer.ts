@@ -4,7 +4,7 @@ import { byteLengthOf } from '../../../platform/views';
 import { type BufferUsage, type DeviceBuffer, OutOfMemory, type PersistentMemory } from '../../resources';
 import { type Stream, Usage } from '../runtime';
 import { convertPixel } from '../texel/convert-pixel';
-import { type Block, BlockPool } from './blocks';
+import type { Block, BlockPool } from './blocks';
 import type { Heap } from './heap';
 import { copyInOrder, fillInOrder, fillNow, writeInOrder } from './transfers';
 
@@ -48,7 +48,7 @@ export class SoftwareBuffer implements DeviceBuffer {
 
   constructor(private readonly stream: Stream) {
     this.heap = stream.heap;
-    this.pool = BlockPool.of(stream.heap);
+    this.pool = stream.runtime.blocks;
     stream.own(this);
   }
 
@@ -129,6 +129,7 @@ export class SoftwareBuffer implements DeviceBuffer {
     this.destroyed = true;
     this.stream.disown(this);
     if (!block) return;
+    this.stream.group.bytes -= this.size;
     this.size = this.base = this.staleTo = 0;
     this.stream.relocations++;
     if (this.pins > 0) this.heap.pinnedBytes += block.capacity;
@@ -161,6 +162,7 @@ export class SoftwareBuffer implements DeviceBuffer {
     this.block = block;
     this.base = block?.address ?? 0;
     this.usage = block?.usage ?? new Usage();
+    this.stream.group.bytes += size - this.size;
     this.size = size;
     this.staleFrom = this.queuedAt = 0;
     this.staleTo = staleBytes;

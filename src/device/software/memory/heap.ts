@@ -1,12 +1,14 @@
 import { copyBytes } from '../../../platform/copy';
 import { bufferOf, byteLengthOf, bytesOf, viewTypeOf } from '../../../platform/views';
+import { inBackground } from '../../../platform/waiting';
 import { MAXIMUM_PAGES, memory, ModuleBuilder } from '../../../wasm';
 import { OutOfMemory } from '../../resources';
 import { Allocator } from './allocator';
+import { CHUNK_BYTES, Pages, type Range } from './pages';
+import { affordablePages, PAGE_BYTES, reserveMemory } from './reservation';
 
 /** Every block starts at a multiple of this. */
 export const UNIT_BYTES = 64;
-const PAGE_BYTES = 65536;
 /** Zeros for ever, for reads that are out of range. */
 const ZERO_BYTES = 4096;
 /** Vector loads may run this far past a block. */
@@ -15,6 +17,8 @@ const OVERRUN_BYTES = 64;
 const GROWTH_PAGES = 1024;
 /** Up to here, a view's own `set` beats making a byte view of it. */
 const SMALL_COPY_BYTES = 512;
+/** Memory that stays free for one or two of these goes back to the system. */
+const SWEEP_MILLISECONDS = 500;
 
 interface BulkOperations {
   copy(to: number, from: number, bytes: number): void;
@@ -47,22 +51,34 @@ export class Heap {
   /** The ranges may overlap. */
   readonly copy: BulkOperations['copy'];
   readonly fill: BulkOperations['fill'];
-  /** Bytes from here on have never been allocated, so they are zeros that the system has not yet had to supply. */
-  freshFrom = ZERO_BYTES;
+  /** Of the latest allocation, only this many first bytes can be anything but zero. */
+  staleBytes = 0;
+  /** The share groups that are open. */
+  users = 0;
   /** Storage of deleted buffers that waits for its mapped views to be collected. */
   pinnedBytes = 0;
   /** Each frees what it can spare, and is called before an allocation fails. */
   readonly reclaimers = new Set<() => void>();
   private readonly allocator = new Allocator(ZERO_BYTES / UNIT_BYTES);
   private readonly lastUnit: number;
+  private readonly pages: Pages;
+  /** Bytes from here on have never been allocated, so they are zeros that the system has not yet had to supply. */
+  private freshFrom = ZERO_BYTES;
+  private willSweep = false;
   /** Growth gives the memory a new buffer object. */
   private readonly generations = new WeakSet<ArrayBufferLike>();
 
-  constructor(private readonly maximumPages = MAXIMUM_PAGES) {
-    this.memory = new WebAssembly.Memory({ initial: 1, maximum: maximumPages, shared: true });
+  constructor(private readonly maximumPages = affordablePages()) {
+    this.memory = reserveMemory(maximumPages);
+    this.pages = new Pages(this.memory, maximumPages * PAGE_BYTES);
     this.lastUnit = (maximumPages * PAGE_BYTES - OVERRUN_BYTES) / UNIT_BYTES - 1;
     ({ copy: this.copy, fill: this.fill } = compileBulkOperations(this.memory));
     this.makeViews();
+  }
+
+  /** Whether every 32-bit address lies in the heap's own reservation. Under `ulimit -v` that may be smaller. */
+  get reservesAllAddresses(): boolean {
+    return this.maximumPages === MAXIMUM_PAGES;
   }
 
   get usedBytes(): number {
@@ -75,19 +91,27 @@ export class Heap {
     if (address !== 0) return address;
     for (const reclaim of this.reclaimers) reclaim();
     address = this.tryAllocate(bytes);
-    if (address === 0) throw new OutOfMemory(this.describeShortage(bytes));
-    return address;
+    if (address !== 0) return address;
+    const capacity = this.maximumPages * PAGE_BYTES;
+    throw new OutOfMemory(this.describeShortage(bytes), { capacity, missing: this.usedBytes + bytes - capacity });
   }
 
   allocateZeroed(bytes: number): number {
-    const { freshFrom } = this;
     const address = this.allocate(bytes);
-    if (address < freshFrom) this.fill(address, 0, Math.min(bytes, freshFrom - address));
+    if (this.staleBytes > 0) this.fill(address, 0, this.staleBytes);
     return address;
   }
 
   free(address: number): void {
     this.allocator.free(address / UNIT_BYTES);
+    if (!this.willSweep) this.sweepLater();
+  }
+
+  /** Gives free memory back to the system now, if there is more of it than this. */
+  limitSpare(mostBytes: number): void {
+    if (this.freshFrom - this.usedBytes <= mostBytes) return;
+    const free = this.freeRanges();
+    if (this.pages.spareBytes(free) > mostBytes) this.pages.sweep(free, true);
   }
 
   /** Copies a view of any type, which must not be empty, into the heap. */
@@ -99,6 +123,20 @@ export class Heap {
   read(address: number, into: ArrayBufferView): void {
     if (this.holds(into)) this.copy(into.byteOffset, address, into.byteLength);
     else copyBytes(bytesOf(into), 0, this.u8.subarray(address, address + into.byteLength));
+  }
+
+  private sweepLater(): void {
+    this.willSweep = true;
+    inBackground(SWEEP_MILLISECONDS, () => {
+      this.willSweep = false;
+      if (this.pages.sweep(this.freeRanges(), false)) this.sweepLater();
+    });
+  }
+
+  private freeRanges(): Range[] {
+    const gaps = [...this.allocator.gapsOf(CHUNK_BYTES / UNIT_BYTES)];
+    const ranges = gaps.map(({ start, units }): Range => [start * UNIT_BYTES, (start + units) * UNIT_BYTES]);
+    return [...ranges, [this.allocator.top * UNIT_BYTES, this.u8.length]];
   }
 
   private writeBytes(address: number, data: ArrayBufferView): void {
@@ -130,14 +168,14 @@ export class Heap {
     const start = units <= this.lastUnit ? this.allocator.allocate(units, this.lastUnit) : -1;
     if (start < 0) return 0;
     const end = (start + units) * UNIT_BYTES;
-    if (end > this.freshFrom) {
-      if (end + OVERRUN_BYTES > this.u8.length && !this.growTo(end + OVERRUN_BYTES)) {
-        this.allocator.free(start);
-        return 0;
-      }
-      this.freshFrom = end;
+    if (end + OVERRUN_BYTES > this.u8.length && !this.growTo(end + OVERRUN_BYTES)) {
+      this.allocator.free(start);
+      return 0;
     }
-    return start * UNIT_BYTES;
+    const address = start * UNIT_BYTES;
+    this.staleBytes = Math.min(this.pages.use(address, end), Math.max(0, this.freshFrom - address));
+    this.freshFrom = Math.max(this.freshFrom, end);
+    return address;
   }
 
   private growTo(bytes: number): boolean {
@@ -164,9 +202,15 @@ export class Heap {
   }
 
   private describeShortage(bytes: number): string {
-    const total = megabytes(this.maximumPages * PAGE_BYTES);
+    const total = megabytes(this.maximumPages * PAGE_BYTES) + (this.reservesAllAddresses ? '' : ' (cut by ulimit -v)');
     const shortage = `no room for ${bytes} bytes: ${megabytes(this.usedBytes)} of ${total} are in use`;
-    if (this.pinnedBytes < Math.min(bytes, this.usedBytes / 4) || this.pinnedBytes === 0) return shortage;
+    if (this.pinnedBytes < Math.min(bytes, this.usedBytes / 4) || this.pinnedBytes === 0) {
+      if (this.users < 3) return shortage;
+      return (
+        `${shortage} by ${this.users} contexts. Destroy each when you are done with it: one that is merely dropped ` +
+        'is freed only after it has been collected and the event loop has turned'
+      );
+    }
     return (
       `${shortage}. Deleted buffers hold ${megabytes(this.pinnedBytes)} until their persistently mapped views are ` +
       'collected: drop the views and let the event loop turn, or reuse one buffer'

@@ -1,4 +1,5 @@
 /** What the threads agree on. Positions in the control block are in words. */
+import { MOST_THREADS } from '../../../limits';
 
 /** Each thread's own memory, handed to every job. Pages that no job touches cost nothing. */
 export const SCRATCH_BYTES = 8 * 2 ** 20;
@@ -10,7 +11,6 @@ export const THREAD_NUMBER = 4;
 /** Why a share group stopped. A kernel stores one in the first word of its scratch, which is otherwise 0, and traps. */
 export const Failure = { NONE: 0, OUT_OF_FUEL: 1, TRAP: 2, WORKER_DIED: 3, ABANDONED: 4 } as const;
 
-export const MOST_THREADS = 64;
 export const TASK_SLOTS = 1024;
 
 // Counters that different threads write are a cache line apart. All of them wrap at 32 bits.
@@ -26,6 +26,8 @@ export const KERNEL_EPOCH = 67;
 export const MEMORY_PAGES = 68;
 /** One line for each thread: 1 while it runs a job. */
 export const RUNNING = 80;
+/** In the same lines: 1 from when a worker is started until it leaves. */
+export const SERVING = RUNNING + 1;
 export const TASKS = RUNNING + 16 * MOST_THREADS;
 
 /** Jobs are numbered on from task to task, so a claim by number cannot land in a slot that has been reused. */
@@ -52,6 +54,12 @@ export interface ThreadSetup {
   readonly scratch: number;
   /** 0 is the calling thread. */
   readonly thread: number;
+}
+
+export interface WorkerSetup extends ThreadSetup {
+  /** The words of the process's `ThreadBudget`, and this worker's lease in it. */
+  readonly budget: Int32Array;
+  readonly lease: number;
 }
 
 /** Fills or empties a slot of a worker's table. */

@@ -1,7 +1,7 @@
 import { milliseconds, nextTurn, pause } from '../../../platform/waiting';
 import type { Heap } from '../memory/heap';
 import { JobRunner } from './job-runner';
-import type { Kernel, Kernels } from './kernels';
+import type { Kernel, KernelStore } from './kernel-store';
 import {
   COMPLETED_TASKS,
   CONTROL_BYTES,
@@ -11,10 +11,8 @@ import {
   TASK_SLOTS,
   taskPosition,
 } from './protocol';
-import { allocateScratch, WorkerPool } from './worker-pool';
+import { allocateScratch, FIRST_WORKER_MILLISECONDS, WorkerPool } from './worker-pool';
 
-/** A worker takes tens of milliseconds to start, so a process that draws less than this starts none. */
-const START_WORKERS_AFTER_MILLISECONDS = 8;
 const WAKE_WORKERS_AFTER_MILLISECONDS = 0.04;
 /** How long an asynchronous wait runs jobs at a stretch, when it must, and polls without a timer's delay. */
 const SLICE_MILLISECONDS = 2;
@@ -47,11 +45,10 @@ export class Queue {
   readonly runner: JobRunner;
   readonly pool: WorkerPool;
   private jobCount = 0;
-  private millisecondsAlone = 0;
 
   constructor(
     private readonly heap: Heap,
-    kernels: Kernels,
+    kernels: KernelStore,
   ) {
     const control = heap.allocate(CONTROL_BYTES);
     heap.u8.fill(0, control, control + CONTROL_BYTES);
@@ -89,7 +86,7 @@ export class Queue {
     control[MEMORY_PAGES] = this.heap.u8.length / 65536;
 
     const estimate = nanoseconds / 1e6;
-    if (estimate > START_WORKERS_AFTER_MILLISECONDS) this.pool.growTo(threads);
+    if (estimate > FIRST_WORKER_MILLISECONDS) this.pool.grow(threads, jobs, estimate);
     if (threads > 1) this.pool.sendKernels();
     Atomics.store(control, SUBMITTED_TASKS, this.serial++);
     this.runner.raiseSignal(threads > 1 && estimate > WAKE_WORKERS_AFTER_MILLISECONDS);
@@ -97,7 +94,7 @@ export class Queue {
 
   /** Gives all that has been recorded to the workers. */
   hurry(threads: number): void {
-    this.pool.growTo(threads);
+    this.pool.grow(threads, 1, FIRST_WORKER_MILLISECONDS);
     this.closeBatch();
     this.runner.wakeSleepers();
   }
@@ -111,9 +108,11 @@ export class Queue {
       const seen = this.runner.signal;
       if (this.hasEnded(serial)) return true;
       const threads = this.currentThreads();
+      const jobs = this.currentJobs();
       const ran = this.runner.runOne();
       const now = milliseconds();
-      if (ran && threads > 1) this.recruit(threads, now - before, now - start);
+      if (threads > 1) this.pool.noteWork(now - before, now);
+      if (ran && threads > 1) this.recruit(threads, jobs, now - start);
       before = now;
       const left = start + timeout - now;
       if (left <= 0) return this.hasEnded(serial);
@@ -127,11 +126,12 @@ export class Queue {
     const start = milliseconds();
     while (!this.hasEnded(serial)) {
       const threads = this.currentThreads();
-      this.pool.growTo(threads);
+      this.pool.grow(threads, this.currentJobs(), FIRST_WORKER_MILLISECONDS);
       const delegated = this.pool.serves(threads);
       if (delegated) this.runner.wakeSleepers();
       await (delegated && milliseconds() - start > SLICE_MILLISECONDS ? pause(1) : nextTurn());
-      if (!delegated) this.waitFor(Math.min(serial, this.completed + 1), SLICE_MILLISECONDS);
+      if (delegated) this.pool.noteWaiting();
+      else this.waitFor(Math.min(serial, this.completed + 1), SLICE_MILLISECONDS);
     }
   }
 
@@ -139,9 +139,14 @@ export class Queue {
     return this.runner.control[taskPosition(this.completed) + Task.THREADS];
   }
 
-  private recruit(threads: number, worked: number, waited: number): void {
-    this.millisecondsAlone += worked;
-    if (this.millisecondsAlone > START_WORKERS_AFTER_MILLISECONDS) this.pool.growTo(threads);
+  private currentJobs(): number {
+    const { control } = this.runner;
+    const task = taskPosition(this.completed);
+    return (control[task + Task.END_JOB] - control[task + Task.FIRST_JOB]) | 0;
+  }
+
+  private recruit(threads: number, jobs: number, waited: number): void {
+    this.pool.grow(threads, jobs);
     if (waited > WAKE_WORKERS_AFTER_MILLISECONDS) this.runner.wakeSleepers();
   }
 }

@@ -1,47 +1,60 @@
+import { addressRoom, machineMemory } from '../../../platform/machine';
+import { oncePerThread } from '../../../platform/realm';
 import { inBackground } from '../../../platform/waiting';
+import { BlockPool } from '../memory/blocks';
 import { Heap } from '../memory/heap';
 import { CommandMemory } from './command-memory';
 import { DeferredFrees } from './deferred-frees';
-import { Kernels } from './kernels';
+import { KernelStore } from './kernel-store';
 import { Queue } from './queue';
 
-/** A test suite makes one context after another, and each should find the workers and the kernels still there. */
+/** A test suite makes one context after another, and each should find the kernels still there. */
 const LINGER_MILLISECONDS = 5000;
 
 const BALLAST_BYTES = 32 * 2 ** 20;
+/** A context that ends may leave this much for the next one, which then need not wait for the system's fresh pages. */
+const MOST_SPARE_BYTES = 768 * 2 ** 20;
 
-/** The memory, the kernels and the threads that all of this thread's contexts use. */
+/** An idle runtime is left to the collector, which may take its time, so it is used again while it is there. */
+const ofThread = oncePerThread('runtime', () => ({
+  inUse: null as Runtime | null,
+  idle: null as WeakRef<Runtime> | null,
+}));
+
+/**
+ * The memory, the kernels and the threads that all of this thread's contexts use. It may have been made by the code of
+ * another module registry, so whatever lasts as long as it does belongs here, and not in a module's variables.
+ */
 export class Runtime {
-  private static current: Runtime | null = null;
-
   readonly heap = new Heap();
-  readonly kernels = new Kernels(this.heap.memory, (action) => this.retired.add(this.queue.serial, 0, action));
+  readonly blocks = new BlockPool(this.heap);
+  readonly kernels = new KernelStore(this.heap.memory, (action) => this.retired.add(this.queue.serial, 0, action));
   readonly queue: Queue = new Queue(this.heap, this.kernels);
   readonly commands = new CommandMemory(this.heap, this.queue);
   readonly retired: DeferredFrees = new DeferredFrees(this.queue);
   /** Raised whenever a buffer's address or size changes. */
   relocations = 0;
+  /** The address of the memory that batches of draws work in; 0 until one needs it. */
+  arena = 0;
   private readonly ballast: ArrayBuffer[] = [];
-  private users = 0;
+  private readonly mostSpareBytes = Math.min(MOST_SPARE_BYTES, machineMemory() / 4);
   private cancelShutdown: (() => void) | null = null;
 
   static ofThisThread(): Runtime {
-    return (Runtime.current ??= new Runtime());
+    return (ofThread.inUse ??= ofThread.idle?.deref() ?? new Runtime());
   }
 
   acquire(): this {
-    this.users++;
+    this.heap.users++;
     this.cancelShutdown?.();
     this.weighOnCollector();
     return this;
   }
 
   release(): void {
-    if (--this.users > 0) return;
-    this.cancelShutdown = inBackground(LINGER_MILLISECONDS, () => {
-      Runtime.current = null;
-      this.queue.pool.stop();
-    });
+    this.heap.limitSpare(this.mostSpareBytes);
+    if (--this.heap.users > 0) return;
+    this.cancelShutdown = inBackground(LINGER_MILLISECONDS, () => this.rest());
   }
 
   /** Frees what ended work was holding. Not for the middle of recording. */
@@ -50,12 +63,22 @@ export class Runtime {
     this.commands.filled.collect();
   }
 
+  private rest(): void {
+    if (this.arena !== 0) this.heap.free(this.arena);
+    this.arena = 0;
+    this.blocks.drain();
+    this.heap.limitSpare(0);
+    ofThread.inUse = null;
+    ofThread.idle = new WeakRef(this);
+  }
+
   /**
    * A dropped context is freed when it is collected, but the collector sees none of its storage and would not hurry.
-   * It does count array buffers, whose pages cost nothing while they are never touched.
+   * It does count array buffers, whose pages cost nothing while they are never touched, unless address space is short.
    */
   private weighOnCollector(): void {
-    const wanted = this.users > 2 ? Math.floor(this.heap.usedBytes / BALLAST_BYTES) : 0;
+    const { users, usedBytes } = this.heap;
+    const wanted = users > 2 ? Math.floor(Math.min(usedBytes, addressRoom() / 4) / BALLAST_BYTES) : 0;
     while (this.ballast.length < wanted) this.ballast.push(new ArrayBuffer(BALLAST_BYTES));
     this.ballast.length = wanted;
   }

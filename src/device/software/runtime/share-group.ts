@@ -2,6 +2,8 @@ import { Failure } from './protocol';
 import { Runtime } from './runtime';
 
 export interface Owned {
+  /** The storage that it has for its whole life. */
+  readonly bytes?: number;
   destroy(): void;
 }
 
@@ -12,6 +14,8 @@ export class ShareGroup {
   readonly status: number;
   readonly failure: Int32Array;
   readonly owned = new Set<Owned>();
+  /** Of its buffers and textures. */
+  bytes = 0;
   waits = 0;
   /** The last task that the group has submitted or is recording. */
   lastSerial = 0;

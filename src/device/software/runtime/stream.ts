@@ -1,6 +1,6 @@
 import type { Heap } from '../memory/heap';
 import { PENDING_BYTES_BUDGET } from './deferred-frees';
-import type { Kernel, Kernels } from './kernels';
+import { type Kernel, Kernels } from './kernels';
 import type { Queue } from './queue';
 import type { Runtime } from './runtime';
 import type { Owned, ShareGroup } from './share-group';
@@ -32,7 +32,7 @@ export class Stream {
   ) {
     this.runtime = group.runtime;
     this.heap = this.runtime.heap;
-    this.kernels = this.runtime.kernels;
+    this.kernels = new Kernels(this.runtime.kernels);
     this.queue = this.runtime.queue;
   }
 
@@ -131,10 +131,11 @@ export class Stream {
   /** The resource is destroyed with the share group, unless it is disowned first. */
   own(resource: Owned): void {
     this.group.owned.add(resource);
+    this.group.bytes += resource.bytes ?? 0;
   }
 
   disown(resource: Owned): void {
-    this.group.owned.delete(resource);
+    if (this.group.owned.delete(resource)) this.group.bytes -= resource.bytes ?? 0;
   }
 
   private countedWait(serial: number): void {

@@ -1,10 +1,16 @@
 /** A worker thread's whole program. The build bundles it into a string. */
+import { milliseconds } from '../../../platform/waiting';
 import { workerEnd } from '../../../platform/workers';
 import { JobRunner } from './job-runner';
 import { KernelTable } from './kernel-table';
-import { KERNEL_EPOCH, type KernelUpdate, MEMORY_PAGES, type ThreadSetup } from './protocol';
+import { KERNEL_EPOCH, type KernelUpdate, MEMORY_PAGES, SERVING, type WorkerSetup } from './protocol';
+import { ThreadBudget } from './thread-budget';
 
-const { data: setup, receive } = workerEnd<ThreadSetup, KernelUpdate[]>();
+/** An idle worker leaves after the first of these, or after the second if another thread's pool wants its place. */
+const IDLE_MILLISECONDS = 5000;
+const NAP_MILLISECONDS = 500;
+
+const { data: setup, receive } = workerEnd<WorkerSetup, KernelUpdate[]>();
 const table = new KernelTable(setup.memory);
 let epoch = -1;
 let knownPages = 0;
@@ -27,7 +33,13 @@ const runner: JobRunner = new JobRunner(setup, (slot) => {
 });
 
 catchUp();
-for (;;) {
+const budget = new ThreadBudget(setup.budget);
+for (let workedAt = milliseconds(); ;) {
   const seen = runner.signal;
-  if (!runner.runOne()) runner.awaitSignal(seen, Infinity);
+  budget.renew(setup.lease);
+  if (runner.runOne()) workedAt = milliseconds();
+  else if (milliseconds() - workedAt > (budget.isWanted ? NAP_MILLISECONDS : IDLE_MILLISECONDS)) break;
+  else runner.awaitSignal(seen, NAP_MILLISECONDS);
 }
+Atomics.store(runner.control, SERVING + 16 * setup.thread, 0);
+budget.giveBack(setup.lease);

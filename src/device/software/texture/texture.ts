@@ -30,7 +30,7 @@ export class SoftwareTexture implements DeviceTexture {
   readonly usage = new Usage();
   readonly levels: readonly LevelLayout[];
   private readonly block: number;
-  private readonly bytes: number;
+  readonly bytes: number;
 
   constructor(
     private readonly stream: Stream,

@@ -1,0 +1,3 @@
+type InNode = typeof import('./libc');
+
+export const libc: InNode['libc'] = () => null;

@@ -1,0 +1,46 @@
+/** The C library, through the optional package koffi, which is loaded when it is first needed. */
+import { platform } from 'node:os';
+import type Koffi from 'koffi';
+import { lastingRequire } from './realm';
+
+const STACK_BYTES = 16 * 2 ** 20;
+const MADV_DONTNEED = 4;
+
+/** Throws if koffi is not installed. */
+export function loadKoffi(): typeof Koffi {
+  const koffi: typeof Koffi = lastingRequire()?.('koffi') ?? require('koffi');
+  try {
+    // A driver's shader compiler recurses on the stack that koffi gives it.
+    koffi.config({ sync_stack_size: STACK_BYTES });
+  } catch {
+    // The program has used koffi already, which fixes its settings.
+  }
+  return koffi;
+}
+
+export interface Libc {
+  /** A shared WebAssembly memory keeps its address as it grows. */
+  addressOf(view: ArrayBufferView): bigint;
+  /** Gives whole pages back to the system, after which they read as zeros. False if it refused. */
+  discardPages(address: bigint, bytes: number): boolean;
+}
+
+function bind(koffi: typeof Koffi): Libc {
+  const madvise = koffi.load(null).func('int madvise(uintptr_t, size_t, int)');
+  return {
+    addressOf: (view) => koffi.address(view),
+    discardPages: (address, bytes) => madvise(address, bytes, MADV_DONTNEED) === 0,
+  };
+}
+
+let bound: Libc | null | undefined;
+
+/** Null without koffi, and off Linux, where these calls mean something else. */
+export function libc(): Libc | null {
+  try {
+    if (bound === undefined) bound = platform() === 'linux' ? bind(loadKoffi()) : null;
+  } catch {
+    bound = null;
+  }
+  return bound;
+}
