@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type BuildOptions, type Plugin, transform } from 'esbuild';
+import { embedCodecs, writeLicences } from './embed-codecs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -18,7 +19,13 @@ const common: BuildOptions = {
 };
 
 /** The source loads these with `require`, when they are first needed. */
-const LAZY = ['src/gl/legacy/profile.ts', 'src/device/native/native-device.ts'];
+const LAZY = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.ts') && !file.endsWith('.generated.ts') && !file.startsWith('platform'))
+  .flatMap((file) =>
+    [...readFileSync(`src/${file}`, 'utf8').matchAll(/\brequire\('(\.[^']+)'\)/g)].map(([, specifier]) =>
+      path.join('src', path.dirname(file), `${specifier}.ts`),
+    ),
+  );
 
 const modulesIn = (folder: string): string[] => readdirSync(folder).map((file) => file.replace(/\.ts$/, ''));
 const entries = modulesIn('src/entries');
@@ -79,10 +86,14 @@ function toCommonJS(chunk: string): string {
   return `"use strict";\n${converted}`;
 }
 
+/** In an ES module that a bundler has made of these files, `require` only throws. Node has the other way since 20.16. */
+const withBuiltinsByName = (code: string): string =>
+  code.replace(/\brequire\(\s*("node:[\w/]+")\s*\)/g, '(process.getBuiltinModule?.($1)??require($1))');
+
 async function writeChunks(): Promise<void> {
   const { outputFiles } = await build({
     ...common,
-    entryPoints: [...entries.map((entry) => `src/entries/${entry}.ts`), ...LAZY],
+    entryPoints: [...entries.map((entry) => `src/entries/${entry}.ts`), ...new Set(LAZY)],
     entryNames: '[name]',
     chunkNames: '[hash]',
     outdir: 'dist/chunks',
@@ -91,9 +102,11 @@ async function writeChunks(): Promise<void> {
     minifyWhitespace: false,
     lineLimit: 0,
     write: false,
-    plugins: [separateFiles, evaluateNow],
+    plugins: [separateFiles, evaluateNow, embedCodecs],
   });
-  for (const file of outputFiles) writeFileSync(file.path, (await transform(toCommonJS(file.text), compact)).code);
+  for (const file of outputFiles) {
+    writeFileSync(file.path, (await transform(withBuiltinsByName(toCommonJS(file.text)), compact)).code);
+  }
 }
 
 async function writeWorkerSource(): Promise<void> {
@@ -108,12 +121,22 @@ async function writeWorkerSource(): Promise<void> {
 
 async function writePlatform(): Promise<void> {
   const names = [...nodeOnly, ...forBrowsers.map((name) => `${name}.browser`)];
-  await build({ ...common, entryPoints: names.map((name) => `src/platform/${name}.ts`), outdir: 'dist/platform' });
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: names.map((name) => `src/platform/${name}.ts`),
+    outdir: 'dist/platform',
+    write: false,
+    plugins: [embedCodecs],
+  });
+  mkdirSync('dist/platform');
+  for (const file of outputFiles) writeFileSync(file.path, withBuiltinsByName(file.text));
   const swaps = nodeOnly.map((name) => [
     `./platform/${name}.js`,
     forBrowsers.includes(name) && `./platform/${name}.browser.js`,
   ]);
-  const manifest = { type: 'commonjs', browser: { ...Object.fromEntries(swaps), koffi: false } };
+  // A browser has its own codecs.
+  const leftOut = { './chunks/decode.js': false, './chunks/jpeg-encoder.js': false, koffi: false };
+  const manifest = { type: 'commonjs', browser: { ...Object.fromEntries(swaps), ...leftOut } };
   writeFileSync('dist/package.json', `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
@@ -147,5 +170,6 @@ async function writeWrappers(entry: string): Promise<void> {
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/chunks', { recursive: true });
+writeLicences();
 await writeWorkerSource();
 await Promise.all([writeChunks(), writePlatform(), ...entries.map(writeWrappers)]);

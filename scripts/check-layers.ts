@@ -8,7 +8,7 @@ const BASE = ['formats', 'platform', 'constants', 'limits'];
 /** A path belongs to the first layer that it starts with. */
 const MAY_IMPORT: Record<string, string[]> = {
   entries: ['webgl', 'inspect', 'gl', 'device', ...BASE],
-  webgl: ['inspect', 'gl', ...BASE],
+  webgl: ['inspect', 'gl', 'images', ...BASE],
   inspect: ['gl', ...BASE],
   'gl/open-device': ['gl', 'device/software', 'device/native', 'device', ...BASE],
   'glsl/': BASE,
@@ -16,6 +16,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'device/software': ['device', 'glsl/', 'wasm', ...BASE],
   'device/native': ['device', 'glsl/', ...BASE],
   device: ['glsl/', ...BASE],
+  images: ['platform'],
   wasm: [],
   formats: ['constants'],
   platform: [],
