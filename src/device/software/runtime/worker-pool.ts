@@ -69,7 +69,8 @@ export class WorkerPool {
 
   /** Starts workers in proportion to recent work and to `expected` milliseconds more, for a task of `jobs` jobs. */
   grow(threads: number, jobs: number, expected = 0): void {
-    const earned = 1 + (this.workAt(milliseconds()) + expected - FIRST_WORKER_MILLISECONDS) / FURTHER_WORKER_MILLISECONDS;
+    const earned =
+      1 + (this.workAt(milliseconds()) + expected - FIRST_WORKER_MILLISECONDS) / FURTHER_WORKER_MILLISECONDS;
     for (let thread = 1, wanted = Math.min(earned, jobs); thread < threads && wanted >= 1; thread++) {
       if (!this.isServing(thread) && !this.failed.has(thread) && !this.start(thread, threads)) return;
       if (this.isServing(thread)) wanted--;
