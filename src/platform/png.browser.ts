@@ -1,8 +1,9 @@
-import type * as pngjs from 'pngjs';
+import { zlibSync } from 'fflate';
+import { assemblePNG, filterRows } from './png-file';
 
 type InNode = typeof import('./png');
 
-export const encodePNG: InNode['encodePNG'] = (width, height, data) =>
-  (require('pngjs/browser') as typeof pngjs).PNG.sync.write({ width, height, data } as pngjs.PNG);
+export const encodePNG: InNode['encodePNG'] = (width, height, rgba) =>
+  assemblePNG(width, height, zlibSync(filterRows(width, height, rgba), { level: 3 })) as Buffer;
 
 export const encodePNGAsync: InNode['encodePNGAsync'] = async (...picture) => encodePNG(...picture);

@@ -1,29 +1,37 @@
 import { Buffer } from 'node:buffer';
-import type * as pngjs from 'pngjs';
+import type * as zlib from 'node:zlib';
+import { assemblePNG, filterRows } from './png-file';
 
-/** One fixed filter, "up": trying all five on each row takes several times as long and saves a few percent. */
-const PACKING: pngjs.PackerOptions = { filterType: 2, deflateLevel: 3, deflateChunkSize: 2 ** 18 };
+/** It loads Node's streams, which a process that writes no picture has no need of. */
+const library = (): typeof zlib => require('node:zlib');
 
-const library = (): typeof pngjs => require('pngjs') as typeof pngjs;
+/** Looking only for runs suits filtered rows, and is the fastest. */
+const packing = (): zlib.ZlibOptions => ({ level: 3, strategy: library().constants.Z_RLE });
 
-function picture(width: number, height: number, rgba: Uint8Array): pngjs.PNG {
-  const data = Buffer.from(rgba.buffer, rgba.byteOffset, rgba.length);
-  return Object.assign(new (library().PNG)({ ...PACKING }), { width, height, data });
+function fileOf(width: number, height: number, compressed: Uint8Array): Buffer {
+  return Buffer.from(assemblePNG(width, height, compressed).buffer);
 }
 
 /** `rgba` has its top row first. */
 export function encodePNG(width: number, height: number, rgba: Uint8Array): Buffer {
-  return library().PNG.sync.write(picture(width, height, rgba), { ...PACKING });
+  const options = { ...packing(), chunkSize: 2 ** 18 };
+  return fileOf(width, height, library().deflateSync(filterRows(width, height, rgba), options));
 }
 
-/** Compresses on Node's thread pool. */
+/**
+ * Compresses on Node's thread pool. A stream's events wait for `process.nextTick`, which a test's fake timers may hold
+ * back for ever. So this uses none: it makes one write that finishes the stream, with room for all that can come out.
+ */
 export function encodePNGAsync(width: number, height: number, rgba: Uint8Array): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    picture(width, height, rgba)
-      .pack()
-      .on('data', (chunk: Buffer) => chunks.push(chunk))
-      .on('end', () => resolve(Buffer.concat(chunks)))
-      .on('error', reject);
-  });
+  return new Promise<Uint8Array>((resolve, reject) => {
+    const rows = filterRows(width, height, rgba);
+    const { constants, createDeflate } = library();
+    const chunkSize = Math.ceil(rows.length * 1.01) + constants.Z_DEFAULT_CHUNK;
+    const stream = createDeflate({ ...packing(), chunkSize, flush: constants.Z_FINISH }).on('error', reject);
+    stream.write(rows, (error) => {
+      if (error) reject(error);
+      else resolve(stream.read());
+      stream.close();
+    });
+  }).then((compressed) => fileOf(width, height, compressed));
 }

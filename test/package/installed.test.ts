@@ -74,8 +74,8 @@ beforeAll(() => {
   return () => fs.rmSync(project, { recursive: true });
 });
 
-test('is under 2 MB', () => {
-  expect(unpackedSize).toBeLessThan(2e6);
+test('is under 4 MB, image codecs included', () => {
+  expect(unpackedSize).toBeLessThan(4e6);
 });
 
 test('draws by require, and the process ends by itself', () => {

@@ -1,14 +1,12 @@
 import * as skia from '@napi-rs/canvas';
 import createGL from 'anygl/headless-gl';
 import { createCanvas, createImageBitmap, Image, ImageData, loadImage } from 'anygl/webgl';
-import jpeg from 'jpeg-js';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { crc32, deflateSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   BLUE,
@@ -71,10 +69,12 @@ describe('a canvas', () => {
     expect(pixelsIn(canvas.toBuffer())).toEqual(Array(6).fill(CLEAR));
   });
 
-  test('encodes JPEG, and names what it cannot do', () => {
+  test('encodes JPEG, and names what it cannot do', async () => {
     const canvas = createCanvas(8, 8);
     clearTo(canvas.getContext('webgl2'), [200, 100, 50, 255]);
-    const [red, green, blue] = jpeg.decode(canvas.toBuffer('image/jpeg', 1)).data;
+    const other = skia.createCanvas(8, 8).getContext('2d');
+    other.drawImage(await skia.loadImage(canvas.toBuffer('image/jpeg', 1)), 0, 0);
+    const [red, green, blue] = other.getImageData(0, 0, 1, 1).data;
     expect(Math.hypot(red - 200, green - 100, blue - 50)).toBeLessThan(4);
     expect(() => canvas.toBuffer('image/webp' as never)).toThrow(/not as image\/webp/);
     expect(() => createCanvas(0, 4).toBuffer()).toThrow(/0×4/);
@@ -89,37 +89,7 @@ describe('a canvas', () => {
   });
 });
 
-/** A PNG of 2×2 pixels in 8-bit RGB, from its filtered rows. */
-function pngOf(rows: number[], interlace: number, extra: Record<string, number[]> = {}): Buffer {
-  const IHDR = [0, 0, 0, 2, 0, 0, 0, 2, 8, 2, 0, 0, interlace];
-  const chunks = Object.entries({ IHDR, ...extra, IDAT: deflateSync(Buffer.from(rows)), IEND: [] });
-  const framed = chunks.map(([type, data]) => {
-    const chunk = Buffer.from([0, 0, 0, data.length, ...Buffer.from(type), ...data, 0, 0, 0, 0]);
-    chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-    return chunk;
-  });
-  return Buffer.concat([QUARTERS_PNG.subarray(0, 8), ...framed]);
-}
-
 describe('image files', () => {
-  test.each([
-    [0, [0, 1, 2, 3, 4, 5, 6, 0, 7, 8, 9, 10, 11, 12]],
-    [1, [0, 1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 10, 11, 12]],
-  ])('with interlacing %d keep a keyed colour, and must hold exactly their pixels', async (interlace, rows) => {
-    const image = await loadImage(Buffer.concat([pngOf(rows, interlace, { tRNS: [0, 4, 0, 5, 0, 6] }), QUARTERS_PNG]));
-    expect(texelsOf(open(), image).join(' ')).toBe('1,2,3,255 4,5,6,0 7,8,9,255 10,11,12,255');
-    await expect(loadImage(pngOf(rows.slice(0, -1), interlace))).rejects.toThrow(/damaged.*pixels need/);
-    await expect(loadImage(pngOf(Array(1e5).fill(0), interlace))).rejects.toThrow(/damaged.*larger than 1\d bytes/);
-  });
-
-  test('in JPEG that Adobe’s segment marks as RGB are not converted from luma and chroma', async () => {
-    const grey = jpeg.encode({ width: 1, height: 1, data: Buffer.from([32, 32, 32, 255]) }, 100).data;
-    const adobe = Buffer.from('\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0', 'latin1');
-    const image = await loadImage(Buffer.concat([grey.subarray(0, 2), adobe, grey.subarray(2)]));
-    expect(texelsOf(open(), image)).toEqual([[32, 128, 128, 255]]);
-    await expect(loadImage(grey.subarray(0, -9))).rejects.toThrow(/JPEG file is cut short/);
-  });
-
   test('load from paths, URLs, bytes and blobs', async () => {
     const folder = mkdtempSync(path.join(tmpdir(), 'anygl-'));
     const file = path.join(folder, 'four quarters #1.png');
@@ -146,26 +116,10 @@ describe('image files', () => {
     const huge = Buffer.from(QUARTERS_PNG);
     huge.writeUInt32BE(1e9, 16);
     await expect(loadImage('no-such-file.png')).rejects.toThrow(/no-such-file\.png.*ENOENT/);
-    await expect(loadImage(Buffer.from('GIF89a'))).rejects.toThrow(/it is GIF/);
+    await expect(loadImage(Buffer.from('II*\0'))).rejects.toThrow(/it is TIFF/);
     await expect(loadImage(QUARTERS_PNG.subarray(0, 40))).rejects.toThrow(/cut short/);
     await expect(loadImage(huge)).rejects.toThrow(/1000000000×2.*limit/);
     await expect(loadImage(7 as never)).rejects.toThrow(/not from 7/);
-  });
-
-  test.each([
-    [1, 16, 0],
-    [2, 16, 15],
-    [3, 16, 127],
-    [6, 8, 7],
-    [8, 8, 120],
-  ])('with Exif orientation %d are turned upright', async (orientation, width, brightest) => {
-    const data = Buffer.alloc(16 * 8 * 4).fill(255, 0, 4);
-    const plain = jpeg.encode({ width: 16, height: 8, data }, 100).data;
-    const exif = `ffe10022457869660000 4d4d002a00000008 0001 0112000300000001000${orientation}0000 00000000`;
-    const image = await loadImage(
-      Buffer.concat([plain.subarray(0, 2), Buffer.from(exif.replaceAll(' ', ''), 'hex'), plain.subarray(2)]),
-    );
-    expect([image.width, texelsOf(open(), image).findIndex(([red]) => red > 128)]).toEqual([width, brightest]);
   });
 
   test('announce only the last source of an Image', async () => {

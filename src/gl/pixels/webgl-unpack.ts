@@ -16,6 +16,8 @@ export class Picture {
     readonly premultiplied: boolean,
     /** An `ImageBitmap` was flipped and premultiplied when it was made, and ignores the pixel store state for both. */
     readonly final: boolean,
+    /** For a file that was converted to sRGB, the picture with the file's own numbers. */
+    readonly unconverted?: Picture,
   ) {}
 }
 

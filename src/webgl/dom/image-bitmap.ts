@@ -1,7 +1,9 @@
 import { Picture } from '../../gl/pixels/webgl-unpack';
+import { crop, type Raster, turnUpright } from '../../images/raster';
+import { resize } from '../../images/resize';
 import { LIMITS } from '../../limits';
 import { isBlob, loadPicture } from './image';
-import { bytesAs, heldPictures, rearrange } from './pictures';
+import { bytesAs, heldPictures } from './pictures';
 import { pictureOf } from './sources';
 
 export class ImageBitmap {
@@ -28,54 +30,52 @@ function checkSize(width: number, height: number): void {
   throw new RangeError(`An ImageBitmap cannot be ${width}×${height}: each side must be 1 to ${limit}.`);
 }
 
-/** The size may be negative, and the rectangle may reach outside the picture. */
-function crop(picture: Picture, [x, y, width, height]: number[]): Picture {
-  checkSize(Math.abs(width), Math.abs(height));
-  const [left, top] = [Math.min(x, x + width), Math.min(y, y + height)];
-  return rearrange(picture, Math.abs(width), Math.abs(height), (column, row) =>
-    left + column < 0 || left + column >= picture.width ? -1 : (top + row) * picture.width + left + column,
-  );
-}
+const invalidState = (message: string): DOMException => new DOMException(message, 'InvalidStateError');
 
-function resizeSmoothly(
-  { width: oldWidth, height: oldHeight, bytes, premultiplied }: Picture,
-  width: number,
-  height: number,
-): Picture {
-  const between = (index: number, size: number, oldSize: number): number[] => {
-    const position = Math.min(Math.max(((index + 0.5) * oldSize) / size - 0.5, 0), oldSize - 1);
-    return [Math.floor(position), Math.ceil(position), position % 1];
-  };
-  const columns = Array.from({ length: width }, (_, x) => between(x, width, oldWidth));
-  const resized = new Uint8Array(width * height * 4);
-  for (let y = 0, at = 0; y < height; y++) {
-    const [top, bottom, down] = between(y, height, oldHeight);
-    for (const [left, right, across] of columns) {
-      const inRow = (start: number): number =>
-        bytes[start + 4 * left] * (1 - across) + bytes[start + 4 * right] * across;
-      for (let channel = 0; channel < 4; channel++) {
-        resized[at++] =
-          inRow(4 * top * oldWidth + channel) * (1 - down) + inRow(4 * bottom * oldWidth + channel) * down + 0.5;
-      }
+const CHOICES = {
+  imageOrientation: ['from-image', 'flipY', 'none'],
+  premultiplyAlpha: ['default', 'premultiply', 'none'],
+  colorSpaceConversion: ['default', 'none'],
+  resizeQuality: ['low', 'medium', 'high', 'pixelated'],
+};
+
+function checkOptions(options: ImageBitmapOptions): void {
+  for (const [name, choices] of Object.entries(CHOICES)) {
+    const value = options[name as keyof typeof CHOICES];
+    if (value !== undefined && !choices.includes(value)) {
+      throw new TypeError(`${name} must be one of ${choices.join(', ')}, and is ${String(value)}.`);
     }
   }
-  return new Picture(width, height, resized, premultiplied, false);
+  if (options.resizeWidth === 0 || options.resizeHeight === 0) throw invalidState('A bitmap cannot be resized to 0.');
 }
 
-function resize(picture: Picture, { resizeWidth, resizeHeight, resizeQuality }: ImageBitmapOptions): Picture {
-  if (resizeWidth === undefined && resizeHeight === undefined) return picture;
-  const width = Math.ceil(resizeWidth ?? (picture.width * resizeHeight!) / picture.height);
-  const height = Math.ceil(resizeHeight ?? (picture.height * width) / picture.width);
+/** The size may be negative, and the rectangle may reach outside the picture. */
+function cropped(source: Raster, rectangle: unknown[]): Raster {
+  if (rectangle.length < 4) return source;
+  const [x, y, width, height] = rectangle.map((value) => (value as number) | 0);
+  checkSize(Math.abs(width), Math.abs(height));
+  return crop(source, Math.min(x, x + width), Math.min(y, y + height), Math.abs(width), Math.abs(height));
+}
+
+function resized(source: Raster, { resizeWidth, resizeHeight, resizeQuality = 'low' }: ImageBitmapOptions): Raster {
+  if (resizeWidth === undefined && resizeHeight === undefined) return source;
+  const width = Math.ceil(resizeWidth ?? (source.width * resizeHeight!) / source.height);
+  const height = Math.ceil(resizeHeight ?? (source.height * width) / source.width);
   checkSize(width, height);
-  if (resizeQuality !== 'pixelated') return resizeSmoothly(picture, width, height);
-  const nearest = (index: number, size: number, oldSize: number): number =>
-    Math.floor(((index + 0.5) * oldSize) / size);
-  return rearrange(
-    picture,
-    width,
-    height,
-    (x, y) => nearest(y, height, picture.height) * picture.width + nearest(x, width, picture.width),
-  );
+  return resize(source, width, height, resizeQuality);
+}
+
+/** Exif's number for a picture that is upside down, and not mirrored otherwise. */
+const FLIPPED = 4;
+
+function bitmapPicture(whole: Picture, rectangle: unknown[], options: ImageBitmapOptions): Picture {
+  const source = (options.colorSpaceConversion === 'none' && whole.unconverted) || whole;
+  // Browsers premultiply by default, and libraries count on it.
+  const premultiplied = options.premultiplyAlpha !== 'none';
+  const sized = resized(cropped({ ...source, bytes: bytesAs(source, premultiplied) }, rectangle), options);
+  const { width, height, bytes } = options.imageOrientation === 'flipY' ? turnUpright(sized, FLIPPED) : sized;
+  // A bitmap must not change with its source.
+  return new Picture(width, height, bytes === source.bytes ? new Uint8Array(bytes) : bytes, premultiplied, true);
 }
 
 /** `Reader` is the `FileReader` of the window whose blobs it takes. */
@@ -85,28 +85,16 @@ export async function makeImageBitmap(
   Reader?: typeof FileReader,
 ): Promise<ImageBitmap> {
   const options = (rest[rest.length < 4 ? 0 : 4] ?? {}) as ImageBitmapOptions;
-  const whole = isBlob(source) ? await loadPicture(source, Reader) : pictureOf(source);
-  if (whole.bytes.length === 0)
-    throw new DOMException('The source has no pixels: it is empty, closed or still loading.', 'InvalidStateError');
-  const cropped =
-    rest.length < 4
-      ? whole
-      : crop(
-          whole,
-          rest.slice(0, 4).map((value) => (value as number) | 0),
-        );
-  const sized = resize(cropped, options);
-  const { width, height } = sized;
-  // This is also the copy that keeps the bitmap from changing with its source.
-  const flips = options.imageOrientation === 'flipY';
-  const turned = rearrange(sized, width, height, (x, y) => (flips ? height - 1 - y : y) * width + x);
-  // Browsers premultiply by default, and libraries count on it.
-  const premultiplied = options.premultiplyAlpha !== 'none';
+  checkOptions(options);
+  const whole = isBlob(source)
+    ? await loadPicture(source, Reader).catch(({ message }: Error) => Promise.reject(invalidState(message)))
+    : pictureOf(source);
+  if (whole.bytes.length === 0) throw invalidState('The source has no pixels: it is empty, closed or still loading.');
   const bitmap = new ImageBitmap();
-  heldPictures.set(bitmap, new Picture(width, height, bytesAs(turned, premultiplied), premultiplied, true));
+  heldPictures.set(bitmap, bitmapPicture(whole, rest.slice(0, 4), options));
   return bitmap;
 }
 
-/** As in browsers, from a PNG or JPEG blob, an image, an `ImageData` or a canvas. */
+/** As in browsers, from the blob of an image file, an image, an `ImageData` or a canvas. */
 export const createImageBitmap = ((source: unknown, ...rest: unknown[]) =>
   makeImageBitmap(source, rest)) as typeof globalThis.createImageBitmap;

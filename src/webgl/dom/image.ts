@@ -6,7 +6,7 @@ import { nextTurn } from '../../platform/waiting';
 import { Element } from './element';
 import { decodePicture, heldPictures } from './pictures';
 
-/** A path, a URL, or the bytes of a PNG or JPEG file. */
+/** A path, a URL, or the bytes of an image file. */
 export type ImageSource = string | URL | ArrayBuffer | ArrayBufferView | Blob;
 
 /** jsdom's blobs have no `arrayBuffer`. */
@@ -150,7 +150,7 @@ export class ImageElement extends Element {
 /** Typed as a browser's, so that libraries and `texImage2D` accept it. */
 export const Image = ImageElement as unknown as new (width?: number, height?: number) => HTMLImageElement;
 
-/** Loads a PNG or JPEG, for `texImage2D` or a library's texture. */
+/** Loads a PNG, JPEG, WebP, AVIF or GIF, for `texImage2D` or a library's texture. */
 export async function loadImage(source: ImageSource): Promise<HTMLImageElement> {
   const image = new ImageElement();
   image.src = source;

@@ -1,7 +1,8 @@
 /** Pictures from files and into files. */
 import { Picture, premultiplyBytes, unpremultiplyBytes } from '../../gl/pixels/webgl-unpack';
-import { LIMITS } from '../../limits';
-import { decodeImage, encodeJPEG, toBase64 } from '../../platform/image-files';
+import { decodeImage, encodeJPEG } from '../../images';
+import type { Raster } from '../../images/raster';
+import { asBuffer, toBase64 } from '../../platform/image-files';
 import { encodePNG, encodePNGAsync } from '../../platform/png';
 
 export type EncodedImage = ReturnType<typeof encodePNG>;
@@ -12,34 +13,12 @@ export const heldPictures = new WeakMap<object, Picture | null>();
 export const blankPicture = (width: number, height: number): Picture =>
   new Picture(width, height, new Uint8Array(width * height * 4), false, false);
 
-/** Makes each pixel from the one at `from(x, y)`, counted along the rows; a negative number leaves it transparent. */
-export function rearrange(
-  source: Picture,
-  width: number,
-  height: number,
-  from: (x: number, y: number) => number,
-): Picture {
-  const pixels = new Uint32Array(width * height);
-  const old = new Uint32Array(new Uint8Array(source.bytes).buffer);
-  for (let y = 0, at = 0; y < height; y++) for (let x = 0; x < width; x++) pixels[at++] = old[from(x, y)] ?? 0;
-  return new Picture(width, height, new Uint8Array(pixels.buffer), source.premultiplied, false);
-}
-
-/** Cameras store a photograph as the sensor saw it, with Exif's number for how to turn it. */
-function turnUpright(picture: Picture, orientation: number): Picture {
-  if (orientation < 2 || orientation > 8) return picture;
-  const { width, height } = picture;
-  const mirrorsX = [2, 3, 7, 8].includes(orientation);
-  const mirrorsY = [3, 4, 6, 7].includes(orientation);
-  const at = (x: number, y: number): number => (mirrorsY ? height - 1 - y : y) * width + (mirrorsX ? width - 1 - x : x);
-  return orientation > 4
-    ? rearrange(picture, height, width, (x, y) => at(y, x))
-    : rearrange(picture, width, height, at);
-}
+const fromFile = ({ width, height, bytes }: Raster, unconverted?: Picture): Picture =>
+  new Picture(width, height, bytes, false, false, unconverted);
 
 export function decodePicture(file: Uint8Array): Picture {
-  const { width, height, rgba, orientation } = decodeImage(file, LIMITS.textureSize);
-  return turnUpright(new Picture(width, height, rgba, false, false), orientation);
+  const { stored, srgb } = decodeImage(file);
+  return srgb === stored ? fromFile(stored) : fromFile(srgb, fromFile(stored));
 }
 
 /** The picture's bytes in that form; they are copied only if they must change. */
@@ -59,7 +38,7 @@ export function encodePicture(picture: Picture, type: unknown, quality?: unknown
   const { width, height } = picture;
   if (encodedType(type) === 'image/png') return encodePNG(width, height, bytesAs(picture, false));
   const percent = typeof quality === 'number' && quality >= 0 && quality <= 1 ? Math.max(1, quality * 100) : 92;
-  return encodeJPEG(width, height, bytesAs(picture, true), percent);
+  return asBuffer(encodeJPEG({ width, height, bytes: bytesAs(picture, true) }, Math.round(percent)));
 }
 
 export async function encodePictureAsync(picture: Picture, type: unknown, quality?: unknown): Promise<EncodedImage> {

@@ -2,6 +2,7 @@
 import * as run from '../../gl/commands';
 import { describeValue, enumName, invalidEnum, invalidValue } from '../../gl/errors';
 import type { Pixels } from '../../gl/pixels/transfer';
+import type { Picture } from '../../gl/pixels/webgl-unpack';
 import { uploadImage, uploadRegion, type Source } from '../../gl/textures/upload';
 import * as GL from '../../constants.generated';
 import { WEBGL1_CONSTANTS as WEBGL } from '../constants.generated';
@@ -16,11 +17,18 @@ function toPixels({ api }: Session, [pixels, ...offset]: unknown[]): Pixels {
   return typeof pixels === 'object' ? toViewOrNull(pixels) : toLong(pixels);
 }
 
+function toPicture(session: Session, source: unknown): Picture {
+  const picture = session.host.pictureOf(source);
+  if (picture.bytes.length === 0)
+    invalidValue('the source has no pixels: it is empty, closed, broken or still loading');
+  return (session.colourSpaceConversion === GL.NONE && picture.unconverted) || picture;
+}
+
 /** In WebGL 2, an image may stand where pixels do. */
 function toSource(session: Session, last: unknown[]): Source {
   const [value, offset] = last;
   const isImage = session.api === 'webgl2' && typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
-  if (isImage) return session.host.pictureOf(value);
+  if (isImage) return toPicture(session, value);
   // An upload from past the end of its array fails as one from an array that is too short does.
   const pastEnd = ArrayBuffer.isView(value) && toLong(offset) > (value as Uint8Array).length;
   return toPixels(session, pastEnd ? [value, (value as Uint8Array).length] : last);
@@ -33,7 +41,7 @@ function checkCount(call: string, count: number, short: number): void {
 function texImage2D(session: Session, ...args: number[]): void {
   checkCount('texImage2D', args.length, 6);
   const [target, level, internalformat] = args;
-  const picture = args.length === 6 ? session.host.pictureOf(args[5]) : null;
+  const picture = args.length === 6 ? toPicture(session, args[5]) : null;
   const [width, height, border, format, type] = picture
     ? [picture.width, picture.height, 0, args[3], args[4]]
     : args.slice(3);
@@ -55,7 +63,7 @@ function texImage2D(session: Session, ...args: number[]): void {
 function texSubImage2D(session: Session, ...args: number[]): void {
   checkCount('texSubImage2D', args.length, 7);
   const [target, level, x, y] = args;
-  const picture = args.length === 7 ? session.host.pictureOf(args[6]) : null;
+  const picture = args.length === 7 ? toPicture(session, args[6]) : null;
   const [width, height, format, type] = picture ? [picture.width, picture.height, args[4], args[5]] : args.slice(4);
   const source = picture ?? toSource(session, args.slice(8));
   const box = { x: x | 0, y: y | 0, z: 0, width: width | 0, height: height | 0, depth: 1 };

@@ -1,6 +1,6 @@
 // The list of scenes, and the files that they load.
+import * as skia from '@napi-rs/canvas';
 import { Document, NodeIO } from '@gltf-transform/core';
-import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { BoxGeometry } from 'three';
 import type { Assets } from './scene';
@@ -60,9 +60,11 @@ function texturedBox(png: Uint8Array): Promise<Uint8Array> {
 export async function makeAssets(): Promise<Assets> {
   const url = (type: string, bytes: Uint8Array) => `data:${type};base64,${Buffer.from(bytes).toString('base64')}`;
   const png = PNG.sync.write(Object.assign(new PNG(), tiles(64)));
+  const canvas = skia.createCanvas(64, 64);
+  canvas.getContext('2d').drawImage(await skia.loadImage(png), 0, 0);
   return {
     png: url('image/png', png),
-    jpeg: url('image/jpeg', jpeg.encode(tiles(64), 95).data),
+    jpeg: url('image/jpeg', canvas.toBuffer('image/jpeg', 95)),
     glb: url('model/gltf-binary', await texturedBox(png)),
   };
 }
