@@ -42,15 +42,29 @@ function triples(accessor: Accessor | null): Float32Array | null {
   return values;
 }
 
-function partOf(primitive: Primitive): Part {
+/** An attribute's values, each moved by the primitive's morph targets in the measure of their weights. */
+function morphed(primitive: Primitive, attribute: string, weights: number[]): Float32Array | null {
+  const values = triples(primitive.getAttribute(attribute));
+  for (const [i, target] of primitive.listTargets().entries()) {
+    const moves = values && weights[i] ? triples(target.getAttribute(attribute)) : null;
+    moves?.forEach((move, at) => (values![at] += weights[i] * move));
+  }
+  return values;
+}
+
+/** A node's own weights come before those of its mesh. */
+const weightsOf = (node: Node): number[] =>
+  node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
+
+function partOf(primitive: Primitive, weights: number[]): Part {
   const indices = primitive.getIndices()?.getArray();
   const material = primitive.getMaterial();
-  const colours = triples(primitive.getAttribute('COLOR_0'));
+  const colours = morphed(primitive, 'COLOR_0', weights);
   const factor = material?.getBaseColorFactor().slice(0, 3) ?? [1, 1, 1];
   return {
     mode: primitive.getMode(),
-    positions: triples(primitive.getAttribute('POSITION'))!,
-    normals: triples(primitive.getAttribute('NORMAL')),
+    positions: morphed(primitive, 'POSITION', weights)!,
+    normals: morphed(primitive, 'NORMAL', weights),
     colours,
     indices: indices ? Uint32Array.from(indices) : null,
     // White usually means that the colour is in a texture, which this example does not draw.
@@ -82,7 +96,7 @@ function posedPart(node: Node, primitive: Primitive): Part {
     const inverseBind = skin.getInverseBindMatrices()?.getElement(i, []) ?? mat4.create();
     return mat4.multiply(mat4.create(), joint.getWorldMatrix(), inverseBind as mat4);
   });
-  const part = partOf(primitive);
+  const part = partOf(primitive, weightsOf(node));
   for (let i = 0; i < part.positions.length / 3; i++) {
     const blend = new Float32Array(16);
     for (let set = 0; primitive.getAttribute(`JOINTS_${set}`); set++) {
@@ -102,7 +116,8 @@ function partsOf(document: Document): Part[] {
   const scene = root.getDefaultScene() ?? root.listScenes()[0];
   const nodes: Node[] = scene ? [] : root.listNodes();
   scene?.traverse((node) => nodes.push(node));
-  const shared = new Map<Primitive, Part>();
+  // Nodes share a part if they give its primitive the same weights.
+  const shared = new Map<Primitive, Map<string, Part>>();
   const posed: Part[] = [];
   for (const node of nodes) {
     // Exporters hide a node with a matrix of scale 0, from which the library gets NaN.
@@ -114,11 +129,14 @@ function partsOf(document: Document): Part[] {
         continue;
       }
       if (transforms.length === 0) continue;
-      if (!shared.has(primitive)) shared.set(primitive, partOf(primitive));
-      for (const transform of transforms) shared.get(primitive)!.transforms.push(transform);
+      const weights = weightsOf(node);
+      const shapes = shared.get(primitive) ?? new Map<string, Part>();
+      const part = shapes.get(weights.join()) ?? partOf(primitive, weights);
+      shared.set(primitive, shapes.set(weights.join(), part));
+      for (const transform of transforms) part.transforms.push(transform);
     }
   }
-  return [...shared.values(), ...posed];
+  return [...[...shared.values()].flatMap((shapes) => [...shapes.values()]), ...posed];
 }
 
 /** The library's own messages for these speak of JSON and of array bounds. */

@@ -9,6 +9,7 @@ import { afterAll, expect, test } from 'vitest';
 import { drawModel } from '../../examples/model/draw';
 import { loadGltf } from '../../examples/model/load';
 import { openContext, readPicture, target } from '../support/context';
+import { imageFile } from '../support/image-files';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'anygl-model-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -104,6 +105,31 @@ test('nested nodes, instances and joints all place a mesh alike', async () => {
     .addChild(joint)
     .addChild(document.createNode().setMesh(node.getMesh()).setSkin(document.createSkin().addJoint(joint)));
   expect((await render(await save({ document }))).red).toBe(expected.red);
+});
+
+test("morph targets move a mesh by its default weights, or by its node's", async () => {
+  const { document, accessor, primitive, node, scene } = square();
+  const moves = accessor('VEC3', Float32Array.of(4, 0, 0, ...Array(9).fill(0)));
+  primitive.addTarget(document.createPrimitiveTarget().setAttribute('POSITION', moves));
+  const mesh = node.getMesh()!.setWeights([0.5]);
+  scene.addChild(document.createNode().setMesh(mesh).setWeights([-1])).addChild(document.createNode().setMesh(mesh));
+  const parts = await loadGltf(await save({ document }));
+  expect(parts.map(({ positions, transforms }) => [positions[0], positions[3], transforms.length])).toEqual([
+    [1, 1, 2],
+    [-5, 1, 1],
+  ]);
+});
+
+test.each(['webp', 'avif'])('a model that requires %s textures reads like a plain one', async (kind) => {
+  const file = await save(square(), 'textured.gltf');
+  const plain = await loadGltf(file);
+  const json = JSON.parse(readFileSync(file, 'utf8'));
+  const extension = `EXT_texture_${kind}`;
+  json.images = [{ uri: `data:image/${kind};base64,${imageFile(`lossy.${kind}`).toString('base64')}` }];
+  json.textures = [{ extensions: { [extension]: { source: 0 } } }];
+  json.materials[0].pbrMetallicRoughness.baseColorTexture = { index: 0 };
+  writeFileSync(file, JSON.stringify({ ...json, extensionsUsed: [extension], extensionsRequired: [extension] }));
+  expect(await loadGltf(file)).toEqual(plain);
 });
 
 test('a node hidden by a matrix of scale 0 leaves the rest in view', async () => {
