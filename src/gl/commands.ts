@@ -12,7 +12,7 @@ export * from './sync/commands';
 export * from './textures/commands';
 export * from './vertex-arrays/commands';
 
-// A view carries its size, so the calls that add one in C are the plain ones here.
+// A view carries its size, so the short forms of the calls that add one in C are the plain calls.
 export { readPixels as readnPixels } from './pixels/commands';
 export { getUniform as getnUniform } from './programs/commands';
 export { getCompressedTexImage as getnCompressedTexImage, getTexImage as getnTexImage } from './textures/commands';

@@ -1,12 +1,14 @@
 import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
 import type { ViewClass } from './buffers/views';
+import type { CGetters, WithCForms } from './c-forms/types';
+import { COMMAND_GROUPS } from './command-table/table.evaluated';
+import type { CommandGroup } from './command-table/traits';
 import * as commands from './commands';
 import { Context } from './context';
-import { checkNotLost, type Command, Facade, type LegacyRules, type Methods } from './dispatch';
+import { checkNotLost, type Command, type Entry, Facade, type Methods } from './dispatch';
 import { describeValue, GLError, invalidOperation } from './errors';
 import type * as legacyCommands from './legacy/commands';
-import { LEGACY_COMMAND_NAMES } from './legacy/names.evaluated';
 import type * as compatibility from './legacy/profile';
 import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
@@ -14,6 +16,7 @@ import { lossOf, recordError } from './record-error';
 import { type Snapshot, takeSnapshot } from './snapshot/snapshot';
 
 export type { ViewClass } from './buffers/views';
+export type { Output } from './c-forms/outputs';
 export type { DebugCallback, DebugMessage } from './debug/state';
 export type { ParameterValue } from './parameter-table';
 export type { AttributeSnapshot, BufferSnapshot, Snapshot, Totals, VertexArraySnapshot } from './snapshot/snapshot';
@@ -31,7 +34,7 @@ export interface ContextOptions {
   share?: GLContext | null;
   /** `'software'`, the default, needs nothing. `'native'` is the system's driver, through EGL. ANYGL_DEVICE sets the default. */
   device?: 'software' | 'native';
-  /** How many threads draw; the default is the machine's cores, and 1 starts no worker. */
+  /** How many threads draw; the default is ANYGL_THREADS or the usable cores, and 1 starts no worker. */
   threads?: number;
   /** The loop iterations that one shader invocation may run before the context is lost. */
   fuel?: number;
@@ -71,9 +74,10 @@ interface Mappers {
   readonly mapNamedBufferRange: Mapper<[buffer: number, offset: number, length: number, access: number]>;
 }
 
+type Commands = Omit<Methods<typeof commands>, keyof Mappers> & Methods<typeof legacyCommands>;
+
 /** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
-export interface GLContext
-  extends Constants, Omit<Methods<typeof commands>, keyof Mappers>, Mappers, Methods<typeof legacyCommands>, Extras {}
+export interface GLContext extends Constants, WithCForms<Commands>, CGetters<Commands>, Mappers, Extras {}
 
 const OPTION_NAMES = ['width', 'height', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
 
@@ -147,14 +151,21 @@ class Base extends Facade implements Extras {
   }
 }
 
-function withProperties(parent: typeof Base, properties: [string, unknown][]): typeof Base {
+/** It runs once, before V8 has compiled it, so it keeps clear of iterators and of an array for each property. */
+function withProperties(
+  parent: typeof Base,
+  names: readonly string[],
+  values: readonly unknown[],
+  first = 0,
+): typeof Base {
+  if (first >= names.length) return parent;
   // Filled while it is a hash table and no one's prototype, which is several times as quick.
   const holder: Record<string, unknown> = Object.create(null);
-  for (const [name, value] of properties.slice(0, PROPERTIES_PER_PROTOTYPE)) holder[name] = value;
+  const end = Math.min(first + PROPERTIES_PER_PROTOTYPE, names.length);
+  for (let at = first; at < end; at++) holder[names[at]] = values[at];
   class GLContext extends parent {}
   Object.setPrototypeOf(GLContext.prototype, Object.setPrototypeOf(holder, parent.prototype));
-  const rest = properties.slice(PROPERTIES_PER_PROTOTYPE);
-  return rest.length === 0 ? GLContext : withProperties(GLContext, rest);
+  return withProperties(GLContext, names, values, end);
 }
 
 let withConstants: typeof Base | undefined;
@@ -166,17 +177,31 @@ function needsCompatibility(): never {
   invalidOperation("this call is not in the core profile: it needs createContext({ profile: 'compatibility' })");
 }
 
-function coreCommands(): [string, Command][] {
-  const refused = LEGACY_COMMAND_NAMES.map((name): [string, Command] => [name, needsCompatibility]);
-  return [...Object.entries<Command>(commands), ...refused];
+function coreEntry(name: string, traits: CommandGroup): Entry {
+  const command = (commands as Record<string, Command>)[traits.runs ?? name];
+  if (command !== undefined) return { name, command, traits, compile: null };
+  return {
+    name,
+    command: needsCompatibility,
+    traits: { failure: traits.failure, leftOut: true, mostArguments: 0 },
+    compile: null,
+  };
 }
 
 function makeClass(profile: 'core' | 'compatibility'): typeof Base {
-  const entries: [string, Command, LegacyRules?][] =
-    profile === 'core' ? coreCommands() : loadCompatibility().compatibilityCommands();
-  const methods = entries.map((entry): [string, unknown] => [entry[0], Facade.methodFor(...entry)]);
-  withConstants ??= withProperties(Base, [...Object.entries(CONSTANTS), ['TIMEOUT_IGNORED', GL.TIMEOUT_IGNORED]]);
-  return withProperties(withConstants, methods);
+  const entryOf = profile === 'core' ? coreEntry : loadCompatibility().compatibilityEntry;
+  const names: string[] = [];
+  const methods: unknown[] = [];
+  for (const group of COMMAND_GROUPS) {
+    names.push(...group.names);
+    methods.push(...group.names.map((name) => Facade.methodFor(entryOf(name, group))));
+  }
+  withConstants ??= withProperties(
+    Base,
+    [...Object.keys(CONSTANTS), 'TIMEOUT_IGNORED'],
+    [...Object.values(CONSTANTS), GL.TIMEOUT_IGNORED],
+  );
+  return withProperties(withConstants, names, methods);
 }
 
 /** A share group keeps its contexts alive, so one that is dropped while others live on is found by its facade. */

@@ -1,5 +1,6 @@
 /** Turns commands into the methods of the object that users hold. */
-import * as GL from '../constants.generated';
+import { translate } from './c-forms/translate';
+import type { CommandGroup } from './command-table/traits';
 import type { Context } from './context';
 import { Detour } from './detour';
 import { GLError } from './errors';
@@ -14,56 +15,36 @@ export type Methods<Commands> = {
     : never;
 };
 
-/** What the compatibility profile changes about a command. */
-export interface LegacyRules {
-  readonly allowedInPrimitive: boolean;
+/** One method of a context. */
+export interface Entry {
+  readonly name: string;
+  readonly command: Command;
+  readonly traits: Omit<CommandGroup, 'names'>;
   /** Stands in for the command while a display list is being compiled; null for one that runs at once. */
   readonly compile: Command | null;
 }
 
-interface Entry extends LegacyRules {
-  readonly name: string;
-  readonly command: Command;
-}
+/** WebGL's frequent calls that wait for no draw, so they do not ask the device whether it still works. */
+export const QUIET_CALLS = /^(bufferSubData|bind|uniform|use|active|enable|disable|vertex|color)/;
 
-const CORE_RULES: LegacyRules = { allowedInPrimitive: false, compile: null };
-
-/** These need no device, so they work after `destroy`. */
-const STATUS_CALLS = /^get(Error|GraphicsResetStatus|DebugMessageLog)$/;
-/** These work in a lost context, so that mappings end and loops that poll do too. */
-const ENDING_CALLS = /^(unmap|getSyncParameter|getQueryParameter|getQueryObject)/;
-
-/** These frequent calls wait for no draw, so they do not ask the device whether it still works. */
-export const QUIET_CALLS =
-  /^(bufferSubData|namedBufferSubData|bind|uniform|programUniform|use|active|enable|disable|vertex|normal|color|texCoord|multiTex)/;
-
-const RESULTS_OF_REJECTED_CALLS: [RegExp, () => unknown][] = [
-  [/^(is|unmap)/, () => false],
-  [/^(gen|create)(?!Lists)[A-Z]\w*s$/, () => []],
-  [/^(create|genLists|fenceSync|check\w+Status|getError)/, () => 0],
-  [/^get\w+Location(Index)?$|^getFragDataIndex$/, () => -1],
-  [/^get\w+Index$/, () => GL.INVALID_INDEX],
-  [/^clientWaitSync$/, () => GL.WAIT_FAILED],
-  [/^(get|map)/, () => null],
-];
-
-function reject(gl: Context, name: string, thrown: unknown, method: Function): unknown {
+function reject(gl: Context, { name, traits: { failure } }: Entry, thrown: unknown, method: Function): unknown {
   const { code, rule } = recordError(gl, name, thrown);
-  if (!gl.throwsErrors) return RESULTS_OF_REJECTED_CALLS.find(([pattern]) => pattern.test(name))?.[1]();
+  if (!gl.throwsErrors) return Array.isArray(failure) ? [] : failure;
   const error = new GLError(code, name, rule);
   // The stack starts at the user's line.
   Error.captureStackTrace?.(error, method);
   throw error;
 }
 
-function runChecked(gl: Context, { name, command, compile, allowedInPrimitive }: Entry, args: never[]): unknown {
+function runChecked(gl: Context, entry: Entry, args: never[]): unknown {
+  const { command, compile, traits } = entry;
   if (gl.lostReason !== null) {
-    if (STATUS_CALLS.test(name) || (ENDING_CALLS.test(name) && !gl.destroyed)) return command(gl, ...args);
+    if (traits.outlasts === 'destruction' || (traits.outlasts === 'loss' && !gl.destroyed)) return command(gl, ...args);
     checkNotLost(gl);
   }
-  if (!allowedInPrimitive) gl.legacy?.immediate.interrupt();
+  if (!traits.inPrimitive) gl.legacy?.immediate.interrupt();
   const result = (compile !== null && gl.detours & Detour.COMPILING ? compile : command)(gl, ...args);
-  if (gl.device.lostReason !== null) afterLoss(gl, name);
+  if (gl.device.lostReason !== null) afterLoss(gl, entry);
   return result;
 }
 
@@ -72,22 +53,50 @@ export function checkNotLost(gl: Context): void {
   if (loss !== null) throw loss;
 }
 
-function takeDetour(gl: Context, entry: Entry, method: Function, ...args: never[]): unknown {
+function runObserved(gl: Context, entry: Entry, method: Function, args: never[]): unknown {
   const run = (): unknown => {
     try {
       return runChecked(gl, entry, args);
     } catch (thrown) {
-      return reject(gl, entry.name, thrown, method);
+      return reject(gl, entry, thrown, method);
     }
   };
-  return gl.observer === null ? run() : gl.observer(entry.name, args, run);
+  return gl.observer === null ? run() : gl.observer(entry.traits.runs ?? entry.name, args, run);
+}
+
+/** The call is translated first, so that display lists and the inspector know only one form of each command. */
+function fromC(entry: Entry, given: never[]): [Entry, readonly unknown[]] {
+  const { name, traits } = entry;
+  try {
+    const { args, deliver } = translate(name, traits.runs ?? name, given);
+    if (!deliver) return [entry, args];
+    const command: Command = (gl, ...own) => {
+      const result = entry.command(gl, ...own);
+      deliver(result as never);
+      return result;
+    };
+    return [{ name, traits, command, compile: null }, args];
+  } catch (thrown) {
+    const command: Command = () => {
+      throw thrown;
+    };
+    return [{ name, traits, command, compile: null }, given];
+  }
+}
+
+function takeDetour(gl: Context, entry: Entry, method: Function, ...given: never[]): unknown {
+  if (given.length <= entry.traits.mostArguments || entry.traits.leftOut) return runObserved(gl, entry, method, given);
+  const [translated, args] = fromC(entry, given);
+  return runObserved(gl, translated, method, args as never[]);
 }
 
 /** A loss that a call brought to light is that call's error. */
-function afterLoss(gl: Context, name: string): void {
-  if (STATUS_CALLS.test(name) || ENDING_CALLS.test(name)) noticeLoss(gl, name);
+function afterLoss(gl: Context, { name, traits }: Entry): void {
+  if (traits.outlasts) noticeLoss(gl, name);
   else checkNotLost(gl);
 }
+
+type Method = (this: Facade, ...args: never[]) => unknown;
 
 /** What users hold. Its subclasses' prototypes carry the constants and the methods. */
 export class Facade {
@@ -102,27 +111,37 @@ export class Facade {
     return typeof facade === 'object' && facade !== null && #gl in facade ? facade.#gl : undefined;
   }
 
-  /**
-   * V8 inlines the method into its caller, and then knows what it closes over as constants and drops `args`. What
-   * is left of it is a test or two.
-   */
-  static methodFor(name: string, command: Command, rules = CORE_RULES): (this: Facade, ...args: never[]) => unknown {
-    const entry: Entry = { name, command, ...rules };
+  static methodFor(entry: Entry): Method {
+    const { traits } = entry;
     const detours =
       Detour.LOST |
       Detour.OBSERVED |
-      (rules.compile ? Detour.COMPILING : 0) |
-      (rules.allowedInPrimitive ? 0 : Detour.IN_PRIMITIVE | Detour.HOLDING_VERTICES);
-    const watchesDevice = !QUIET_CALLS.test(name);
+      (entry.compile ? Detour.COMPILING : 0) |
+      (traits.inPrimitive ? 0 : Detour.IN_PRIMITIVE | Detour.HOLDING_VERTICES);
+    return Facade.#method(entry, entry.command, traits.mostArguments, detours, !traits.quiet);
+  }
+
+  /**
+   * V8 inlines the method into its caller, and then knows what it closes over as constants and drops `args`. What
+   * is left of it is a test or two. Its bytecode counts against the caller's budget for inlining, so it closes over
+   * parameters, which are read without the check that a `const` needs.
+   */
+  static #method(
+    entry: Entry,
+    command: Command,
+    mostArguments: number,
+    detours: number,
+    watchesDevice: boolean,
+  ): Method {
     return function method(...args) {
       const gl = this.#gl;
-      if ((gl.detours & detours) !== 0) return takeDetour(gl, entry, method, ...args);
+      if ((gl.detours & detours) !== 0 || args.length > mostArguments) return takeDetour(gl, entry, method, ...args);
       try {
         const result = command(gl, ...args);
-        if (watchesDevice && gl.device.lostReason !== null) afterLoss(gl, name);
+        if (watchesDevice && gl.device.lostReason !== null) afterLoss(gl, entry);
         return result;
       } catch (thrown) {
-        return reject(gl, name, thrown, method);
+        return reject(gl, entry, thrown, method);
       }
     };
   }

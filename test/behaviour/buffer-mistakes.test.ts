@@ -148,5 +148,5 @@ test('an array in the wrong place is called what it is', () => {
   const gl = openContext();
   expect(() => gl.bindBuffer(gl.ARRAY_BUFFER, gl.genBuffers(1))).toThrow(/is a plain array/);
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.genBuffers(1)[0]);
-  expect(() => gl.bufferData(gl.ARRAY_BUFFER, 4, new Float32Array(1), gl.STATIC_DRAW)).toThrow(/a typed array/);
+  expect(() => gl.bufferData(gl.ARRAY_BUFFER, 4, new Float32Array(1))).toThrow(/a typed array/);
 });

@@ -136,7 +136,7 @@ function bindIndexed({ pair, choices, buffers }: Model): void {
     ['bindBufferBase', buffer()],
     ['bindBufferRange', buffer(), offset(), size()],
     ['bindBuffersBase', names],
-    ['bindBuffersRange', names, [offset(), offset()], [size(), size()]],
+    ['bindBuffersRange', names, ...[offset, size].map((value) => (names === 2 ? null : [value(), value()]))],
   ]);
   if (pair.call(call, target, first, ...args) || !(args[0] instanceof Handle)) return;
   // Mesa makes the object before it checks the other arguments.

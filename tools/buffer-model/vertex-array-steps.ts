@@ -64,7 +64,8 @@ function change(model: Model): void {
     () => either(model, 'vertexAttribBinding', 'vertexArrayAttribBinding', at, index(choices)),
     () => either(model, 'vertexBindingDivisor', 'vertexArrayBindingDivisor', at, choices.below(3)),
     () => bindVertexBuffers(model, '', at, buffer(model), offset(choices), stride(choices)),
-    () => bindVertexBuffers(model, 's', choices.index(3), names, twice(offset), twice(stride)),
+    () =>
+      bindVertexBuffers(model, 's', choices.index(3), names, ...(names === 2 ? [] : [twice(offset), twice(stride)])),
     () => pair.call('vertexAttribDivisor', at, choices.below(3)),
     () => pair.call('vertexArrayElementBuffer', arrays.pick(), buffer(model)),
     () => pair.call('vertexAttrib3f', choices.mostly(1 + choices.below(3), 1000), choices.below(9), 0.5, -2),

@@ -133,6 +133,17 @@ export function bindEach(
   if (firstRejection) throw firstRejection;
 }
 
+/** Whether a count stands in place of the names. Lists after it would be C's form with an argument missing. */
+export function unbinds(names: ArrayLike<number> | number, offsets: unknown, others: unknown): names is number {
+  if (typeof names !== 'number') return false;
+  if (offsets || others) {
+    invalidValue(
+      'a count is followed by too few lists. Write the names, the offsets and the sizes or strides; the count before them is optional',
+    );
+  }
+  return true;
+}
+
 /** Binds whole buffers to consecutive indices; a count in place of the list unbinds. A bad entry fails alone. */
 export function bindBuffersBase(gl: Context, target: number, first: number, buffers: ArrayLike<number> | number): void {
   const bindings = changeableBindingsOf(gl, target);
@@ -150,7 +161,7 @@ export function bindBuffersRange(
   offsets?: ArrayLike<number> | null,
   sizes?: ArrayLike<number> | null,
 ): void {
-  if (typeof buffers === 'number') return bindBuffersBase(gl, target, first, buffers);
+  if (unbinds(buffers, offsets, sizes)) return bindBuffersBase(gl, target, first, buffers);
   const bindings = changeableBindingsOf(gl, target);
   checkList(offsets!, 'the list of offsets');
   checkList(sizes!, 'the list of sizes');

@@ -31,6 +31,11 @@ export function debugMessageCallback<User = undefined>(
   if (callback !== null && typeof callback !== 'function') {
     invalidValue(`the callback must be a function or null, and is ${describeValue(callback)}`);
   }
+  if (callback !== null && callback.length > 6) {
+    invalidValue(
+      "the callback has C's parameters, but is given no length. Write (source, type, id, severity, message, userParam)",
+    );
+  }
   gl.debug.callback = callback as DebugCallback | null;
   gl.debug.userParam = userParam;
 }

@@ -1,11 +1,13 @@
 /** The parts of the compatibility profile that anygl does not have. Each call fails and names its part, and has no type. */
+import { spellingsOf } from '../command-table/spellings';
 import { invalidOperation } from '../errors';
 
-/** Each part with its calls. `{a,b}` stands for both spellings. */
+/** Each part with its calls. */
 const PARTS = {
   'raster positions, bitmaps and drawing or copying pixels: draw a textured quad': `rasterPos{2,3,4}{d,f,i,s}{,v}
-    windowPos{2,3}{d,f,i,s}{,v} bitmap {draw,copy}Pixels pixelZoom pixelTransfer{f,i} pixelMap{f,ui,us}v get{,n}PixelMap`,
-  evaluators: 'map{,Grid}{1,2}{d,f} evalCoord{1,2}{d,f}{,v} eval{Mesh,Point}{1,2} get{,n}Map',
+    windowPos{2,3}{d,f,i,s}{,v} bitmap {draw,copy}Pixels pixelZoom pixelTransfer{f,i} pixelMap{f,ui,us}v
+    get{,n}PixelMap{,fv,uiv,usv}`,
+  evaluators: 'map{,Grid}{1,2}{d,f} evalCoord{1,2}{d,f}{,v} eval{Mesh,Point}{1,2} get{,n}Map{,dv,fv,iv}',
   'selection and feedback modes: use a query or transform feedback':
     'renderMode {select,feedback}Buffer initNames {load,push,pop}Name passThrough',
   'the accumulation buffer: blend into a float framebuffer': 'accum clearAccum',
@@ -19,15 +21,7 @@ const PARTS = {
   'the imaging subset': 'getn{ColorTable,ConvolutionFilter,SeparableFilter,Histogram,Minmax}',
 };
 
-function spellingsOf(pattern: string): string[] {
-  const [braces, choices] = /\{(.*?)\}/.exec(pattern) ?? [];
-  return braces ? choices.split(',').flatMap((choice) => spellingsOf(pattern.replace(braces, choice))) : [pattern];
-}
-
 export const LEFT_OUT_COMMANDS = Object.entries(PARTS).flatMap(([part, calls]) => {
   const refuse = (): never => invalidOperation(`anygl leaves out ${part}`);
-  return calls
-    .split(/\s+/)
-    .flatMap(spellingsOf)
-    .map((name) => [name, refuse] as const);
+  return spellingsOf(calls).map((name) => [name, refuse] as const);
 });

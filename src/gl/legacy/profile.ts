@@ -1,11 +1,11 @@
 /** Puts the compatibility profile together from its own commands and the core's. */
 import * as GL from '../../constants.generated';
+import type { CommandGroup } from '../command-table/traits';
 import * as core from '../commands';
 import type { Context } from '../context';
-import type { Command, LegacyRules } from '../dispatch';
+import type { Command, Entry } from '../dispatch';
 import { invalidOperation } from '../errors';
 import { HINT_TARGETS, OLDER_HINTS } from '../state/capabilities';
-import * as constants from '../vertex-arrays/constants';
 import { loadAlgebra } from './algebra';
 import { disable, enable, isEnabled } from './capabilities';
 import * as own from './commands';
@@ -14,10 +14,7 @@ import { LEFT_OUT_COMMANDS } from './left-out';
 import { getParameter } from './parameters';
 import { recorderOf } from './recording';
 import { legacyOf, LegacyState, Part } from './state';
-import * as vertexCommands from './vertex-commands';
 import { setAttributeWords } from './vertices';
-
-const ALSO_IN_PRIMITIVE = /^(material|callList|getError)/;
 
 /** The core command checks and converts the value, which then goes where the conventional attributes' values do. */
 function genericAttribute(command: Command): Command {
@@ -49,38 +46,32 @@ function fromBuffersAlone(command: Command): Command {
 }
 
 /** `gl_Point` shows the core's point state. */
-function pointCommand(command: Command): Command {
+function pointState(command: Command): Command {
   return (gl, ...args) => {
     command(gl, ...args);
     legacyOf(gl).touch(Part.OTHER);
   };
 }
 
-function adapted(name: string, command: Command): Command {
-  if (name in constants) return genericAttribute(command);
-  if (/^(multiD|d)raw\w+Indirect|^drawTransformFeedback/.test(name)) return fromBuffersAlone(command);
-  return name.startsWith('point') ? pointCommand(command) : command;
-}
+const ADAPTERS = { genericAttribute, fromBuffersAlone, pointState };
 
-export function compatibilityCommands(): [string, Command, LegacyRules][] {
-  const commands: Record<string, Command> = {
+let commands: Record<string, Command> | undefined;
+
+export function compatibilityEntry(name: string, traits: CommandGroup): Entry {
+  commands ??= {
     ...core,
     ...own,
     ...draws,
+    ...Object.fromEntries(LEFT_OUT_COMMANDS),
     enable,
     disable,
     isEnabled,
     getParameter,
     getVertexAttrib,
   };
-  const working = Object.entries(commands).map(([name, given]): [string, Command, LegacyRules] => {
-    const command = adapted(name, given);
-    const allowedInPrimitive = name in vertexCommands || name in constants || ALSO_IN_PRIMITIVE.test(name);
-    return [name, command, { allowedInPrimitive, compile: recorderOf(name, command, allowedInPrimitive) }];
-  });
-  // These fail at once, wherever they stand.
-  const anywhere: LegacyRules = { allowedInPrimitive: true, compile: null };
-  return working.concat(LEFT_OUT_COMMANDS.map(([name, refuse]) => [name, refuse, anywhere]));
+  const given = commands[traits.runs ?? name];
+  const command = traits.adapter ? ADAPTERS[traits.adapter](given) : given;
+  return { name, command, traits, compile: recorderOf(name, command, traits) };
 }
 
 export function addCompatibility(gl: Context): void {

@@ -1,25 +1,12 @@
 /** How an ordinary command goes into a display list: with copies of all that its arguments refer to. */
 import * as GL from '../../constants.generated';
 import { byteLengthOf, bytesOf, viewTypeOf } from '../../platform/views';
+import type { Traits } from '../command-table/traits';
 import * as core from '../commands';
 import type { Context } from '../context';
 import type { Command } from '../dispatch';
 import { invalidOperation } from '../errors';
 import { legacyOf } from './state';
-
-/** The rest run at once: queries of state, the making of objects, buffers, client state and reading back. */
-const COMPILED = new RegExp(
-  `^(${[
-    '(enable|disable)i?$|hint|blend|colorMask|logicOp|clampColor|depth|stencil|viewport|scissor|clipControl',
-    'cullFace|frontFace|polygon|lineWidth|point|provokingVertex|sampleCoverage|sampleMask|minSampleShading',
-    'clear(Color|Depth|Stencil|Buffer[fiu]|$)|drawBuffer|readBuffer|blitFramebuffer',
-    'activeTexture|bind(Texture|Sampler)$|(tex|sampler)Parameter|(tex|copyTex)(Sub)?Image[23]D$',
-    'useProgram|(programU|u)niform|dispatchCompute$',
-    '(begin|end)(Query|ConditionalRender)|queryCounter|(begin|end|pause|resume|bind|draw)TransformFeedback',
-    'matrixMode|(push|pop)(Matrix|Attrib)|load|mult(Transpose)?Matrix|translate|rotate|scale|ortho|frustum',
-    'light|material|colorMaterial|shadeModel|texEnv|texGen|fog[fi]|alphaFunc|clipPlane|callList|listBase',
-  ].join('|')})`,
-);
 
 const UNPACKING = [
   GL.UNPACK_ALIGNMENT,
@@ -61,9 +48,10 @@ function withUnpacking(compiling: Context, run: (gl: Context) => void): (gl: Con
 }
 
 /** What stands in for the command while a list is being compiled; null if it is not compiled. */
-export function recorderOf(call: string, command: Command, allowedInPrimitive: boolean): Command | null {
-  if (!COMPILED.test(call)) return null;
-  const takesPixels = /^tex(Sub)?Image/.test(call);
+export function recorderOf(call: string, command: Command, { listed, inPrimitive }: Traits): Command | null {
+  if (!listed) return null;
+  const takesPixels = listed === 'pixels';
+  const allowedInPrimitive = inPrimitive === true;
   return (gl, ...args) => {
     const { compiler } = legacyOf(gl);
     // A debug callback that runs during COMPILE_AND_EXECUTE is not recorded.

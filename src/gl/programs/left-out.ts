@@ -57,6 +57,9 @@ export {
   needsSubroutines as getActiveSubroutineUniformParameter,
   needsSubroutines as getProgramStageParameter,
   needsSubroutines as getUniformSubroutine,
+  needsSubroutines as getActiveSubroutineUniformiv,
+  needsSubroutines as getProgramStageiv,
+  needsSubroutines as getUniformSubroutineuiv,
   needsSubroutines as uniformSubroutinesuiv,
 };
 

@@ -4,6 +4,7 @@ import { EnumGroup } from '../api';
 import { checkSize } from '../arguments';
 import type { BufferObject } from '../buffers/buffer-object';
 import { checkHolds, checkUsable, findBuffer } from '../buffers/use';
+import { type Output, store } from '../c-forms/outputs';
 import type { Context } from '../context';
 import { describeValue, invalidOperation } from '../errors';
 import { currentTask } from '../sync/tasks';
@@ -20,6 +21,7 @@ export const QUERY_PARAMETERS = new EnumGroup('query parameter', [
 ]);
 
 const LARGEST = { int32: 2 ** 31 - 1, uint32: 2 ** 32 - 1, int64: Infinity, uint64: Infinity };
+const OUTPUT_TYPES = { int32: 'int', uint32: 'uint', int64: 'int64', uint64: 'int64' } as const;
 
 function endedQuery(gl: Context, id: number, pname: number): Query {
   const query = gl.queries.names.get(id) ?? invalidOperation(`${describeValue(id)} is not a query that has been used`);
@@ -73,11 +75,12 @@ function getOrWrite(
   gl: Context,
   id: number,
   pname: number,
-  offset: number | undefined,
+  offset: number | Output | undefined,
   type: ResultType,
 ): number | boolean | null {
-  if (offset === undefined) {
+  if (offset === undefined || typeof offset === 'object') {
     const value = getQueryParameter(gl, id, pname);
+    if (offset !== undefined && value !== null) store(offset, OUTPUT_TYPES[type], [Number(value)]);
     return typeof value === 'number' ? Math.min(value, LARGEST[type]) : value;
   }
   const buffer = gl.buffers.query ?? invalidOperation('an offset is given, but no buffer is bound to QUERY_BUFFER');
@@ -85,8 +88,13 @@ function getOrWrite(
   return null;
 }
 
-/** Returns a query's value as a signed 32-bit integer, or writes it at `offset` in the QUERY_BUFFER. */
-export function getQueryObjectiv(gl: Context, id: number, pname: number, offset?: number): number | boolean | null {
+/** A query's value as a signed 32-bit integer, also put in an array if given; an offset writes it to the QUERY_BUFFER. */
+export function getQueryObjectiv(
+  gl: Context,
+  id: number,
+  pname: number,
+  offset?: number | Output,
+): number | boolean | null {
   return getOrWrite(gl, id, pname, offset, 'int32');
 }
 
@@ -95,8 +103,13 @@ export function getQueryBufferObjectiv(gl: Context, id: number, buffer: number, 
   writeResult(gl, id, findBuffer(gl, buffer), pname, offset, 'int32');
 }
 
-/** Returns a query's value as an unsigned 32-bit integer, or writes it at `offset` in the QUERY_BUFFER. */
-export function getQueryObjectuiv(gl: Context, id: number, pname: number, offset?: number): number | boolean | null {
+/** A query's value as an unsigned 32-bit integer, also put in an array if given; an offset writes it to the QUERY_BUFFER. */
+export function getQueryObjectuiv(
+  gl: Context,
+  id: number,
+  pname: number,
+  offset?: number | Output,
+): number | boolean | null {
   return getOrWrite(gl, id, pname, offset, 'uint32');
 }
 
@@ -105,8 +118,13 @@ export function getQueryBufferObjectuiv(gl: Context, id: number, buffer: number,
   writeResult(gl, id, findBuffer(gl, buffer), pname, offset, 'uint32');
 }
 
-/** Returns a query's value as a signed 64-bit integer, or writes it at `offset` in the QUERY_BUFFER. */
-export function getQueryObjecti64v(gl: Context, id: number, pname: number, offset?: number): number | boolean | null {
+/** A query's value as a signed 64-bit integer, also put in an array if given; an offset writes it to the QUERY_BUFFER. */
+export function getQueryObjecti64v(
+  gl: Context,
+  id: number,
+  pname: number,
+  offset?: number | Output,
+): number | boolean | null {
   return getOrWrite(gl, id, pname, offset, 'int64');
 }
 
@@ -115,8 +133,13 @@ export function getQueryBufferObjecti64v(gl: Context, id: number, buffer: number
   writeResult(gl, id, findBuffer(gl, buffer), pname, offset, 'int64');
 }
 
-/** Returns a query's value as an unsigned 64-bit integer, or writes it at `offset` in the QUERY_BUFFER. */
-export function getQueryObjectui64v(gl: Context, id: number, pname: number, offset?: number): number | boolean | null {
+/** A query's value as an unsigned 64-bit integer, also put in an array if given; an offset writes it to the QUERY_BUFFER. */
+export function getQueryObjectui64v(
+  gl: Context,
+  id: number,
+  pname: number,
+  offset?: number | Output,
+): number | boolean | null {
   return getOrWrite(gl, id, pname, offset, 'uint64');
 }
 

@@ -1,7 +1,7 @@
 /** Where a vertex array's vertices and indices come from. */
 import { LIMITS } from '../../limits';
 import { checkIndex, checkList, checkRange, checkSize, checkUint } from '../arguments';
-import { bindEach } from '../buffers/binding';
+import { bindEach, unbinds } from '../buffers/binding';
 import { bufferToBind } from '../buffers/lifetime';
 import { findBuffer } from '../buffers/use';
 import type { Context } from '../context';
@@ -59,7 +59,7 @@ function bindMany(
   offsets?: List,
   strides?: List,
 ): void {
-  if (typeof names === 'number') {
+  if (unbinds(names, offsets, strides)) {
     return bindEach(first, names, LIMITS.vertexBindings, (index) => array.setSource(index, null, 0, DEFAULT_STRIDE));
   }
   checkList(offsets!, 'the list of offsets');
