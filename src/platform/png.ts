@@ -27,7 +27,9 @@ export function encodePNGAsync(width: number, height: number, rgba: Uint8Array):
     const rows = filterRows(width, height, rgba);
     const { constants, createDeflate } = library();
     const chunkSize = Math.ceil(rows.length * 1.01) + constants.Z_DEFAULT_CHUNK;
-    const stream = createDeflate({ ...packing(), chunkSize, flush: constants.Z_FINISH }).on('error', reject);
+    // A stream holds back a write's callback while more than its high-water mark waits to be read.
+    const options = { ...packing(), chunkSize, readableHighWaterMark: chunkSize, flush: constants.Z_FINISH };
+    const stream = createDeflate(options).on('error', reject);
     stream.write(rows, (error) => {
       if (error) reject(error);
       else resolve(stream.read());
