@@ -9,5 +9,8 @@ const gold = new THREE.MeshPhysicalMaterial({ color: 'darkorange', roughness: 0.
 const knot = new THREE.Mesh(new THREE.TorusKnotGeometry(1, 0.36, 256, 48), gold);
 const sun = new THREE.DirectionalLight('white', 2.5).translateX(1).translateZ(1);
 const scene = new THREE.Scene().add(knot, sun, new THREE.HemisphereLight('skyblue', 'darkmagenta', 1.5));
-new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true }).render(scene, camera);
+const renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+renderer.render(scene, camera);
 writeFileSync('three-scene.png', canvas.toBuffer('image/png'));
+renderer.dispose();
+canvas[Symbol.dispose]();

@@ -119,5 +119,14 @@ export class Context {
     this.legacy?.release();
     for (const part of [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers]) part.release();
     this.device.destroy();
+    if (contexts.length === 0) this.forgetPrograms();
+  }
+
+  /** A library may keep hold of a context that has ended, and compiled programs are most of what that would keep. */
+  private forgetPrograms(): void {
+    const { draws, shared } = this;
+    for (const { name } of shared.programs.values()) shared.programs.release(name);
+    draws.executable = null;
+    Object.assign(draws.state, new DrawCache().state);
   }
 }

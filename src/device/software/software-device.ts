@@ -31,7 +31,7 @@ class SoftwareDevice implements Device {
   readonly largestPoint = LIMITS.pointSize;
   private readonly stream: Stream;
   private readonly batch: Batch;
-  private readonly recorder: DrawRecorder;
+  private recorder: DrawRecorder;
   private failure: Int32Array;
   private destroyed = false;
   private readonly statistics = new Statistics();
@@ -124,6 +124,8 @@ class SoftwareDevice implements Device {
     if (this.destroyed) return;
     this.destroyed = true;
     this.stream.group.leave();
+    // The old one remembers the last program, which is large.
+    this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
     // The group's word may now be freed.
     this.failure = Int32Array.of(Failure.NONE);
   }
