@@ -24,9 +24,6 @@ export interface Entry {
   readonly compile: Command | null;
 }
 
-/** WebGL's frequent calls that wait for no draw, so they do not ask the device whether it still works. */
-export const QUIET_CALLS = /^(bufferSubData|bind|uniform|use|active|enable|disable|vertex|color)/;
-
 function reject(gl: Context, { name, traits: { failure } }: Entry, thrown: unknown, method: Function): unknown {
   const { code, rule } = recordError(gl, name, thrown);
   if (!gl.throwsErrors) return Array.isArray(failure) ? [] : failure;

@@ -1,7 +1,6 @@
 /** Turns implementations into the methods of contexts and extension objects. */
-import * as GL from '../constants.generated';
-import { QUIET_CALLS } from '../gl/dispatch';
 import { budgetState, retryWithRoom } from './budget';
+import { CALL_TRAITS } from './call-traits.evaluated';
 import { checkInternal } from './idl';
 import type { Session } from './session';
 
@@ -16,19 +15,9 @@ export type Implementations<Interface> = {
 };
 
 /** What a call gives when it is rejected, or the context is lost. */
-const EMPTY_RESULTS: readonly [RegExp, unknown, unknown?][] = [
-  [/^is/, false],
-  [/^get(Attrib|FragData)Location$/, -1],
-  [/^getUniformBlockIndex$/, GL.INVALID_INDEX],
-  [/^getVertexAttribOffset$/, 0],
-  [/^checkFramebufferStatus$/, 0, GL.FRAMEBUFFER_UNSUPPORTED],
-  [/^clientWaitSync$/, GL.WAIT_FAILED],
-  [/^(get(?!BufferSubData)|create|fenceSync)/, null],
-];
-
 function emptyResult(name: string, lost: boolean): unknown {
-  const row = EMPTY_RESULTS.find(([pattern]) => pattern.test(name));
-  return (lost ? row?.[2] : undefined) ?? row?.[1];
+  const traits = CALL_TRAITS[name];
+  return (lost ? traits?.whenLost : undefined) ?? traits?.failure;
 }
 
 /** Calls that do something of their own while the context is lost. */
@@ -79,7 +68,7 @@ export class Facade {
     // V8 inlines the method into its caller, and then knows `call` and `required` as constants and drops `args`.
     methodFor = (name, call) => {
       const required = call.length - 1;
-      const watchesDevice = !QUIET_CALLS.test(name);
+      const watchesDevice = !CALL_TRAITS[name]?.quiet;
       return function (...args) {
         const session = this.#session;
         if (args.length < required) throw new TypeError(`${name} needs ${required} arguments, and got ${args.length}`);
