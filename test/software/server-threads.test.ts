@@ -12,7 +12,12 @@ test.each([
   ['version 2', '0::/', { 'sys/fs/cgroup/cpu.max': '150000 100000\n' }, 1.5],
   ['version 2 with none', '0::/', { 'sys/fs/cgroup/cpu.max': 'max 100000\n' }, Infinity],
   ['a parent', '0::/a/b', { 'sys/fs/cgroup/a/cpu.max': '200000 100000', 'sys/fs/cgroup/a/b/cpu.max': 'max 100000' }, 2],
-  ['version 1', '3:cpuset:/\n2:cpu,cpuacct:/docker/1', { [`${V1}quota_us`]: '300000\n', [`${V1}period_us`]: '100000\n' }, 3],
+  [
+    'version 1',
+    '3:cpuset:/\n2:cpu,cpuacct:/docker/1',
+    { [`${V1}quota_us`]: '300000\n', [`${V1}period_us`]: '100000\n' },
+    3,
+  ],
   ['version 1 with none', '2:cpu:/', { [`${V1}quota_us`]: '-1\n', [`${V1}period_us`]: '100000\n' }, Infinity],
 ])('the CPU quota is read from cgroups: %s', (_, groups, files, cores) => {
   const root = mkdtempSync(path.join(tmpdir(), 'anygl-cgroups-'));
