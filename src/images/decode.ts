@@ -1,4 +1,5 @@
 /** Knows a file by its first bytes, as browsers do, and gives its picture upright. */
+import { bytesOf } from '../platform/views';
 import type * as colour from './colour';
 import { type ColourSpace, damaged, type Format, ImageError, type StoredImage, textAt } from './format';
 import type * as icc from './icc';
@@ -55,7 +56,8 @@ function toSRGB(raster: Raster, space: ColourSpace): Raster | null {
 }
 
 export function decodeImage(file: Uint8Array): DecodedImage {
-  const { raster, orientation, colourSpace } = decodeStored(file);
+  // The codecs refuse an array of another realm, as Node's buffers are under Jest.
+  const { raster, orientation, colourSpace } = decodeStored(bytesOf(file));
   const stored = turnUpright(raster, orientation);
   const converted = colourSpace && toSRGB(raster, colourSpace);
   return { stored, srgb: converted ? turnUpright(converted, orientation) : stored };

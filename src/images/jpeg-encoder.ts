@@ -1,5 +1,6 @@
 import load, { type EncodeOptions, type MozJPEGModule } from '@jsquash/jpeg/codec/enc/mozjpeg_enc.js';
 import packed from '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm';
+import { bytesOf } from '../platform/views';
 import type { Raster } from './raster';
 import { emscriptenCodec } from './wasm-codec';
 
@@ -34,6 +35,5 @@ export function encodeJPEG({ width, height, bytes }: Raster, quality: number): U
   if (width * height > MOST_PIXELS) {
     throw new RangeError(`A picture of ${width}×${height} is past JPEG's limit of 100 megapixels. Use PNG.`);
   }
-  const pixels = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length) as BufferSource;
-  return mozjpeg((library) => library.encode(pixels, width, height, { ...OPTIONS, quality }));
+  return mozjpeg((library) => library.encode(bytesOf(bytes) as BufferSource, width, height, { ...OPTIONS, quality }));
 }

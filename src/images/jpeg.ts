@@ -9,6 +9,8 @@ import { emscriptenCodec, rasterOf } from './wasm-codec';
 
 const [END, SCAN, EXIF, PROFILE] = [0xd9, 0xda, 0xe1, 0xe2];
 const FRAMES = [0xc0, 0xc1, 0xc2, 0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf];
+/** Each scan can cost a pass over the whole picture. Real files have about ten, and Chromium stops here too. */
+const MOST_SCANS = 100;
 const PROFILE_NAME = 'ICC_PROFILE\0';
 
 interface Segment {
@@ -66,6 +68,8 @@ export function decode(file: Uint8Array): StoredImage {
   if (!frame) throw damaged('JPEG', 'it has no frame header');
   const [height, width, components] = [viewOf(frame).getUint16(1), viewOf(frame).getUint16(3), frame[5]];
   checkSize(width, height, MOST_PIXELS_IN_WASM);
+  const scans = segments.filter(({ marker }) => marker === SCAN).length;
+  if (scans > MOST_SCANS) throw new ImageError(`the JPEG file has ${scans} scans, and the limit is ${MOST_SCANS}`);
   const tidy = withoutStrayBytes(file, segments);
   const raster =
     components === 4

@@ -1,5 +1,6 @@
 /** Runs the libraries that are compiled to WebAssembly. */
 import { noteUnseenMemory } from '../platform/collection';
+import { inBackground } from '../platform/waiting';
 import { unpack } from '../platform/zlib';
 import { ImageError } from './format';
 import type { Raster } from './raster';
@@ -11,6 +12,9 @@ interface Running<Library> {
   readonly library: Library;
   readonly memory: WebAssembly.Memory;
 }
+
+/** Only the collector frees an instance's memory. It is prompted later, when nothing on the stack holds the instance. */
+const collectSoon = (bytes: number): void => void inBackground(0, () => noteUnseenMemory(bytes));
 
 /** Lends the library to `work`, which must keep no view of its memory. */
 export type Codec<Library> = <Result>(work: (library: Library) => Result) => Result;
@@ -30,7 +34,7 @@ export function wasmCodec<Library>(
       if (running.memory.buffer.byteLength <= MOST_KEPT_BYTES) kept = running;
       return result;
     } finally {
-      if (!kept) noteUnseenMemory(running.memory.buffer.byteLength);
+      if (!kept) collectSoon(running.memory.buffer.byteLength);
     }
   };
 }

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { buildSync } from 'esbuild';
 import { beforeAll, expect, test } from 'vitest';
+import { DRAW_ON_WORKERS, DRAWN } from '../support/user-programs';
 
 const checkout = path.resolve(import.meta.dirname, '../..');
 const tool = (name: string) => path.join(checkout, 'node_modules/.bin', name);
@@ -23,37 +23,6 @@ function runScript(name: string, text: string): string {
   return run(process.execPath, [name]).trim();
 }
 
-/** Draws until a worker has started, then once more while this thread only waits, and never destroys the context. */
-const DRAW_ON_WORKERS = `
-async function draw(createContext, process) {
-  const online = new Promise((resolve) => process.once('worker', (worker) => worker.once('online', resolve)));
-  const gl = createContext({ width: 256, height: 256, threads: 2 });
-  const program = gl.createProgram();
-  const sources = [
-    [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }'],
-    [gl.FRAGMENT_SHADER, 'out vec4 c; void main() { c = vec4(0, 1, 0, 1); for (int i = 0; i < 2000; i++) c.b = c.b * 0.5 + gl_FragCoord.x; }'],
-  ];
-  for (const [type, source] of sources) {
-    const shader = gl.createShader(type);
-    gl.shaderSource(shader, '#version 450\\n' + source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
-  gl.bindVertexArray(gl.genVertexArrays(1)[0]);
-  let started = false;
-  online.then(() => (started = true));
-  for (let after = 0; after < 4; after += started ? 1 : 0) {
-    gl.clear(gl.COLOR_BUFFER_BIT);
-    gl.drawArrays(gl.TRIANGLES, 0, 3);
-    await gl.finishAsync();
-  }
-  const pixel = new Uint8Array(4);
-  gl.readPixels(200, 200, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-  return pixel.join() + ' ' + String.fromCharCode(...gl.toPNG().subarray(1, 4));
-}`;
-const DRAWN = '0,255,255,255 PNG';
 const REQUIRING = `${DRAW_ON_WORKERS}\ndraw(require('anygl').createContext, process).then(console.log);`;
 
 beforeAll(() => {
@@ -96,21 +65,6 @@ test('draws inside a Worker while the main thread draws too', () => {
     else draw(require('anygl').createContext, process).then(console.log);
     ${DRAW_ON_WORKERS}`;
   expect(runScript('threaded.cjs', script)).toBe(`${DRAWN}\n${DRAWN}`);
-});
-
-test('draws when bundled into one file', () => {
-  const elsewhere = fs.mkdtempSync(path.join(os.tmpdir(), 'anygl-bundle-'));
-  const outfile = path.join(elsewhere, 'app.cjs');
-  buildSync({
-    stdin: { contents: REQUIRING, resolveDir: project },
-    bundle: true,
-    minify: true,
-    platform: 'node',
-    outfile,
-  });
-  const output = run(process.execPath, [outfile], elsewhere).trim();
-  fs.rmSync(elsewhere, { recursive: true });
-  expect(output).toBe(DRAWN);
 });
 
 test("draws on worker threads under Jest's defaults", () => {

@@ -87,6 +87,13 @@ describe('JPEG', () => {
     await expectPicture(join(file.subarray(0, 2), file.subarray(18)), ramp, 1);
   });
 
+  test('may not have scans without end', async () => {
+    const file = imageFile('progressive.jpg');
+    const last = file.subarray(file.lastIndexOf('\xff\xda', -1, 'latin1'), -2);
+    const repeated = join(file.subarray(0, -2), ...Array(100).fill(last), '\xff\xd9');
+    await expect(loadImage(repeated)).rejects.toThrow(/110 scans, and the limit is 100/);
+  });
+
   test('may hold stray bytes and a thumbnail, but must hold all its pixels', async () => {
     const file = imageFile('420.jpg');
     const stray = join(file.subarray(0, 20), [0, 0, 0xff], file.subarray(20));
