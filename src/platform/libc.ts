@@ -6,9 +6,18 @@ import { lastingRequire } from './realm';
 const STACK_BYTES = 16 * 2 ** 20;
 const MADV_DONTNEED = 4;
 
+/** A bundler lets a package be missing only if its `require` stands in a `try`. */
+function requireKoffi(): typeof Koffi {
+  try {
+    return lastingRequire()?.('koffi') ?? require('koffi');
+  } catch (cause) {
+    throw new Error((cause as Error).message, { cause });
+  }
+}
+
 /** Throws if koffi is not installed. */
 export function loadKoffi(): typeof Koffi {
-  const koffi: typeof Koffi = lastingRequire()?.('koffi') ?? require('koffi');
+  const koffi = requireKoffi();
   try {
     // A driver's shader compiler recurses on the stack that koffi gives it.
     koffi.config({ sync_stack_size: STACK_BYTES });

@@ -53,11 +53,21 @@ function run(...operands: string[]) {
   return result;
 }
 
+/** What `npm install --omit=optional` leaves. Bundles are written outside it. */
+const bare = path.join(folder, 'bare');
+for (const name of ['dist', 'package.json']) {
+  fs.cpSync(path.join(checkout, name), path.join(bare, 'node_modules/anygl', name), { recursive: true });
+}
+fs.symlinkSync(path.join(checkout, 'node_modules/gl-matrix'), path.join(bare, 'node_modules/gl-matrix'));
+
 test.each([
-  ['cjs', 'app.cjs'],
-  ['esm', 'app.mjs'],
-] as const)('a bundle in %s form draws on workers and uses every codec, with no file beside it', (format, name) => {
-  const contents = `import { createContext } from 'anygl';
+  ['app.cjs', 'with', 'cjs', checkout],
+  ['app.mjs', 'with', 'esm', checkout],
+  ['bare.mjs', 'without', 'esm', bare],
+] as const)(
+  '%s, bundled %s optional packages, draws on workers and uses every codec',
+  (name, _, format, resolveDir) => {
+    const contents = `import { createContext } from 'anygl';
     import createGL from 'anygl/headless-gl';
     import * as webgl from 'anygl/webgl';
     ${DRAW_ON_WORKERS} ${USE_CODECS}
@@ -68,12 +78,13 @@ test.each([
       legacy.translatef(5, 0, 0);
       console.log(legacy.getParameter(legacy.MODELVIEW_MATRIX)[12], createGL(7, 1).drawingBufferWidth, typeof ImageData);
     })();`;
-  const outfile = path.join(folder, name);
-  const options = { bundle: true, minify: true, platform: 'node', format, outfile } as const;
-  expect(buildSync({ stdin: { contents, resolveDir: checkout }, ...options }).warnings).toEqual([]);
-  const { stdout, stderr } = run(outfile);
-  expect([stdout, stderr]).toEqual([`${DRAWN}\n${DECODED}\n5 7 undefined\n`, '']);
-});
+    const outfile = path.join(folder, name);
+    const options = { bundle: true, minify: true, platform: 'node', format, outfile } as const;
+    expect(buildSync({ stdin: { contents, resolveDir }, ...options }).warnings).toEqual([]);
+    const { stdout, stderr } = run(outfile);
+    expect([stdout, stderr]).toEqual([`${DRAWN}\n${DECODED}\n5 7 undefined\n`, '']);
+  },
+);
 
 const WEBGL = `require(${JSON.stringify(path.join(checkout, 'dist/webgl.js'))})`;
 
