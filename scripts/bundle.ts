@@ -4,6 +4,7 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type BuildOptions, type Plugin, transform } from 'esbuild';
 import { embedCodecs, writeLicences } from './embed-codecs';
+import { DOM_PACKAGES, embedDOM } from './embed-dom';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -18,14 +19,16 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
-/** The source loads these with `require`, when they are first needed. */
-const LAZY = readdirSync('src', { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.generated.ts') && !file.startsWith('platform'))
-  .flatMap((file) =>
-    [...readFileSync(`src/${file}`, 'utf8').matchAll(/\brequire\('(\.[^']+)'\)/g)].map(([, specifier]) =>
-      path.join('src', path.dirname(file), `${specifier}.ts`),
-    ),
-  );
+const SOURCES = readdirSync('src', { recursive: true, encoding: 'utf8' });
+
+/** The source loads these when they are first needed: with `require`, or in another thread by `findChunk`'s path. */
+const LAZY = SOURCES.filter(
+  (file) => file.endsWith('.ts') && !file.endsWith('.generated.ts') && !file.startsWith('platform'),
+).flatMap((file) =>
+  [...readFileSync(`src/${file}`, 'utf8').matchAll(/\b(?:require|findChunk)\('(\.[^']+)'\)/g)].map(([, specifier]) =>
+    path.join('src', path.dirname(file), `${specifier}.ts`),
+  ),
+);
 
 const modulesIn = (folder: string): string[] => readdirSync(folder).map((file) => file.replace(/\.ts$/, ''));
 const entries = modulesIn('src/entries');
@@ -102,21 +105,17 @@ async function writeChunks(): Promise<void> {
     minifyWhitespace: false,
     lineLimit: 0,
     write: false,
-    plugins: [separateFiles, evaluateNow, embedCodecs],
+    plugins: [embedDOM, separateFiles, evaluateNow, embedCodecs],
   });
   for (const file of outputFiles) {
     writeFileSync(file.path, (await transform(withBuiltinsByName(toCommonJS(file.text)), compact)).code);
   }
 }
 
-async function writeWorkerSource(): Promise<void> {
-  const { outputFiles } = await build({
-    ...common,
-    entryPoints: ['src/device/software/runtime/worker.ts'],
-    write: false,
-  });
-  const source = `export const WORKER_SOURCE: string = ${JSON.stringify(outputFiles![0].text)};\n`;
-  writeFileSync('src/device/software/worker-source.generated.ts', source);
+/** A thread's program is a string, which no bundler can lose. */
+async function writeThreadSource(entry: string, name: string, file: string): Promise<void> {
+  const { outputFiles } = await build({ ...common, entryPoints: [entry], write: false });
+  writeFileSync(file, `export const ${name}: string = ${JSON.stringify(outputFiles![0].text)};\n`);
 }
 
 async function writePlatform(): Promise<void> {
@@ -134,8 +133,16 @@ async function writePlatform(): Promise<void> {
     `./platform/${name}.js`,
     forBrowsers.includes(name) && `./platform/${name}.browser.js`,
   ]);
-  // A browser has its own codecs.
-  const leftOut = { './chunks/decode.js': false, './chunks/jpeg-encoder.js': false, koffi: false };
+  // A browser has its own codecs, page and 2D canvas.
+  const leftOut = {
+    './chunks/decode.js': false,
+    './chunks/jpeg-encoder.js': false,
+    './chunks/install.js': false,
+    './chunks/reading.js': false,
+    './chunks/context-2d.js': false,
+    './chunks/svg-image.js': false,
+    koffi: false,
+  };
   const manifest = { type: 'commonjs', browser: { ...Object.fromEntries(swaps), ...leftOut } };
   writeFileSync('dist/package.json', `${JSON.stringify(manifest, null, 2)}\n`);
 }
@@ -170,6 +177,13 @@ async function writeWrappers(entry: string): Promise<void> {
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/chunks', { recursive: true });
-writeLicences();
-await writeWorkerSource();
+writeLicences(DOM_PACKAGES);
+await writeThreadSource(
+  'src/device/software/runtime/worker.ts',
+  'WORKER_SOURCE',
+  'src/device/software/worker-source.generated.ts',
+);
+for (const file of SOURCES.filter((each) => each.endsWith('.thread.ts'))) {
+  await writeThreadSource(`src/${file}`, 'SOURCE', `src/${file.replace(/ts$/, 'generated.ts')}`);
+}
 await Promise.all([writeChunks(), writePlatform(), ...entries.map(writeWrappers)]);

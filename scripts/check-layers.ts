@@ -7,7 +7,8 @@ const BASE = ['formats', 'platform', 'constants', 'limits'];
 
 /** A path belongs to the first layer that it starts with. */
 const MAY_IMPORT: Record<string, string[]> = {
-  entries: ['webgl', 'inspect', 'gl', 'device', ...BASE],
+  entries: ['web/', 'webgl', 'inspect', 'gl', 'device', ...BASE],
+  'web/': ['webgl', 'gl', 'images', ...BASE],
   webgl: ['inspect', 'gl', 'images', ...BASE],
   inspect: ['gl', ...BASE],
   'gl/open-device': ['gl', 'device/software', 'device/native', 'device', ...BASE],
@@ -32,7 +33,12 @@ function faultsIn(file: string): string[] {
   if (layer === undefined) return [`${file} is in no layer`];
   const imports = readFileSync(path.join(root, file), 'utf8').matchAll(/(?:from|import|require)\s*\(?'([^']+)'/g);
   return [...imports].flatMap(([, specifier]) => {
-    if (specifier.startsWith('node:') && layer !== 'platform' && layer !== 'entries') {
+    if (
+      specifier.startsWith('node:') &&
+      layer !== 'platform' &&
+      layer !== 'entries' &&
+      !file.endsWith('.evaluated.ts')
+    ) {
       return [`${file} imports ${specifier}, which belongs in platform/`];
     }
     if (!specifier.startsWith('.') || specifier.endsWith('/package.json')) return [];

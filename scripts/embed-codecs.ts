@@ -48,14 +48,14 @@ export const embedCodecs: Plugin = {
   },
 };
 
-export function writeLicences(): void {
-  const sections = Object.entries(PACKAGES).map(([name, files]) => {
+export function writeLicences(others: Record<string, string[]>): void {
+  const sections = Object.entries({ ...PACKAGES, ...others }).map(([name, files]) => {
     const read = (file: string): string => readFileSync(`node_modules/${name}/${file}`, 'utf8').trim();
     const { version, license } = JSON.parse(read('package.json'));
     return [`# ${name} ${version} (${license})`, ...files.map(read)].join('\n\n');
   });
   const preface =
-    'anygl contains parts of the packages below. They are builds of libavif and libaom (BSD-2-Clause), MozJPEG and ' +
+    'anygl contains parts of the packages below. The codecs are builds of libavif and libaom (BSD-2-Clause), MozJPEG and ' +
     'libjpeg-turbo (IJG, BSD-3-Clause and Zlib), libwebp (BSD-3-Clause) and Little CMS (MIT).\n' +
     'This software is based in part on the work of the Independent JPEG Group.';
   writeFileSync('dist/THIRD-PARTY-LICENCES.md', `${[preface, ...sections].join('\n\n')}\n`);
