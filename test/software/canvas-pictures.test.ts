@@ -214,3 +214,16 @@ describe('anygl/headless-gl', () => {
     expect(() => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))).toThrow(/destroyed/);
   });
 });
+
+test('a picture that does not compress comes whole from the asynchronous calls too', async () => {
+  const { canvas, gl } = open(256, 256, { antialias: false });
+  useShaders(
+    gl,
+    'gl_PointSize = 256.;',
+    'gl_FragColor = vec4(fract(sin(gl_FragCoord.xyx * gl_FragCoord.yyx) * 1e4), 1);',
+  );
+  gl.drawArrays(gl.POINTS, 0, 1);
+  const file = await canvas.toBufferAsync();
+  expect(file.length).toBeGreaterThan(100_000);
+  expect(file.equals(canvas.toBuffer())).toBe(true);
+});

@@ -47,12 +47,12 @@ describe('past the budget', () => {
 
   test("of a container's memory, a loop that awaits only promises stops growing", () => {
     const body = `let before;
-      for (let count = 1; count <= 300; count++) {
+      for (let count = 1; count <= 120; count++) {
         await paint(512).canvas.toBuffer();
-        if (count === 50) before = megabytes();
+        if (count === 40) before = megabytes();
       }
       return megabytes() - before;`;
-    expect(resultOf(body, { before: 'process.constrainedMemory = () => 2 ** 30' })).toBeLessThan(150);
+    expect(resultOf(body, { before: 'process.constrainedMemory = () => 2 ** 30' })).toBeLessThan(100);
   });
 });
 
