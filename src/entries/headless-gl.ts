@@ -1,2 +1,2 @@
 /// <reference lib="dom" preserve="true" />
-export { createHeadlessContext as default } from '../webgl/dom/headless';
+export { createHeadlessContext as default } from '../web/html/canvas/headless';

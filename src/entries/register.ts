@@ -1,3 +1,6 @@
-import { install } from '../webgl/dom/install';
+/// <reference lib="dom" preserve="true" />
+import { install } from '../web/index';
+
+export { configure, type PageOptions } from '../web/index';
 
 install();

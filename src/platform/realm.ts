@@ -26,7 +26,8 @@ const testFile = oncePerThread('test file', () => ({ global: null as object | nu
  * not say when that is, but it runs a thread's files one after another, so asking from the next one ends the last.
  */
 export function testFileEndings(): Set<() => void> | null {
-  const { JEST_WORKER_ID, VITEST_WORKER_ID } = outside.process.env;
+  // A page's worker has no `process`.
+  const { JEST_WORKER_ID, VITEST_WORKER_ID } = outside.process?.env ?? {};
   if (outside === globalThis || !(JEST_WORKER_ID ?? VITEST_WORKER_ID)) return null;
   if (testFile.global !== globalThis) {
     const ended = testFile.endings;

@@ -22,6 +22,8 @@ export interface Handle {
   readonly context: Inspectable & (WebGLRenderingContext | WebGL2RenderingContext);
   /** Clears the drawing buffer, unless the size is the same. */
   resize(width: number, height: number): void;
+  /** Starts a new drawing buffer, as when the last one has become an `ImageBitmap`. */
+  clear(): void;
   /** What the drawing buffer holds. Throws if a loss took the picture, or the buffer is smaller than the canvas. */
   picture(): Picture;
   pictureAsync(): Promise<Picture>;
@@ -35,6 +37,7 @@ export function openWebGL(kind: 'webgl' | 'webgl2', host: Host, attributes: unkn
   return {
     context: new (classOfContext(session.api))(INTERNAL, session) as unknown as Handle['context'],
     resize: (width, height) => session.resize(width, height),
+    clear: () => session.renew(),
     picture: () => takePicture(session),
     pictureAsync: () => takePictureAsync(session),
     destroy: () => session.destroy(),

@@ -114,6 +114,10 @@ export class Session {
     if (changed || this.shortfall !== null) this.reallocate(width, height, this.format);
   }
 
+  renew(): void {
+    this.reallocate(this.width, this.height, this.format);
+  }
+
   reallocate(width: number, height: number, format: number): void {
     this.width = width;
     this.height = height;

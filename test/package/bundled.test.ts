@@ -58,7 +58,9 @@ const bare = path.join(folder, 'bare');
 for (const name of ['dist', 'package.json']) {
   fs.cpSync(path.join(checkout, name), path.join(bare, 'node_modules/anygl', name), { recursive: true });
 }
-fs.symlinkSync(path.join(checkout, 'node_modules/gl-matrix'), path.join(bare, 'node_modules/gl-matrix'));
+for (const name of ['gl-matrix', 'mrmime']) {
+  fs.symlinkSync(path.join(checkout, 'node_modules', name), path.join(bare, 'node_modules', name));
+}
 
 test.each([
   ['app.cjs', 'with', 'cjs', checkout],

@@ -43,8 +43,8 @@ beforeAll(() => {
   return () => fs.rmSync(project, { recursive: true });
 });
 
-test('is under 4 MB, image codecs included', () => {
-  expect(unpackedSize).toBeLessThan(4e6);
+test('is under 5 MB, image codecs and DOM included', () => {
+  expect(unpackedSize).toBeLessThan(5e6);
 });
 
 test('draws by require, and the process ends by itself', () => {

@@ -14,6 +14,7 @@ const modules = path.join(project, 'node_modules');
 for (const name of ['dist', 'package.json']) {
   fs.cpSync(path.join(checkout, name), path.join(modules, 'anygl', name), { recursive: true });
 }
+fs.symlinkSync(path.join(checkout, 'node_modules/mrmime'), path.join(modules, 'mrmime'));
 fs.writeFileSync(path.join(project, 'quarters.png'), QUARTERS_PNG);
 
 const READ_IMAGE = `async function readImage() {

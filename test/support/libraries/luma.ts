@@ -2,7 +2,7 @@ import { Buffer } from '@luma.gl/core';
 import { CubeGeometry, Model } from '@luma.gl/engine';
 import { webgl2Adapter } from '@luma.gl/webgl';
 import { mat4 } from 'gl-matrix';
-import { imageFrom, type LibraryScene, SIDE } from './scene';
+import { imageFrom, type LibraryScene } from './scene';
 
 const vs = `#version 300 es
 uniform placingUniforms { mat4 transform; } placing;
@@ -20,11 +20,7 @@ void main() { colour = texture(picture, uv); }`;
 /** A model with a reflected uniform block, and a texture from a bitmap. */
 export const model: LibraryScene = async (canvas, assets) => {
   const data = await createImageBitmap(await imageFrom(assets.png));
-  // Outside a browser, luma.gl does not look at the canvas for its size.
-  const device = await webgl2Adapter.attach(canvas.getContext('webgl2')!, {
-    createCanvasContext: { width: SIDE, height: SIDE },
-    debug: false,
-  });
+  const device = await webgl2Adapter.attach(canvas.getContext('webgl2')!, { debug: false });
   const view = mat4.lookAt(mat4.create(), [3, 2.5, 4], [0, 0, 0], [0, 1, 0]);
   const transform = mat4.multiply(mat4.create(), mat4.perspective(mat4.create(), 0.7, 1, 1, 10), view);
   const cube = new Model(device, {

@@ -5,8 +5,6 @@ import { type LibraryScene, SIDE } from './scene';
 export const sprites: LibraryScene = async (canvas, assets) => {
   const app = new Application();
   await app.init({ canvas, width: SIDE, height: SIDE, background: 0x203040, preference: 'webgl', autoStart: false });
-  // Its other way of loading needs web workers.
-  Assets.setPreferences({ preferCreateImageBitmap: false });
   const texture = await Assets.load(assets.png);
   const turned = new Sprite({ texture, anchor: 0.5, x: 52, y: 52, rotation: 0.4, alpha: 0.8 });
   const masked = new Sprite({ texture, x: 108, y: 16 });

@@ -1,0 +1,24 @@
+/** Gives a DOM's elements sizes, contexts and pixels. `dom` has the classes; in bare Node it is not the window. */
+import { completeComputedStyle } from '../cssom-view/computed-style';
+import { completeGeometry } from '../cssom-view/geometry';
+import { fontsOf } from '../graphics';
+import { adoptCanvases } from '../html/canvas/adopt-canvases';
+import { CanvasElement } from '../html/canvas/canvas';
+import { adoptImages } from '../html/images/adopt-images';
+import { ImageElement } from '../html/images/image';
+import { defineMissing, type Global, widenInstances } from '../webidl/members';
+
+export { intersectionObserverClass } from '../intersection-observer/intersection-observer';
+export { resizeObserverClass } from '../resize-observer/resize-observer';
+
+export function completeElements(window: Global, dom: Global, hasWebGL: boolean): void {
+  adoptCanvases(dom, hasWebGL);
+  adoptImages(dom);
+  completeGeometry(dom);
+  completeComputedStyle(window, dom, dom === window);
+  defineMissing(dom.document, { fonts: () => fontsOf(window).fonts });
+  // Libraries know a texture's source by its class, and these come from `anygl/webgl`.
+  widenInstances(dom.HTMLCanvasElement, (value) => value instanceof CanvasElement);
+  for (const Image of [dom.HTMLImageElement, dom.Image])
+    widenInstances(Image, (value) => value instanceof ImageElement);
+}

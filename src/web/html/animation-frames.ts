@@ -1,0 +1,59 @@
+/** HTML, 8.11: animation frames, on the window's timers, so that a test's fake ones drive them too. */
+import { invoke } from '../dom/events';
+import type { Global } from '../webidl/members';
+
+export function animationFrames(window: Global, frameRate: () => number): Record<string, Function> {
+  const realTimeout = window.setTimeout;
+  const callbacks = new Map<number, FrameRequestCallback>();
+  let lastNumber = 0;
+  let lastStart = -Infinity;
+  /** The timer of the next frame, and the functions of the clock that it is on. */
+  let next: { set: unknown; clear: () => void } | null = null;
+
+  function runFrame(): void {
+    next = null;
+    const time = (lastStart = window.performance.now());
+    for (const number of Array.from(callbacks.keys())) {
+      const callback = callbacks.get(number);
+      if (callbacks.delete(number)) invoke(window, () => callback!(time));
+    }
+  }
+
+  function schedule(): void {
+    const { setTimeout, clearTimeout } = window;
+    if (next?.set === setTimeout) return;
+    next?.clear();
+    const period = Math.floor(1000 / frameRate());
+    // No display sets the pace, so a frame after a pause starts at once. A fake clock gets whole periods.
+    const delay = setTimeout === realTimeout ? lastStart + period - window.performance.now() : period;
+    const timer = setTimeout(runFrame, Math.min(Math.max(Math.round(delay), 0), period));
+    next = { set: setTimeout, clear: () => clearTimeout(timer) };
+  }
+
+  return {
+    requestAnimationFrame(callback: FrameRequestCallback): number {
+      if (typeof callback !== 'function') throw new TypeError('requestAnimationFrame needs a function.');
+      callbacks.set(++lastNumber, callback);
+      schedule();
+      return lastNumber;
+    },
+    cancelAnimationFrame(number: number): void {
+      if (!callbacks.delete(number) || callbacks.size > 0) return;
+      next?.clear();
+      next = null;
+    },
+  };
+}
+
+/** Cooperative Scheduling of Background Tasks: a thread with no display is idle whenever its timers run. */
+export const idleCallbacks = (window: Global): Record<string, Function> => ({
+  requestIdleCallback: (callback: IdleRequestCallback): number =>
+    Number(
+      window.setTimeout(() => {
+        const end = window.performance.now() + 50;
+        const timeRemaining = (): number => Math.max(0, end - window.performance.now());
+        invoke(window, () => callback({ didTimeout: false, timeRemaining }));
+      }),
+    ),
+  cancelIdleCallback: (number: number): void => window.clearTimeout(number),
+});

@@ -1,0 +1,39 @@
+/** SVG files as images. As in a browser, one loads nothing that it refers to, `data:` URLs apart. */
+import { Picture } from '../../gl/pixels/webgl-unpack';
+import { LIMITS } from '../../limits';
+import { encodeBytes } from '../../platform/node-values';
+import { pictureOfSkia, skia, vectorImages } from '../html/canvas/skia';
+import { redrawers } from '../html/images/decoding';
+
+export function decodeSVG(file: Uint8Array): Picture {
+  if (!/<(\w+:)?svg[\s>/]/.test(encodeBytes(file, 'latin1'))) throw new Error('it is HTML or XML, and not SVG');
+  const image = new (skia().Image)();
+  image.src = file;
+  // The library reports a fault later, and has no size for the image meanwhile.
+  image.decode().catch(() => {});
+  if (!(image.width > 0 && image.height > 0)) throw new Error('the SVG file is damaged, or has no size');
+
+  /** Draws only if the pixels are asked for, which a 2D canvas does not do. */
+  function pictureAt(width: number, height: number): Picture {
+    if (Math.max(width, height) > LIMITS.textureSize) {
+      throw new RangeError(`it is ${width}×${height}, and the limit is ${LIMITS.textureSize} a side`);
+    }
+    let bytes: Uint8Array | undefined;
+    const draw = (): Uint8Array => {
+      const canvas = skia().createCanvas(width, height);
+      canvas.getContext('2d').drawImage(image, 0, 0, width, height);
+      return pictureOfSkia(canvas).bytes;
+    };
+    const picture = new Picture(width, height, new Uint8Array(0), true, false);
+    return Object.defineProperty(picture, 'bytes', { get: () => (bytes ??= draw()) });
+  }
+
+  const natural = pictureAt(Math.ceil(image.width), Math.ceil(image.height));
+  let last = natural;
+  vectorImages.set(natural, image);
+  redrawers.set(natural, (width, height) => {
+    if (width * height > 0 && (width !== last.width || height !== last.height)) last = pictureAt(width, height);
+    return last;
+  });
+  return natural;
+}
