@@ -5,8 +5,16 @@ import { Picture } from '../gl/pixels/webgl-unpack';
 import { keepWithinBudget, withRoom } from './budget';
 import type { Session } from './session';
 
+export const LOST_ON_REQUEST = 'loseContext was called';
+
+/** The program gave the picture up itself, so this loss is no surprise to it. */
+export class PictureGivenUp extends Error {}
+
 export function checkPicture(session: Session): void {
   session.noteUse();
+  if (session.gl.lostReason === LOST_ON_REQUEST) {
+    throw new PictureGivenUp(`There is no picture, because the context is lost: ${LOST_ON_REQUEST}`);
+  }
   if (session.isLost) checkWorking(session.gl);
   if (session.blankedBy !== null) {
     throw new Error(`There is no picture, because nothing was drawn since the context was lost: ${session.blankedBy}`);

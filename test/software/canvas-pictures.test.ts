@@ -99,6 +99,17 @@ describe('a lost context gives no picture', () => {
     await expectNoPicture(canvas, /destroyed/);
   });
 
+  test('to a texture, which is an error of WebGL only if the program asked for the loss', () => {
+    const [lost, disposed, { gl }] = [open(), open(), open()];
+    lost.gl.getExtension('WEBGL_lose_context').loseContext();
+    disposed.canvas[Symbol.dispose]();
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    const upload = ({ canvas }) => gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, canvas);
+    upload(lost);
+    expect(gl.getError()).toBe(gl.INVALID_OPERATION);
+    expect(() => upload(disposed)).toThrow(/no picture.*destroyed/);
+  });
+
   test('once restored, until something is drawn', async () => {
     const { canvas, gl } = open();
     const extension = gl.getExtension('WEBGL_lose_context');

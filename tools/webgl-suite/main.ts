@@ -50,6 +50,8 @@ function stopChild(): void {
 function run(page: string): Promise<Outcome> {
   if (pagesInChild++ === PAGES_PER_PROCESS) stopChild();
   const runner = (child ??= fork(new URL('run-page.ts', import.meta.url), [root, options.device], {
+    // The suite's renderer makes an array for each step of arithmetic.
+    execArgv: [...process.execArgv, '--max-semi-space-size=64'],
     stdio: ['ignore', 'ignore', options.verbose ? 'inherit' : 'ignore', 'ipc'],
   }));
   const start = Date.now();

@@ -12,7 +12,8 @@ const SHARED = /^(\w+Array|\w*ArrayBuffer|DataView|TypeError|RangeError|WebAssem
 const read = (url: string): Buffer => readFileSync(new URL(url));
 
 class Files extends ResourceLoader {
-  override fetch(url: string) {
+  override fetch(url: string, { element }) {
+    if (element?.localName === 'iframe') complete(element.contentWindow);
     return Object.assign((async () => read(url))(), { abort() {} });
   }
 }

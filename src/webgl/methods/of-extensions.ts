@@ -2,6 +2,7 @@ import * as GL from '../../constants.generated';
 import { checkCount } from '../../gl/arguments';
 import { multiDrawArraysInstanced, multiDrawElementsInstanced } from '../../gl/draw/multi';
 import { invalidOperation } from '../../gl/errors';
+import { LOST_ON_REQUEST } from '../canvas-picture';
 import { alsoWhenLost, type Implementations } from '../facade';
 import { toList, toLong } from '../idl';
 import type { Session } from '../session';
@@ -11,7 +12,7 @@ function refuseWhileLost({ errorsWhileLost }: Session): void {
 }
 
 export const loseContext = {
-  loseContext: alsoWhenLost((session: Session) => session.lose('loseContext was called'), refuseWhileLost),
+  loseContext: alsoWhenLost((session: Session) => session.lose(LOST_ON_REQUEST), refuseWhileLost),
   restoreContext: alsoWhenLost(
     (_session: Session) => invalidOperation('the context is not lost'),
     (session) => void (session.restore() || refuseWhileLost(session)),

@@ -1,10 +1,11 @@
 /** The calls that move pixels, whose overloads differ in their number of arguments. */
 import * as run from '../../gl/commands';
-import { describeValue, enumName, invalidEnum, invalidValue } from '../../gl/errors';
+import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../../gl/errors';
 import type { Pixels } from '../../gl/pixels/transfer';
 import type { Picture } from '../../gl/pixels/webgl-unpack';
 import { uploadImage, uploadRegion, type Source } from '../../gl/textures/upload';
 import * as GL from '../../constants.generated';
+import { LOST_ON_REQUEST, PictureGivenUp } from '../canvas-picture';
 import { WEBGL1_CONSTANTS as WEBGL } from '../constants.generated';
 import { partOfView, toLong, toView, toViewOrNull } from '../idl';
 import type { Session } from '../session';
@@ -17,8 +18,18 @@ function toPixels({ api }: Session, [pixels, ...offset]: unknown[]): Pixels {
   return typeof pixels === 'object' ? toViewOrNull(pixels) : toLong(pixels);
 }
 
+/** No browser throws for a canvas that the program has lost. Any other missing picture would spoil this one unnoticed. */
+function pictureOfSource(session: Session, source: unknown): Picture {
+  try {
+    return session.host.pictureOf(source);
+  } catch (error) {
+    if (error instanceof PictureGivenUp) invalidOperation(`the source's context is lost: ${LOST_ON_REQUEST}`);
+    throw error;
+  }
+}
+
 function toPicture(session: Session, source: unknown): Picture {
-  const picture = session.host.pictureOf(source);
+  const picture = pictureOfSource(session, source);
   if (picture.bytes.length === 0)
     invalidValue('the source has no pixels: it is empty, closed, broken or still loading');
   return (session.colourSpaceConversion === GL.NONE && picture.unconverted) || picture;
