@@ -223,3 +223,33 @@ describe('the interface', () => {
     expect([pixel(gl, 0, 0), pixel(gl, 0, 1)]).toEqual([[51, 20, 0, 51], RED]);
   });
 });
+
+describe('queries at the edges', () => {
+  test('a viewport far out of sight is reported as it was set, and shows nothing', () => {
+    const gl = open();
+    prepare(gl);
+    gl.viewport(-2e9, 50000, 8, 8);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    expect([...gl.getParameter(gl.VIEWPORT)]).toEqual([-2e9, 50000, 8, 8]);
+    expect(pixel(gl)).toEqual([0, 0, 0, 0]);
+  });
+
+  test('an attachment with no storage has the linear encoding', () => {
+    const gl = open();
+    const renderbuffer = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, renderbuffer);
+    const get = (name) => gl.getFramebufferAttachmentParameter(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, name);
+    expect(get(gl.FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING)).toBe(gl.LINEAR);
+    expect(get(gl.FRAMEBUFFER_ATTACHMENT_RED_SIZE)).toBe(0);
+  });
+
+  test('the unsized colour formats have no sample counts, and asking is no error', () => {
+    const gl = open();
+    for (const format of [gl.RGB, gl.RGBA]) {
+      expect(gl.getInternalformatParameter(gl.RENDERBUFFER, format, gl.SAMPLES)).toEqual(new Int32Array(0));
+    }
+    expect(gl.getError()).toBe(gl.NO_ERROR);
+  });
+});

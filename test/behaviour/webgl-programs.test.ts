@@ -23,6 +23,7 @@ const EMPTY = 'void main() {}';
 const vertex = (declarations: string, value: string) => `${declarations} void main() { gl_Position = vec4(${value}); }`;
 const fragment = (declarations: string, value: string) =>
   `precision mediump float; ${declarations} void main() { gl_FragColor = vec4(${value}); }`;
+const withBlock = (order: string) => `#version 300 es\nlayout(${order}) uniform B { highp vec4 v; }; ${EMPTY}`;
 
 test.each([
   [/different precisions/, vertex('uniform float u;', 'u'), fragment('uniform float u;', 'u')],
@@ -30,9 +31,19 @@ test.each([
   [/one version/, `#version 300 es\n${EMPTY}`, EMPTY],
   [/varyings do not pack/, vertex('varying vec3 v[33];', '0'), fragment('varying vec3 v[33];', 'v[0], 1')],
   [/uniforms do not pack/, vertex('uniform float u[4097];', 'u[0]'), EMPTY],
+  [/different matrix orders/, withBlock('row_major'), withBlock('column_major')],
 ])('linking fails: %s', (message, vertexSource, fragmentSource) => {
   const gl = open();
   expect(gl.getProgramInfoLog(link(gl, vertexSource, fragmentSource))).toMatch(message);
+});
+
+test('the names of shadow images are reserved from GLSL ES 3.00', () => {
+  const gl = open();
+  const links = (version: string) => {
+    const program = link(gl, `${version}\nint image2DShadow; ${EMPTY}`, `${version}\n${EMPTY}`);
+    return gl.getProgramParameter(program, gl.LINK_STATUS);
+  };
+  expect([links('#version 100'), links('#version 300 es')]).toEqual([true, false]);
 });
 
 test('variables that fill the rows exactly do link', () => {

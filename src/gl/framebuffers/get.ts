@@ -76,7 +76,8 @@ function attachmentParameter(gl: Context, framebuffer: Framebuffer, point: numbe
   gl.api.check(ATTACHMENT_PARAMETERS, pname);
   if (isName && framebuffer.name !== 0) return attachment.owner.name;
   const ofFormat = OF_FORMAT[pname];
-  if (ofFormat) return attachment.image ? ofFormat(attachment.image.format, point) : 0;
+  if (ofFormat && attachment.image) return ofFormat(attachment.image.format, point);
+  if (ofFormat) return pname === GL.FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING ? GL.LINEAR : 0;
   if (!attachment.texture) invalidEnum(`${enumName(pname)} does not apply to what is attached at ${enumName(point)}`);
   return OF_TEXTURE[pname]!(attachment);
 }

@@ -15,6 +15,7 @@ import { Dirty } from '../dirty';
 import { Recent, sameFields } from './recent';
 import { defaultSwitches, SWITCHES } from './switches';
 import { clamp } from './values';
+import { withinBounds } from './view';
 
 type Mutable<Piece> = { -readonly [Key in keyof Piece]: Piece[Key] };
 
@@ -167,7 +168,7 @@ export class FixedState {
 
   get view(): ViewState {
     return (this.viewPiece ??= {
-      viewport: this.viewport,
+      viewport: withinBounds(this.viewport),
       near: this.near,
       far: this.far,
       scissor: this.on.scissorTest ? this.scissorBox : null,

@@ -9,6 +9,13 @@ import { clamp } from './values';
 
 export const VIEWPORT_BOUNDS = [-2 * LIMITS.textureSize, 2 * LIMITS.textureSize - 1] as const;
 
+/** OpenGL 4.6, 13.8.1. A viewport that this moves is out of sight before and after. */
+export function withinBounds(box: Rectangle): Rectangle {
+  const x = clamp(box.x, ...VIEWPORT_BOUNDS);
+  const y = clamp(box.y, ...VIEWPORT_BOUNDS);
+  return x === box.x && y === box.y ? box : { ...box, x, y };
+}
+
 /** C would drop the fractions, as in `viewport(0, 0, width / 2, height)`. */
 const whole = (value: number): number => (typeof value === 'number' ? Math.trunc(value) + 0 : value);
 
@@ -27,13 +34,15 @@ const isAlready = (box: Rectangle, x: number, y: number, width: number, height: 
 /** Sets the rectangle of pixels that clip space maps to. */
 export function viewport(gl: Context, x: number, y: number, width: number, height: number): void {
   if (isAlready(gl.state.viewport, x, y, width, height)) return;
-  const box = rectangle(x, y, width, height);
-  gl.state.viewport = {
-    x: clamp(box.x, ...VIEWPORT_BOUNDS),
-    y: clamp(box.y, ...VIEWPORT_BOUNDS),
-    width: Math.min(box.width, LIMITS.textureSize),
-    height: Math.min(box.height, LIMITS.textureSize),
+  const asked = rectangle(x, y, width, height);
+  const box = {
+    x: asked.x,
+    y: asked.y,
+    width: Math.min(asked.width, LIMITS.textureSize),
+    height: Math.min(asked.height, LIMITS.textureSize),
   };
+  // OpenGL ES has no bounds, and reports the corner as it was set.
+  gl.state.viewport = gl.api.es ? box : withinBounds(box);
   gl.state.touch(Dirty.VIEW);
 }
 

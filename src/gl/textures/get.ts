@@ -144,6 +144,8 @@ export function getInternalformatParameter(
 ): number | number[] {
   if (gl.api.es && (target !== GL.RENDERBUFFER || pname !== GL.SAMPLES))
     invalidEnum('WebGL knows only the SAMPLES of a RENDERBUFFER');
+  // OpenGL ES 3.0, 4.4.4, calls these colour-renderable, though no renderbuffer can have them.
+  if (gl.api.es && (internalformat === GL.RGB || internalformat === GL.RGBA)) return [];
   const multisampled = target === GL.RENDERBUFFER || kindOf(gl.api, target).shape === '2d-multisample';
   const renderable = (gl.api.es ? renderableFormat : findRenderableFormat)(gl, internalformat);
   const counts = multisampled && renderable && mostSamples(gl, renderable) > 0 ? [LIMITS.samples] : [];

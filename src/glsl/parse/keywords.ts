@@ -148,7 +148,8 @@ function addReserved(table: KeywordTable): void {
   table.reserve('hvec2 hvec3 hvec4 fvec2 fvec3 fvec4 sampler3DRect', ALWAYS);
   table.reserve('superp', since(130, 100));
   table.reserve('common partition active filter', GLSL_130);
-  table.reserve('image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow row_major', since(130, NEVER));
+  table.reserve('image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow', GLSL_130);
+  table.reserve('row_major', since(130, NEVER));
   table.reserve('resource', since(420, 300));
 }
 

@@ -33,6 +33,8 @@ export class Macros {
   /** Tokens to read before more of the source, the next one last. */
   private readonly pending: Token[] = [];
   private readonly expanding: Macro[] = [];
+  /** Where the outermost call that is being expanded ends, which is the `__LINE__` of all that it gives. */
+  private callEnd = 0;
   private spent = 0;
   private depth = 0;
 
@@ -137,6 +139,7 @@ export class Macros {
   }
 
   private testDefined(operator: Token): Token {
+    if (this.language.webgl && this.expanding.length > 0) fail(operator.at, "in WebGL, a macro cannot give 'defined'");
     let name = this.read();
     const bracketed = name.text === '(';
     if (bracketed) name = this.read();
@@ -148,20 +151,22 @@ export class Macros {
   /** Puts the expansion in front of the input; false if the name of a macro with parameters stands alone. */
   private expand(name: Token, macro: Macro, inCondition: boolean): boolean {
     if (macro.predefined && (name.text === '__LINE__' || name.text === '__FILE__')) {
-      const { line, file } = this.source.locate(name.at);
+      const { line, file } = this.source.locate(this.expanding.length > 0 ? this.callEnd : name.at);
       this.pending.push(new Token('number', `${name.text === '__LINE__' ? line : file}`, name.at, true));
       return true;
     }
     let args: Token[][] = [];
+    let end = name.at;
     if (macro.parameters) {
       const after = this.read();
       if (after.text !== '(') {
         this.pending.push(after);
         return false;
       }
-      args = this.readArguments(name, macro.parameters.size);
+      ({ args, end } = this.readArguments(name, macro.parameters.size));
     }
     const tokens = this.substitute(macro, args, name.at, inCondition);
+    if (this.expanding.length === 0) this.callEnd = end;
     macro.expanding = true;
     this.expanding.push(macro);
     this.pending.push(new Token('endOfMacro', '', name.at, false));
@@ -169,10 +174,11 @@ export class Macros {
     return true;
   }
 
-  private readArguments(name: Token, count: number): Token[][] {
+  private readArguments(name: Token, count: number): { args: Token[][]; end: number } {
     const args: Token[][] = [[]];
+    let token: Token;
     for (let open = 0; ;) {
-      const token = this.read();
+      token = this.read();
       if (token.kind === 'end' || token.kind === 'newline') fail(name.at, `this call of '${name.text}' has no ')'`);
       if (token.text === ')' && open-- === 0) break;
       if (token.text === '(') open++;
@@ -183,7 +189,7 @@ export class Macros {
     }
     const given = count === 0 && args.length === 1 && args[0].length === 0 ? 0 : args.length;
     if (given !== count) fail(name.at, `the macro '${name.text}' takes ${count} arguments, not ${given}`);
-    return args;
+    return { args, end: token.at };
   }
 
   private substitute({ body, parameters }: Macro, args: Token[][], at: number, inCondition: boolean): Token[] {

@@ -29,6 +29,7 @@ describe('macros', () => {
     ['an identical redefinition', '#define A 1  + 2\n#define A 1 /**/ + 2\nA', '1 + 2'],
     ['#undef', '#define A 1\n#undef A\nA', 'A'],
     ['a continued line', '#define A 1 \\\n + 2\nA __LINE__', '1 + 2 3'],
+    ['the line of a call, which is its last', '#define L __LINE__\n#define F(a) a L\nF(__LINE__\n\n) L', '3 5 5'],
     ['a comment over a line end', '#define A 1 /*\n*/ 2\nA', '1 2'],
     ['names that objects inherit', 'constructor __proto__ toString', 'constructor __proto__ toString'],
     ['a sum after a hexadecimal E', '0xE+1 1e+2', '0xE + 1 1e+2'],
@@ -64,6 +65,12 @@ describe('conditions', () => {
     ['0 && 1 / 0', false],
   ])('%s', (condition, holds) => {
     expect(expand(`#define A 2\n#define F(x) x\n#if ${condition}\nyes\n#else\nno\n#endif`)).toBe(holds ? 'yes' : 'no');
+  });
+
+  test("a macro may give 'defined', except in WebGL", () => {
+    const source = '#define HAS_FOG defined(FOG)\n#if !HAS_FOG\nclear\n#endif';
+    expect(expand(source)).toBe('clear');
+    expect(compile(source, { api: 'webgl1' }).log).toContain("a macro cannot give 'defined'");
   });
 
   test('only the first true branch runs, and the rest may hold anything', () => {
