@@ -27,6 +27,25 @@ function importModule(window, url: string): boolean {
   return true;
 }
 
+/** The `Array` of the newest page. It cannot be shared, since a page's literals have its own. */
+let PageArray: ArrayConstructor | undefined;
+
+/** deqp/ compares what these return with a literal, constructor and all. */
+function returnPageArrays(window): void {
+  const isFirst = !PageArray;
+  PageArray = window.Array;
+  if (!isFirst) return;
+  const { prototype } = window.WebGL2RenderingContext;
+  for (const name of ['getParameter', 'getUniform', 'getAttachedShaders']) {
+    prototype[name] = new Proxy(prototype[name], {
+      apply(method, context, operands) {
+        const result = Reflect.apply(method, context, operands);
+        return Array.isArray(result) ? PageArray!.from(result) : result;
+      },
+    });
+  }
+}
+
 function complete(window): void {
   for (const name of Object.getOwnPropertyNames(globalThis)) if (SHARED.test(name)) window[name] = globalThis[name];
   delete window.WebSocket;
@@ -49,6 +68,7 @@ export function openWindow(html: Buffer, url: string, onError: (error: unknown) 
   });
   const beforeParse = (window) => {
     complete(window);
+    returnPageArrays(window);
     prepare(window);
   };
   return new JSDOM(html, { url, resources: new Files(), virtualConsole, runScripts: 'dangerously', beforeParse })
