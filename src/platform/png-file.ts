@@ -30,6 +30,16 @@ export function crc32(bytes: Uint8Array): number {
 }
 
 const FILTER_UP = 2;
+const TOP_BITS = 0x80808080 | 0;
+
+/** Takes a pixel's four bytes at once. Their top bits are dealt with apart, so that none borrows from its neighbour. */
+function subtractRow(source: DataView, start: number, rowBytes: number, target: DataView, offset: number): void {
+  for (let at = start; at < start + rowBytes; at += 4) {
+    const pixel = source.getInt32(at, true);
+    const above = source.getInt32(at - rowBytes, true);
+    target.setInt32(at + offset, ((pixel | TOP_BITS) - (above & ~TOP_BITS)) ^ ((pixel ^ ~above) & TOP_BITS), true);
+  }
+}
 
 /** Every row has one filter, "up": trying all five on each takes several times as long and saves a few percent. */
 export function filterRows(width: number, height: number, rgba: Uint8Array): Uint8Array {
@@ -37,10 +47,8 @@ export function filterRows(width: number, height: number, rgba: Uint8Array): Uin
   const rows = new Uint8Array(height * (1 + rowBytes));
   rows.set(rgba.subarray(0, rowBytes), 1);
   for (let y = 0; y < height; y++) rows[y * (1 + rowBytes)] = FILTER_UP;
-  for (let y = 1; y < height; y++) {
-    const end = (y + 1) * rowBytes;
-    for (let at = y * rowBytes; at < end; at++) rows[at + y + 1] = rgba[at] - rgba[at - rowBytes];
-  }
+  const [source, target] = [rgba, rows].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+  for (let y = 1; y < height; y++) subtractRow(source, y * rowBytes, rowBytes, target, y + 1);
   return rows;
 }
 
