@@ -88,14 +88,21 @@ function formatFor({ profile, grey, cmyk }: Profiled): number | null {
   return channels === 'CMYK' && cmyk ? TYPE_CMYK_8_REV : null;
 }
 
+/** Finding that out takes longer than decoding a small picture, and a program's files tend to share one profile. */
+let lastWithNoEffect: Uint8Array = new Uint8Array(0);
+
+const hasNoEffect = (profile: Uint8Array): boolean =>
+  profile.length === lastWithNoEffect.length && profile.every((byte, at) => byte === lastWithNoEffect[at]);
+
 /** Gives null if nothing has to change. */
 export function applyProfile(source: Raster, space: Profiled): Raster | null {
   const format = formatFor(space);
-  if (format === null) return null;
+  if (format === null || hasNoEffect(space.profile)) return null;
   const bytes = littleCMS((cms) => {
     const transform = createTransform(cms, space.profile, format);
     if (transform === 0) return null;
     const needed = !changesNothing(cms, transform, format === TYPE_GREY_OF_4_BYTES);
+    if (!needed) lastWithNoEffect = new Uint8Array(space.profile);
     const result = needed ? transformed(cms, transform, source.bytes) : null;
     cms._cmsDeleteTransform(transform);
     return result;
