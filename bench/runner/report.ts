@@ -11,7 +11,7 @@ export interface Report {
 }
 
 const ratioOf = (row: Row, peer: number): number => row.milliseconds[peer] / row.milliseconds[0];
-const figure = (value: number, unit = ''): string =>
+export const figure = (value: number, unit = ''): string =>
   Number.isNaN(value) ? '–' : Number(value.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 4 }) + unit;
 const titleOf = ({ scene, sizeName }: Row): string => scene.describe(scene.sizes[sizeName]);
 

@@ -25,9 +25,7 @@ export const SCENES = {
   babylon: ['shadowedScene'],
 };
 
-export const pictureIn = (url: string) => PNG.sync.read(Buffer.from(url.split(',')[1], 'base64'));
-
-export const countColours = ({ data }: PNG): number => new Set(new Uint32Array(Uint8Array.from(data).buffer)).size;
+export { countColours, pictureIn } from './likeness';
 
 /** Soft tiles with a red corner at the top left, so that a flip shows. */
 function tiles(side: number) {
