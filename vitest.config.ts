@@ -5,7 +5,7 @@ const project = (name: string, include: string[], target: string) => ({
     name,
     include,
     // Two versions of Mesa that share one shader cache crash each other.
-    env: { ANYGL_TEST_TARGET: target, MESA_SHADER_CACHE_DISABLE: 'true' },
+    env: { ANYGL_TEST_TARGET: target, MESA_SHADER_CACHE_DISABLE: 'true', ANYGL_DEBUG_KERNELS: 'verify' },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Tests load the built package as users do, not through Vite's transform.

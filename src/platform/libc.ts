@@ -16,8 +16,9 @@ function requireKoffi(): typeof Koffi {
 }
 
 /** Throws if koffi is not installed. */
-export function loadKoffi(): typeof Koffi {
-  const koffi = requireKoffi();
+export const loadKoffi = (): typeof Koffi => configureKoffi(requireKoffi());
+
+export function configureKoffi(koffi: typeof Koffi): typeof Koffi {
   try {
     // A driver's shader compiler recurses on the stack that koffi gives it.
     koffi.config({ sync_stack_size: STACK_BYTES });

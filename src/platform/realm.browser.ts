@@ -2,4 +2,5 @@ type InNode = typeof import('./realm');
 
 export const oncePerThread: InNode['oncePerThread'] = (_name, make) => make();
 export const lastingRequire: InNode['lastingRequire'] = () => undefined;
+export const setExitAction: InNode['setExitAction'] = () => {};
 export const testFileEndings: InNode['testFileEndings'] = () => null;

@@ -19,6 +19,14 @@ export function lastingRequire(): NodeJS.Require | undefined {
   return outside.process.getBuiltinModule?.('node:module').createRequire(`${thisCopy}/`);
 }
 
+const atExit = oncePerThread('exit', () => ({ action: null as (() => void) | null }));
+
+/** For when this thread ends by itself or the process exits. There is one such action, and a new one replaces it. */
+export function setExitAction(action: () => void): void {
+  if (!atExit.action) outside.process.once('exit', () => atExit.action!());
+  atExit.action = action;
+}
+
 const testFile = oncePerThread('test file', () => ({ global: null as object | null, endings: new Set<() => void>() }));
 
 /**

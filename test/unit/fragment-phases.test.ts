@@ -1,4 +1,5 @@
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
+import '../support/from-source';
 import { createContext } from '../../src/entries/index';
 import { shaderSeeds } from '../support/generated-shaders';
 import { buildProgram, drawFullScreen, FULL_SCREEN_VERTEX, makeBuffer } from '../support/helpers';
@@ -8,7 +9,7 @@ import { samplingShader } from '../support/sampling-shaders';
 
 const splitter = vi.hoisted(() => ({ enabled: true, phases: [] as { batches: { lookups: unknown[] }[] }[] }));
 vi.mock('../../src/glsl/ir/fragment-phases', async (original) => {
-  const real = await original<typeof import('../../src/glsl/ir/fragment-phases')>();
+  const real = await original<typeof import('../../src/device/software/phases/fragment-phases')>();
   const splitFragmentShader = (shader) => {
     if (!splitter.enabled) return { phases: [{ shader, batches: [] }], frameVectors: 0, inPieces: false };
     const split = real.splitFragmentShader(shader);

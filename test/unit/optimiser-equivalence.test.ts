@@ -1,4 +1,5 @@
 import { afterAll, expect, test, vi } from 'vitest';
+import '../support/from-source';
 import { createContext } from '../../src/entries/index';
 import { generateShader, runGeneratedShader, shaderSeeds } from '../support/generated-shaders';
 

@@ -5,7 +5,7 @@ import type { Value } from '../../src/glsl/ir/ir';
 import { variableLifetimes } from '../../src/glsl/ir/lifetimes';
 import { optimise } from '../../src/glsl/ir/optimise';
 import { outlineOf } from '../../src/glsl/ir/outline';
-import { splitIntoPhases } from '../../src/glsl/ir/phases';
+import { splitIntoPhases } from '../../src/device/software/phases/compute-phases';
 import { Uniformity } from '../../src/glsl/ir/uniformity';
 
 function build(body: (b: Builder) => Value) {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { GEOMETRY, RASTER } from '../../src/device/software/draw/scratch';
-import { SCRATCH_BYTES } from '../../src/device/software/runtime/protocol';
-import { SHADER_SCRATCH_BYTES } from '../../src/device/software/shader/host';
+import { COMPUTE, GEOMETRY, RASTER, SCRATCH_BYTES, SHADER } from '../../src/device/software/layout/scratch';
 
-test.each(Object.entries({ GEOMETRY, RASTER }))(
-  "%s fits in a thread's scratch, after the shader's part",
-  (_, layout) => {
-    expect(layout.polygon).toBeGreaterThanOrEqual(SHADER_SCRATCH_BYTES);
-    expect(layout.BYTES).toBeLessThanOrEqual(SCRATCH_BYTES);
-  },
-);
+test.each(Object.entries({ COMPUTE, GEOMETRY, RASTER }))("%s fits in a thread's scratch", (_, layout) => {
+  expect(layout.BYTES).toBeLessThanOrEqual(SCRATCH_BYTES);
+});
+
+test('whole vectors lie within cache lines', () => {
+  for (const start of [SHADER.lanes, SHADER.arrays, COMPUTE.shared, COMPUTE.states, RASTER.frames, RASTER.carried]) {
+    expect(start % 64).toBe(0);
+  }
+});

@@ -1,6 +1,6 @@
 import type { BufferRange, DeviceFeedback, DeviceProgram } from '../resources';
-import { CAPTURE } from './draw/records';
-import type { SoftwareBuffer } from './memory/buffer';
+import { CAPTURE } from './layout/records';
+import type { SoftwareBuffer } from './buffer/buffer';
 import type { Statistics } from './query';
 import type { Stream } from './runtime';
 import type { SoftwareProgram } from './shader';

@@ -1,9 +1,10 @@
 import { milliseconds } from '../../platform/waiting';
-import { i32, i64 } from '../../wasm';
+import { i32, i64, signature } from '../../kernel';
 import type { DeviceBuffer, DeviceQuery, QueryKind, QueryResultRequest } from '../resources';
 import { waitOrPoll } from './fence';
-import type { SoftwareBuffer } from './memory/buffer';
-import { type Kernel, type Kernels, record, type Stream, Usage } from './runtime';
+import type { SoftwareBuffer } from './buffer/buffer';
+import { record } from './layout/record';
+import { type Kernel, type Kernels, type Stream, Usage } from './runtime';
 
 /** What one device's draws count for its queries. */
 export class Statistics {
@@ -60,7 +61,7 @@ const COPY_COUNT = record({ largest: 2, counter: 1, destination: 1 });
 
 function countCopier(kernels: Kernels, wide: boolean): Kernel {
   return kernels.shared(`copy count ${wide}`, (module) =>
-    module.function('copyCount', ['i32', 'i32', 'i32'], [], (f, args) => {
+    module.function('copyCount', signature(['i32', 'i32', 'i32']), (f, args) => {
       const [count, largest] = [i64.load(i32.load(args, COPY_COUNT.counter)), i64.load(args, COPY_COUNT.largest)];
       const value = i64.select(i64.ltU(count, largest), count, largest);
       const destination = i32.load(args, COPY_COUNT.destination);

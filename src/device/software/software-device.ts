@@ -19,15 +19,16 @@ import { DrawRecorder } from './draw/draw-recorder';
 import { recordIndirectDraws } from './draw/indirect';
 import { SoftwareFeedback } from './feedback';
 import { createFence } from './fence';
-import { SoftwareBuffer } from './memory/buffer';
+import { SoftwareBuffer } from './buffer/buffer';
 import { createQuery, Statistics } from './query';
-import { Failure, Stream } from './runtime';
+import { Failure, loadEncoder, Stream } from './runtime';
 import { ShareGroup } from './runtime/share-group';
 import { SoftwareProgram } from './shader';
 import { blit, SoftwareTexture } from './texture';
 
+const KERNEL_NAMES = { wasm: 'WebAssembly SIMD', avx2: 'AVX2', avx512: 'AVX-512' } as const;
+
 class SoftwareDevice implements Device {
-  readonly description: string;
   readonly largestPoint = LIMITS.pointSize;
   private readonly stream: Stream;
   private readonly batch: Batch;
@@ -43,7 +44,13 @@ class SoftwareDevice implements Device {
     this.stream = new Stream(group, threads, fuel);
     this.batch = new Batch(this.stream);
     this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
-    this.description = `anygl software (WebAssembly SIMD, ${threads} ${threads === 1 ? 'thread' : 'threads'})`;
+  }
+
+  /** It names what hot kernels run as, which takes some milliseconds to find out. */
+  get description(): string {
+    const { threads, runtime } = this.stream;
+    const kernels = KERNEL_NAMES[runtime.kernels.machine.target(loadEncoder).name];
+    return `anygl software (${kernels}, ${threads} ${threads === 1 ? 'thread' : 'threads'})`;
   }
 
   get waits(): number {

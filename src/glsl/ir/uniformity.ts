@@ -36,6 +36,7 @@ export class Uniformity {
   private readonly strides = new Map<Value | Variable, Stride>();
   private readonly regions = new Map<number, Region>();
   private readonly divergentRegions = new Set<Region>();
+  private readonly regionsInDivergence = new Set<Region>();
   private readonly maskedStores = new Set<Store>();
   private changed = true;
 
@@ -63,6 +64,11 @@ export class Uniformity {
     return node.kind === 'if' ? this.strideOf(node.condition) !== 0 : this.divergentRegions.has(node);
   }
 
+  /** Whether some lanes may be paused when the others come to it. */
+  isInDivergence(node: Region): boolean {
+    return this.regionsInDivergence.has(node);
+  }
+
   /** Whether a paused lane may still need what the variable held. */
   needsMask(store: Store): boolean {
     return this.maskedStores.has(store);
@@ -78,6 +84,7 @@ export class Uniformity {
         }
       } else if (node.kind === 'block' || node.kind === 'loop') {
         this.regions.set(node.id, node);
+        if (divergence) this.regionsInDivergence.add(node);
         this.visit(node.body, this.diverges(node) ? this.outline.get(node)! : divergence);
       } else if (node.kind === 'exit') {
         const region = this.regions.get(node.region)!;

@@ -1,10 +1,10 @@
 import { LIMITS } from '../../../limits';
-import { type DefinedFunction, i32, i64, type ModuleBuilder } from '../../../wasm';
+import { type DefinedFunction, i32, i64, type ModuleBuilder } from '../../../kernel';
 import type { WorkGroups } from '../../device';
 import type { ProgramState } from '../../state';
-import type { SoftwareBuffer } from '../memory/buffer';
-import type { Stream } from '../runtime';
-import type { SoftwareProgram } from '../shader';
+import type { SoftwareBuffer } from '../buffer/buffer';
+import { type Crossing, JOB_SIGNATURE, type Stream } from '../runtime';
+import { type SoftwareProgram, stopIfLeaving } from '../shader';
 import { DISPATCH, WorkGroup } from './work-group';
 
 const NANOSECONDS_PER_INSTRUCTION = 0.4;
@@ -15,9 +15,12 @@ const UNKNOWN_NANOSECONDS = 128 * JOB_NANOSECONDS;
 
 const workGroups = new WeakMap<SoftwareProgram, { group: WorkGroup; nanoseconds: number }>();
 
+/** A job is long enough unless it is the only one, and then there is nothing to lose. */
+const always: Crossing = () => i32.const(1);
+
 /** Each job takes an equal run of work groups, counted along x, then y, then z. */
 function buildKernel(module: ModuleBuilder, group: WorkGroup): DefinedFunction {
-  return module.function('dispatch', ['i32', 'i32', 'i32'], [], (f, args, job, scratch) => {
+  return module.function('dispatch', JOB_SIGNATURE, (f, args, job, scratch) => {
     const countsAddress = f.let(i32.load(args, DISPATCH.countsAddress));
     const counts = [0, 4, 8].map((offset) => f.let(i32.load(countsAddress, offset)));
     // An indirect dispatch with a count of zero, or past the limit, does nothing.
@@ -32,6 +35,7 @@ function buildKernel(module: ModuleBuilder, group: WorkGroup): DefinedFunction {
     );
 
     f.while(i64.ltU(index, end), () => {
+      stopIfLeaving(f, scratch);
       group.emit(module, f, [args, scratch, x, y, z]);
       f.set(index, i64.add(index, 1));
       f.increase(x, 1);
@@ -60,7 +64,11 @@ function prepare(program: SoftwareProgram): { group: WorkGroup; nanoseconds: num
 export function dispatch(stream: Stream, state: ProgramState, groups: WorkGroups): void {
   const program = state.program as SoftwareProgram;
   const { group, nanoseconds } = prepare(program);
-  const kernel = program.variant('compute', (module) => buildKernel(module, group));
+  const kernel = program.variant(
+    'compute',
+    (module) => buildKernel(module, group),
+    () => (group.mostBlocks > 1 ? always : null),
+  );
   const args = stream.beginTask(DISPATCH.BYTES);
   const buffer = 'buffer' in groups ? (groups.buffer as SoftwareBuffer) : null;
   const pending = buffer !== null && stream.isBeingWritten(buffer.usage);

@@ -3,9 +3,9 @@ import { vertexFormat } from '../../../formats';
 import type { ProgramCode } from '../../../glsl/program-code';
 import type { VertexInput } from '../../state';
 import type { AttributeKey } from '../geometry/attribute-fetch';
-import type { SoftwareBuffer } from '../memory/buffer';
+import type { SoftwareBuffer } from '../buffer/buffer';
 import type { Stream } from '../runtime';
-import { ATTRIBUTE } from './records';
+import { ATTRIBUTE } from '../layout/records';
 
 const signatures = new Map<string, number>();
 

@@ -1,25 +1,17 @@
 /** The kernel of every batch of draws: its first jobs do geometry, and the rest each draw a band. */
-import {
-  atomic,
-  type DefinedFunction,
-  type FunctionBuilder,
-  type I32,
-  i32,
-  i8x16,
-  type ModuleBuilder,
-  v128,
-} from '../../../wasm';
-import { GEOMETRY_PARAMETERS, takeFromArena } from '../geometry/geometry-kernel';
+import { atomic, i32, i8x16, signature, tableEntry, v128 } from '../../../kernel';
+import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { GEOMETRY_SIGNATURE, takeFromArena } from '../geometry/geometry-kernel';
 import { defineBand } from '../raster/band';
-import { type Kernel, type Kernels, THREAD_NUMBER } from '../runtime';
-import { BATCH, DRAW, JOB, PRIMITIVE, SHARE } from './records';
-import { RASTER } from './scratch';
+import type { Kernel, Kernels } from '../runtime';
+import { BATCH, DRAW, JOB, PRIMITIVE, SHARE } from '../layout/records';
+import { RASTER, THREAD } from '../layout/scratch';
 
 /** A band looks at 32 primitives at a time, and culling writes one record more than it keeps. */
 const BAND_PADDING_BYTES = 64;
 
 function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
-  return module.function('geometryJob', ['i32', 'i32', 'i32'], [], (f, batch, job, scratch) => {
+  return module.function('geometryJob', signature(['i32', 'i32', 'i32']), (f, batch, job, scratch) => {
     const capacity = f.let(i32.add(i32.load(job, JOB.capacity), 1));
     const bands = takeFromArena(f, job, i32.add(i32.shl(capacity, 1), BAND_PADDING_BYTES));
     f.do(
@@ -29,13 +21,7 @@ function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
     );
     const draw = f.let(i32.load(job, JOB.firstDraw));
     f.while(draw, () => {
-      f.call(
-        module.tableEntry(i32.load(draw, DRAW.geometryKernel), GEOMETRY_PARAMETERS, []),
-        draw,
-        job,
-        batch,
-        scratch,
-      );
+      f.call(tableEntry(i32.load(draw, DRAW.geometryKernel), GEOMETRY_SIGNATURE), draw, job, batch, scratch);
       f.set(draw, i32.load(draw, DRAW.next));
     });
 
@@ -52,14 +38,14 @@ function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
   });
 }
 
-/** A turn takes band after band until they have had about this many quads and primitives. */
-const WORK_OF_A_TURN = 256;
+/** A band job takes band after band until they have had about this many quads and primitives. */
+const WORK_OF_A_BAND_JOB = 256;
 
 const NONE_LEFT = -1;
 
 /** The next job or band of this thread's share, or else of another's. */
 function claim(f: FunctionBuilder, batch: I32, scratch: I32, next: number, end: number): I32 {
-  const [thread, count] = [f.let(i32.load(scratch, THREAD_NUMBER)), f.let(i32.load(batch, BATCH.shareCount))];
+  const [thread, count] = [f.let(i32.load(scratch, THREAD.number)), f.let(i32.load(batch, BATCH.shareCount))];
   const claimed = f.let(i32.const(NONE_LEFT));
   f.for(0, count, 1, (step, skip, found) => {
     const place = i32.mul(i32.remU(i32.add(thread, step), count), SHARE.BYTES);
@@ -72,19 +58,19 @@ function claim(f: FunctionBuilder, batch: I32, scratch: I32, next: number, end: 
   return claimed;
 }
 
-/** The queue grants a turn for each job and each band, and drops the rest once a turn says that no band is left. */
+/** The queue runs it once for each geometry job and each band, or until a run says that no band is left. */
 export function batchKernel(kernels: Kernels): Kernel {
   return kernels.shared('batch', (module) => {
     const geometryJob = defineGeometryJob(module);
     const drawBand = defineBand(kernels, module);
-    return module.function('batch', ['i32', 'i32', 'i32'], ['i32'], (f, batch, turn, scratch) => {
-      f.if(i32.ltU(turn, i32.load(batch, BATCH.jobCount)), () => {
+    return module.function('batch', signature(['i32', 'i32', 'i32'], ['i32']), (f, batch, run, scratch) => {
+      f.if(i32.ltU(run, i32.load(batch, BATCH.jobCount)), () => {
         const job = claim(f, batch, scratch, SHARE.job, SHARE.jobEnd);
         f.call(geometryJob, batch, i32.add(i32.load(batch, BATCH.jobs), i32.mul(job, JOB.BYTES)), scratch);
         f.return(i32.const(0));
       });
       f.do(i32.store(scratch, RASTER.work, 0));
-      f.while(i32.ltU(i32.load(scratch, RASTER.work), WORK_OF_A_TURN), () => {
+      f.while(i32.ltU(i32.load(scratch, RASTER.work), WORK_OF_A_BAND_JOB), () => {
         const band = claim(f, batch, scratch, SHARE.band, SHARE.bandEnd);
         f.if(i32.eq(band, NONE_LEFT), () => f.return(i32.const(1)));
         f.call(drawBand, batch, band, scratch);

@@ -4,8 +4,8 @@ import type { Kernel, Stream } from '../runtime';
 import type { OpenBatch } from '../runtime/queue';
 import type { SoftwareTexture } from '../texture';
 import { batchKernel } from './batch-kernel';
-import { BATCH, DRAW, JOB, SHARE, SURFACE } from './records';
-import { JOB_PRIMITIVES, MOST_BANDS } from './scratch';
+import { BATCH, DRAW, JOB, SHARE, SURFACE } from '../layout/records';
+import { JOB_PRIMITIVES, MOST_BANDS } from '../layout/scratch';
 
 /**
  * Holds one batch's vertices and primitives. A batch ends when its worst case would not fit, so what it really touches

@@ -1,11 +1,11 @@
 import type { Clear, RenderTarget } from '../../state';
 import { arenaBytesFor, clearGeometryKernel } from '../geometry/geometry-kernel';
-import { type ClearedSurface, clearKernel } from '../output/clear-kernel';
+import { type ClearedSurface, clearKernel } from '../raster/clear-kernel';
 import type { Stream } from '../runtime';
 import type { Batch } from './batch';
 import { formatOf, isSameImage } from './fragment-plan';
 import { keyText } from './pipeline';
-import { CLEAR, DRAW, Flags } from './records';
+import { CLEAR, DRAW, Flags } from '../layout/records';
 import { writeBounds } from './state-record';
 
 function surfacesToClear(target: RenderTarget, clear: Clear): ClearedSurface[] {

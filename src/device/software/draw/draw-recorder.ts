@@ -2,7 +2,7 @@
 import type { DrawCall, DrawState, RenderTarget, Resources, VertexInput } from '../../state';
 import type { SoftwareFeedback } from '../feedback';
 import { arenaBytesFor } from '../geometry/geometry-kernel';
-import type { SoftwareBuffer } from '../memory/buffer';
+import type { SoftwareBuffer } from '../buffer/buffer';
 import type { Statistics } from '../query';
 import type { Stream } from '../runtime';
 import type { SoftwareProgram } from '../shader';
@@ -11,10 +11,10 @@ import type { Batch } from './batch';
 import { type Piece, Pieces } from './pieces';
 import type { Pipeline } from './pipeline';
 import { PipelineCache } from './pipeline-cache';
-import { DRAW } from './records';
-import { JOB_PRIMITIVES } from './scratch';
+import { DRAW } from '../layout/records';
+import { JOB_PRIMITIVES } from '../layout/scratch';
 import { StateRecord } from './state-record';
-import { cornersOf } from './topology';
+import { cornersOf } from '../geometry/topology';
 
 function bindsAnyOf(bindings: Resources['textures' | 'images'], { colours, depth, stencil }: RenderTarget): boolean {
   for (const bound of bindings) {

@@ -8,7 +8,7 @@ import type { DrawState, StencilFace, Surface } from '../../state';
 import { colourMasks } from '../output/channel-masks';
 import type { ColourKey } from '../output/colour-writer';
 import { type DepthStencilKey, NO_TESTS, type StencilRule, writesStencil } from '../output/depth-stencil';
-import { Flags } from './records';
+import { Flags } from '../layout/records';
 
 /** A shader with fewer nodes costs about as much to run as to skip. */
 const COSTLY_NODES = 24;

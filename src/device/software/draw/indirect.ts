@@ -1,5 +1,5 @@
 import type { DrawCall, DrawState, IndirectDraws } from '../../state';
-import type { SoftwareBuffer } from '../memory/buffer';
+import type { SoftwareBuffer } from '../buffer/buffer';
 import type { Stream } from '../runtime';
 import type { DrawRecorder } from './draw-recorder';
 

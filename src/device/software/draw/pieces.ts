@@ -1,9 +1,9 @@
 /** Cuts one instance of a draw into pieces that threads can take independently. */
 import * as GL from '../../../constants.generated';
-import { i16x8, i32, i32x4, i8x16, v128 } from '../../../wasm';
+import { i16x8, i32, i32x4, i8x16, signature, v128 } from '../../../kernel';
 import type { Kernel, Kernels } from '../runtime';
-import { JOB_PRIMITIVES } from './scratch';
-import { cornersOf, isList, primitivesIn } from './topology';
+import { JOB_PRIMITIVES } from '../layout/scratch';
+import { cornersOf, isList, primitivesIn } from '../geometry/topology';
 
 export interface Piece {
   /** Positions in the draw's index list. A loop's closing line is at the position just past its run. */
@@ -18,7 +18,7 @@ export interface Piece {
 function indexFinder(kernels: Kernels, indexBytes: number): Kernel {
   const lanes = indexBytes === 4 ? i32x4 : indexBytes === 2 ? i16x8 : i8x16;
   return kernels.shared(`find index ${indexBytes}`, (module) =>
-    module.function('findIndex', ['i32', 'i32', 'i32', 'i32'], ['i32'], (f, indices, from, count, value) => {
+    module.function('findIndex', signature(['i32', 'i32', 'i32', 'i32'], ['i32']), (f, indices, from, count, value) => {
       const wanted = f.let(lanes.splat(value));
       f.for(from, count, 16 / indexBytes, (position) => {
         const found = f.let(

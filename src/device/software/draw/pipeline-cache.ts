@@ -1,6 +1,7 @@
 /** Finds the pipeline for a draw: by identity when nothing has changed, and otherwise by a short signature. */
 import type { DeviceProgram } from '../../resources';
 import type {
+  ColourState,
   DepthStencilState,
   DrawState,
   OutputState,
@@ -13,50 +14,85 @@ import type { Kernels } from '../runtime';
 import type { AttributeTable } from './attribute-table';
 import { formatOf, isSameImage } from './fragment-plan';
 import { Pipeline } from './pipeline';
-import type { CornerCount } from './topology';
+import type { CornerCount } from '../geometry/topology';
 
-// A signature holds every field that generated code depends on, and none of the numbers that it loads.
+/**
+ * What generated code depends on in each field of a state: all of it, none since kernels load it as a number, or a
+ * part. A field that is left out is a type error.
+ */
+type Dependence<State> = { readonly [Field in keyof State]: 'code' | 'loaded' | ((state: State) => unknown) };
 
-function rasterSignature(raster: RasterState): string {
-  const switches = [
-    raster.discard,
-    raster.offsetFill,
-    raster.offsetLine,
-    raster.offsetPoint,
-    raster.programPointSize,
-    raster.pointOriginUpper,
-    raster.provokingFirst,
-    raster.depthClamp,
-    raster.multisample,
-    raster.sampleShading,
-    raster.alphaToCoverage,
-    raster.alphaToOne,
-  ].reduce((bits, on) => 2 * bits + Number(on), 0);
-  return `${switches} ${raster.frontMode} ${raster.backMode} ${raster.clipDistances} ${raster.sampleMask}`;
+function signatureBy<State>(dependence: Dependence<State>): (state: State) => string {
+  const fields = (Object.keys(dependence) as (keyof State)[]).filter((field) => dependence[field] !== 'loaded');
+  return (state) =>
+    fields
+      .map((field) => {
+        const part = dependence[field];
+        return typeof part === 'function' ? part(state) : state[field];
+      })
+      .join(' ');
 }
 
-function depthStencilSignature({
-  depthTest,
-  depthWrite,
-  depthFunc,
-  stencilTest,
-  front,
-  back,
-}: DepthStencilState): string {
-  const face = ({ func, fail, depthFail, pass, writeMask }: StencilFace): string =>
-    `${func} ${fail} ${depthFail} ${pass} ${writeMask > 0}`;
-  return `${depthTest ? `${depthFunc} ${depthWrite}` : ''} ${stencilTest ? face(front) + face(back) : ''}`;
+const rasterSignature = signatureBy<RasterState>({
+  discard: 'code',
+  cull: 'loaded',
+  frontFace: 'loaded',
+  frontMode: 'code',
+  backMode: 'code',
+  offsetFill: 'code',
+  offsetLine: 'code',
+  offsetPoint: 'code',
+  offsetFactor: 'loaded',
+  offsetUnits: 'loaded',
+  offsetClamp: 'loaded',
+  lineWidth: 'loaded',
+  pointSize: 'loaded',
+  programPointSize: 'code',
+  pointOriginUpper: 'code',
+  pointsNeedCentreInView: 'loaded',
+  provokingFirst: 'code',
+  clipDistances: 'code',
+  depthClamp: 'code',
+  clipOriginUpper: 'loaded',
+  clipDepthZeroToOne: 'loaded',
+  multisample: 'code',
+  sampleShading: 'code',
+  alphaToCoverage: 'code',
+  alphaToOne: 'code',
+  sampleMask: 'code',
+});
+
+const faceSignature = signatureBy<StencilFace>({
+  func: 'code',
+  reference: 'loaded',
+  readMask: 'loaded',
+  writeMask: ({ writeMask }) => writeMask > 0,
+  fail: 'code',
+  depthFail: 'code',
+  pass: 'code',
+});
+
+const depthStencilSignature = signatureBy<DepthStencilState>({
+  depthTest: 'code',
+  depthWrite: ({ depthTest, depthWrite }) => depthTest && depthWrite,
+  depthFunc: ({ depthTest, depthFunc }) => depthTest && depthFunc,
+  stencilTest: 'code',
+  front: ({ stencilTest, front }) => stencilTest && faceSignature(front),
+  back: ({ stencilTest, back }) => stencilTest && faceSignature(back),
+});
+
+/** Every field of a colour's state is code. */
+function colourSignature(colour: ColourState, index: number, all: readonly ColourState[]): unknown {
+  if (colour === all[index - 1]) return '';
+  return colour.blend ? JSON.stringify(colour) : colour.writeMask;
 }
 
-function outputSignature({ colours, srgb, logicOp }: OutputState): string {
-  const each = colours.map((colour, index) => {
-    if (colour === colours[index - 1]) return '';
-    if (!colour.blend) return colour.writeMask;
-    const { equationRgb, equationAlpha, sourceRgb, sourceAlpha, destinationRgb, destinationAlpha } = colour;
-    return `${colour.writeMask} ${equationRgb} ${equationAlpha} ${sourceRgb} ${sourceAlpha} ${destinationRgb} ${destinationAlpha}`;
-  });
-  return `${srgb} ${logicOp} ${each.join()}`;
-}
+const outputSignature = signatureBy<OutputState>({
+  colours: ({ colours }) => colours.map(colourSignature).join(),
+  blendColour: 'loaded',
+  srgb: 'code',
+  logicOp: 'code',
+});
 
 function targetSignature({ colours, depth, stencil, samples, width, height }: RenderTarget): string {
   const format = (surface: Surface | null): number => (surface ? formatOf(surface).id : -1);

@@ -4,17 +4,17 @@ import type { Channel } from '../../../formats';
 import { shaderTraits } from '../../../glsl/ir/traits';
 import type { DrawState, RasterState } from '../../state';
 import { geometryKernel } from '../geometry/geometry-kernel';
-import { buildVertexKernel, type VertexKey } from '../geometry/vertex-kernel';
+import { buildVertexKernel, vertexCrossing, type VertexKey } from '../geometry/vertex-kernel';
 import { type VertexLayout, vertexLayout } from '../geometry/vertex-layout';
 import { type ExpansionKey, expansionKernel, type FaceKey } from '../raster/expansion';
 import { type RasterKey, rasterKernel } from '../raster/raster-kernel';
-import { buildShadeKernel, type ShadeKey } from '../raster/shade-kernel';
+import { buildShadeKernel, shadeCrossing, type ShadeKey } from '../raster/shade-kernel';
 import { type TestKey, testKernel } from '../raster/test-kernel';
 import type { Kernels } from '../runtime';
 import type { SoftwareProgram } from '../shader';
 import type { AttributeTable } from './attribute-table';
 import { formatOf, isMultisampled, planFragments } from './fragment-plan';
-import type { CornerCount } from './topology';
+import type { CornerCount } from '../geometry/topology';
 
 export interface PipelineRequest {
   readonly state: DrawState;
@@ -88,8 +88,10 @@ export class Pipeline {
       clipDistances: raster.clipDistances,
     };
     this.layout = vertexLayout(code, this.sizesPoints, raster.clipDistances);
-    this.vertexKernel = program.variant(keyText('vertex', key), (module) =>
-      buildVertexKernel(module, program, key),
+    this.vertexKernel = program.variant(
+      keyText('vertex', key),
+      (module) => buildVertexKernel(module, program, key),
+      () => vertexCrossing(program),
     ).slot;
     if (this.rasterises) this.compileFragmentKernels(request);
   }
@@ -155,8 +157,10 @@ export class Pipeline {
       perSample: multisample && (program.code.perSample || raster.sampleShading),
       pointOriginUpper: points && raster.pointOriginUpper,
     };
-    this.shadeKernel = program.variant(keyText('shade', shadeKey), (module) =>
-      buildShadeKernel(module, program, shadeKey),
+    this.shadeKernel = program.variant(
+      keyText('shade', shadeKey),
+      (module) => buildShadeKernel(module, program, shadeKey),
+      () => shadeCrossing(program),
     ).slot;
   }
 }

@@ -15,7 +15,7 @@ import type { Heap } from '../memory/heap';
 import type { Stream } from '../runtime';
 import { isMultisampled } from './fragment-plan';
 import type { Pipeline } from './pipeline';
-import { GUARD_BAND, LARGEST_SAMPLE_OFFSET, POINT_GUARD_BAND, STATE, STENCIL_FACE, SUBPIXELS } from './records';
+import { GUARD_BAND, LARGEST_SAMPLE_OFFSET, POINT_GUARD_BAND, STATE, STENCIL_FACE, SUBPIXELS } from '../layout/records';
 
 const NEAR_AND_FAR_PLANES = 0b11;
 

@@ -1,8 +1,8 @@
 /** Turns positions in a draw's index list into a list of vertex indices, one for each corner of each primitive. */
 import * as GL from '../../../constants.generated';
-import { type FunctionBuilder, i32, type I32, i32x4, type Local, type V128, v128 } from '../../../wasm';
-import { DRAW } from '../draw/records';
-import { cornersOf, isList } from '../draw/topology';
+import { type FunctionBuilder, i32, type I32, i32x4, type Local, v128, type V128 } from '../../../kernel';
+import { DRAW } from '../layout/records';
+import { cornersOf, isList } from './topology';
 
 export interface AssemblyKey {
   readonly mode: number;

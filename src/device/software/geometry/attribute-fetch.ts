@@ -1,6 +1,6 @@
 import type { VertexFormat } from '../../../formats';
-import { type FunctionBuilder, i32, type I32, i32x4, laneAddresses, LANES, type V128, v128 } from '../../../wasm';
-import { ATTRIBUTE } from '../draw/records';
+import { type FunctionBuilder, i32, type I32, i32x4, laneAddresses, LANES, v128, type V128 } from '../../../kernel';
+import { ATTRIBUTE } from '../layout/records';
 import { decodeColour, gatherElements } from '../texel';
 
 export interface AttributeKey {
@@ -20,9 +20,7 @@ function elementIndex(f: FunctionBuilder, { rate }: AttributeKey, entry: I32, nu
   let steps = numbers.instanceId;
   if (rate === 'several-instances') {
     const divisor = f.let(i32.load(entry, ATTRIBUTE.divisor));
-    for (const lane of LANES) {
-      steps = i32x4.replaceLane(steps, lane, i32.divU(i32x4.extractLane(numbers.instanceId, lane), divisor));
-    }
+    steps = i32x4.of(LANES.map((lane) => i32.divU(i32x4.extractLane(numbers.instanceId, lane), divisor)));
   }
   return f.let(i32x4.add(steps, numbers.baseInstance));
 }

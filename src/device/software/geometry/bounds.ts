@@ -1,5 +1,5 @@
-import { type FunctionBuilder, type I32, i32x4, type Operand, type V128, v128 } from '../../../wasm';
-import { STATE, SUBPIXEL_BITS, SUBPIXELS } from '../draw/records';
+import { type FunctionBuilder, type I32, i32x4, type Operand, v128, type V128 } from '../../../kernel';
+import { STATE, SUBPIXEL_BITS, SUBPIXELS } from '../layout/records';
 
 /** Inclusive, for four primitives. */
 export interface Bounds {

@@ -1,8 +1,8 @@
 /** Writes transform feedback. While it is active each corner has a vertex of its own, in the order of capture. */
 import type { FeedbackLayout } from '../../../glsl/program-code';
-import { type FunctionBuilder, i32, type I32, LANES, type V128 } from '../../../wasm';
-import { CAPTURE } from '../draw/records';
-import { GEOMETRY } from '../draw/scratch';
+import { BLOCK_LANES, type FunctionBuilder, i32, type I32, inAllBlocks, LANES, type V128 } from '../../../kernel';
+import { CAPTURE } from '../layout/records';
+import { GEOMETRY } from '../layout/scratch';
 import { elementStores } from '../texel';
 
 interface WordRun {
@@ -26,7 +26,7 @@ function neighbouringWords(layout: FeedbackLayout, wordOf: (capture: number) => 
 export interface CaptureSite {
   readonly capture: I32;
   readonly scratch: I32;
-  /** The number of the vertex in lane 0, and of the first vertex not to capture. */
+  /** The number of the vertex in each block's lane 0, and of the first vertex not to capture. */
   readonly vertex: I32;
   readonly limit: I32;
 }
@@ -42,7 +42,7 @@ export function captureVertices(
     const first = f.let(i32.add(i32.load(capture, CAPTURE.addresses + 4 * buffer), i32.mul(vertex, stride)));
     const stores = elementStores(f, 4 * words.length, words);
     f.if(
-      i32.leU(i32.add(vertex, 4), limit),
+      inAllBlocks(i32.leU(i32.add(vertex, BLOCK_LANES), limit)),
       () => f.do(...LANES.flatMap((lane) => stores[lane](first, lane * stride + offset))),
       () => {
         for (const lane of LANES) {

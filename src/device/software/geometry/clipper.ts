@@ -1,21 +1,8 @@
 /** Clips one line or triangle. Culling calls it to learn which bands the primitive touches, and each band calls it again. */
-import {
-  broadcast,
-  type Callee,
-  type DefinedFunction,
-  f32,
-  type F32,
-  f32x4,
-  type FunctionBuilder,
-  i32,
-  type I32,
-  i32x4,
-  LANES,
-  type ModuleBuilder,
-  v128,
-} from '../../../wasm';
-import { CLIPPING_PLANES, FRUSTUM_PLANES, OUTSIDE, STATE, UNCLIPPED, VERTEX } from '../draw/records';
-import { CLIP_VERTICES, GEOMETRY } from '../draw/scratch';
+import { broadcast, f32, f32x4, i32, i32x4, LANES, signature, tableEntry, v128 } from '../../../kernel';
+import type { Callee, DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { CLIPPING_PLANES, FRUSTUM_PLANES, OUTSIDE, STATE, UNCLIPPED, VERTEX } from '../layout/records';
+import { CLIP_VERTICES, CLIPPING } from '../layout/scratch';
 import type { Kernels } from '../runtime';
 import { PLANE_AXES, project } from './projection';
 
@@ -24,7 +11,7 @@ const PACKED_AXES = PLANE_AXES.reduce<number>((packed, axis, plane) => packed | 
 
 /** `mix(state, out, a, b, t)` interpolates every word of two vertices as a float. */
 export function defineMix(module: ModuleBuilder): DefinedFunction {
-  return module.function('mix', ['i32', 'i32', 'i32', 'i32', 'f32'], [], (f, state, out, a, b, t) => {
+  return module.function('mix', signature(['i32', 'i32', 'i32', 'i32', 'f32']), (f, state, out, a, b, t) => {
     f.for(0, i32.load(state, STATE.vertexBytes), 16, (offset) => {
       const from = f.let(v128.load(i32.add(a, offset)));
       const step = f32x4.mul(f32x4.sub(v128.load(i32.add(b, offset)), from), f32x4.splat(t));
@@ -64,16 +51,16 @@ function distanceToPlane(f: FunctionBuilder, state: I32, plane: I32, vertex: I32
   return distance;
 }
 
-const PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32'] as const;
+export const CLIP_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32'], ['i32']);
 
 function buildClipper(module: ModuleBuilder): DefinedFunction {
   const mix = defineMix(module);
-  return module.function('clip', PARAMETERS, ['i32'], (f, state, unclipped, corners, free, scratch) => {
+  return module.function('clip', CLIP_SIGNATURE, (f, state, unclipped, corners, free, scratch) => {
     const drop = (condition: I32): void => f.if(condition, () => f.return(i32.const(0)));
     const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
     const freeEnd = f.let(i32.add(free, i32.mul(vertexBytes, CLIP_VERTICES)));
-    const polygon = f.let(i32.add(scratch, GEOMETRY.polygon));
-    const spare = f.let(i32.add(scratch, GEOMETRY.sparePolygon));
+    const polygon = f.let(i32.add(scratch, CLIPPING.polygon));
+    const spare = f.let(i32.add(scratch, CLIPPING.sparePolygon));
     const listBytes = f.let(i32.shl(corners, 2));
     const planes = f.local('i32');
 
@@ -140,6 +127,6 @@ function buildClipper(module: ModuleBuilder): DefinedFunction {
  * `clip(state, unclipped, corners, free, scratch)` makes up to CLIP_VERTICES vertices at `free`, lists those of the
  * clipped primitive in the scratch's `polygon`, and gives their number.
  */
-export function clipper(kernels: Kernels, module: ModuleBuilder): Callee {
-  return module.tableEntry(i32.const(kernels.shared('clip', buildClipper).slot), PARAMETERS, ['i32']);
+export function clipper(kernels: Kernels): Callee<typeof CLIP_SIGNATURE> {
+  return tableEntry(i32.const(kernels.shared('clip', buildClipper).slot), CLIP_SIGNATURE);
 }

@@ -1,24 +1,24 @@
 /** Drops, four at a time, the primitives that can touch no pixel, and lists the others with the bands that they touch. */
+import { atomic, f32x4, i32, i32x4, LANES, roundToInt, v128 } from '../../../kernel';
+import type { Callee, FunctionBuilder, I32, Local, V128 } from '../../../kernel';
 import {
-  atomic,
-  type Callee,
-  f32x4,
-  type FunctionBuilder,
-  gather,
-  i32,
-  type I32,
-  i32x4,
-  LANES,
-  type Local,
-  roundToInt,
-  type V128,
-  v128,
-} from '../../../wasm';
-import { BATCH, DRAW, JOB, OUTSIDE, PRIMITIVE, SHARE, STATE, SUBPIXELS, Tag, UNCLIPPED, VERTEX } from '../draw/records';
-import { GEOMETRY } from '../draw/scratch';
-import type { CornerCount } from '../draw/topology';
+  BATCH,
+  DRAW,
+  JOB,
+  OUTSIDE,
+  PRIMITIVE,
+  SHARE,
+  STATE,
+  SUBPIXELS,
+  Tag,
+  UNCLIPPED,
+  VERTEX,
+} from '../layout/records';
+import { CLIPPING, GEOMETRY } from '../layout/scratch';
+import type { CornerCount } from './topology';
 import { gatherElements } from '../texel';
 import { type Bounds, boundsOf, drawBounds, isEmpty, pixelsWithin } from './bounds';
+import type { CLIP_SIGNATURE } from './clipper';
 
 export interface CullingKey {
   readonly corners: CornerCount;
@@ -36,11 +36,8 @@ export interface CullingSite {
   readonly vertices: I32;
   readonly perInstance: I32;
   readonly primitives: I32;
-  readonly clip: Callee | null;
+  readonly clip: Callee<typeof CLIP_SIGNATURE> | null;
 }
-
-const BANDS = GEOMETRY.lanes;
-const TAGS = GEOMETRY.lanes + 16;
 
 export function packBands(pixels: Bounds, bandShift: I32): V128 {
   const highest = v128.xor(i32x4.shrU(pixels.maxY, bandShift), 255);
@@ -67,7 +64,7 @@ function recordUnclipped(f: FunctionBuilder, corners: number, site: CullingSite,
     const vertex = f.let(i32.load(i32.add(cornerList, offset)));
     const place = f.let(i32.divU(i32.sub(vertex, site.vertices), i32.load(site.state, STATE.vertexBytes)));
     const lane = f.let(i32.add(site.scratch, i32.add(i32.shl(i32.and(place, ~3), 4), i32.shl(i32.and(place, 3), 2))));
-    const position = gather(
+    const position = v128.gather32(
       LANES.map((axis) => i32.add(lane, 16 * axis)),
       GEOMETRY.clipPositions,
     );
@@ -95,11 +92,11 @@ function clipLanes(
     const cornerList = f.let(i32.add(i32.add(group, GEOMETRY.cornerAddresses), i32.mul(lane, 4 * corners)));
     const unclipped = recordUnclipped(f, corners, site, cornerList);
     const free = i32.add(scratch, GEOMETRY.clipVertices);
-    const [count] = f.call<[Local<'i32'>]>(site.clip!, state, unclipped, i32.const(corners), free, scratch);
+    const [count] = f.call(site.clip!, state, unclipped, i32.const(corners), free, scratch);
 
     const [low, high] = [f.let(i32x4.const(OUTSIDE)), f.let(i32x4.const(-OUTSIDE))];
     f.for(0, i32.shl(count, 2), 4, (offset) => {
-      const point = f.let(v128.load64Splat(i32.load(i32.add(scratch, offset), GEOMETRY.polygon)));
+      const point = f.let(v128.load64Splat(i32.load(i32.add(scratch, offset), CLIPPING.polygon)));
       f.set(low, i32x4.minS(low, point));
       f.set(high, i32x4.maxS(high, point));
     });
@@ -109,8 +106,8 @@ function clipLanes(
     f.if(i32.eqz(i32x4.extractLane(isEmpty(pixels), 0)), () => {
       const slot = f.let(i32.add(scratch, i32.shl(lane, 2)));
       f.do(
-        v128.store32Lane(slot, BANDS, packBands(pixels, i32.load(site.batch, BATCH.bandShift)), 0),
-        i32.store(slot, TAGS, i32.or(site.draw, Tag.EXPAND | Tag.CLIP)),
+        v128.store32Lane(slot, GEOMETRY.bands, packBands(pixels, i32.load(site.batch, BATCH.bandShift)), 0),
+        i32.store(slot, GEOMETRY.tags, i32.or(site.draw, Tag.EXPAND | Tag.CLIP)),
         i32.store(cornerList, 0, unclipped),
       );
       f.set(kept, i32.or(kept, i32.shl(1, lane)));
@@ -141,7 +138,10 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
     let margin: V128 = v128.load32Splat(state, STATE.margin);
     if (corners === 1) {
       const sizeOffset = f.let(i32.load(state, STATE.pointSizeOffset));
-      margin = i32x4.add(margin, halfPointSize(gather(addresses[0].map((vertex) => i32.add(vertex, sizeOffset)))));
+      margin = i32x4.add(
+        margin,
+        halfPointSize(v128.gather32(addresses[0].map((vertex) => i32.add(vertex, sizeOffset)))),
+      );
     }
     const pixels = pixelsWithin(f, box, f.let(margin), drawBounds(state));
     const outside = f.let(i32x4.gtS(box.maxX, OUTSIDE - 1));
@@ -150,7 +150,10 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
 
     const present = f.let(i32.sub(i32.shl(1, i32.minU(i32.sub(primitives, first), 4)), 1));
     const kept = f.let(i32.and(i32x4.bitmask(visible), present));
-    f.do(v128.store(scratch, BANDS, packBands(pixels, bandShift)), v128.store(scratch, TAGS, i32x4.splat(tag)));
+    f.do(
+      v128.store(scratch, GEOMETRY.bands, packBands(pixels, bandShift)),
+      v128.store(scratch, GEOMETRY.tags, i32x4.splat(tag)),
+    );
     if (corners > 1) {
       f.if(v128.anyTrue(outside), () => {
         const sharedPlanes = xs.reduce((a, b) => v128.and(a, b), i32x4.const(OUTSIDE - 1));
@@ -171,8 +174,8 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
       for (const lane of LANES) {
         f.do(
           v128.store(output, PRIMITIVE.corners, v128.load(group, cornerOffset(lane, 0))),
-          i32.store(output, PRIMITIVE.tag, i32.load(scratch, TAGS + 4 * lane)),
-          i32.store16(bands, 0, i32.load(scratch, BANDS + 4 * lane)),
+          i32.store(output, PRIMITIVE.tag, i32.load(scratch, GEOMETRY.tags + 4 * lane)),
+          i32.store16(bands, 0, i32.load(scratch, GEOMETRY.bands + 4 * lane)),
         );
         if (key.primitiveIds) {
           const id = i32.add(i32.load(draw, DRAW.firstPrimitive), i32.remU(i32.add(first, lane), site.perInstance));

@@ -1,8 +1,8 @@
 /** Takes one piece of a draw from its indices to a list of primitives. All programs share these kernels. */
-import { atomic, i32, type I32, type ModuleBuilder, type FunctionBuilder, v128 } from '../../../wasm';
-import { BATCH, DRAW, JOB, PRIMITIVE, SHARE, STATE, UNCLIPPED } from '../draw/records';
-import { GEOMETRY } from '../draw/scratch';
-import { cornersOf } from '../draw/topology';
+import { atomic, type FunctionBuilder, i32, type I32, signature, tableEntry, v128 } from '../../../kernel';
+import { BATCH, DRAW, JOB, PRIMITIVE, SHARE, STATE, UNCLIPPED } from '../layout/records';
+import { GEOMETRY } from '../layout/scratch';
+import { cornersOf } from './topology';
 import type { Kernel, Kernels } from '../runtime';
 import { assemble, type AssemblyKey } from './assembly';
 import { drawBounds } from './bounds';
@@ -11,9 +11,9 @@ import { cullPrimitives, packBands } from './culling';
 import { addressCorners, repeatForInstances, shareVertices } from './vertex-sharing';
 
 /** draw, job, batch, scratch */
-export const GEOMETRY_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+export const GEOMETRY_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
 /** draw, vertex count, where the vertices go, scratch */
-export const VERTEX_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+export const VERTEX_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
 
 export interface GeometryKey extends AssemblyKey {
   readonly rasterises: boolean;
@@ -36,13 +36,7 @@ export function takeFromArena(f: FunctionBuilder, job: I32, bytes: I32): I32 {
   return f.let(atomic.add(i32.load(job, JOB.share), SHARE.arena, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
 }
 
-function shadeAndCull(
-  kernels: Kernels,
-  module: ModuleBuilder,
-  f: FunctionBuilder,
-  key: GeometryKey,
-  operands: I32[],
-): void {
+function shadeAndCull(kernels: Kernels, f: FunctionBuilder, key: GeometryKey, operands: I32[]): void {
   const [draw, job, batch, scratch] = operands;
   const corners = cornersOf(key.mode);
   const shares = corners > 1 && !key.captures;
@@ -62,29 +56,27 @@ function shadeAndCull(
   const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
   const paddedBytes = i32.mul(i32.and(i32.add(vertexCount, 3), -4), vertexBytes);
   const vertices = key.rasterises ? takeFromArena(f, job, paddedBytes) : i32.const(0);
-  const vertexKernel = module.tableEntry(i32.load(state, STATE.vertexKernel), VERTEX_PARAMETERS, []);
+  const vertexKernel = tableEntry(i32.load(state, STATE.vertexKernel), VERTEX_SIGNATURE);
   f.call(vertexKernel, draw, vertexCount, vertices, scratch);
   if (!key.rasterises) return;
 
   addressCorners(f, scratch, { corners: cornerCount, instances, vertices, vertexBytes, shared });
   const perInstance = f.let(i32.divU(cornerCount, corners));
   const primitives = f.let(i32.mul(perInstance, instances));
-  const clip = corners > 1 ? clipper(kernels, module) : null;
+  const clip = corners > 1 ? clipper(kernels) : null;
   cullPrimitives(f, { ...key, corners }, { batch, job, draw, state, scratch, vertices, perInstance, primitives, clip });
 }
 
 export function geometryKernel(kernels: Kernels, key: GeometryKey): Kernel {
   return kernels.shared(`geometry ${JSON.stringify(key)}`, (module) =>
-    module.function('geometry', GEOMETRY_PARAMETERS, [], (f, ...operands) =>
-      shadeAndCull(kernels, module, f, key, operands),
-    ),
+    module.function('geometry', GEOMETRY_SIGNATURE, (f, ...operands) => shadeAndCull(kernels, f, key, operands)),
   );
 }
 
 /** A clear goes through the bands as one primitive that covers its bounds, which keeps it in order with draws. */
 export function clearGeometryKernel(kernels: Kernels): Kernel {
   return kernels.shared('clear geometry', (module) =>
-    module.function('clearGeometry', GEOMETRY_PARAMETERS, [], (f, draw, job, batch) => {
+    module.function('clearGeometry', GEOMETRY_SIGNATURE, (f, draw, job, batch) => {
       const count = f.let(i32.load(job, JOB.count));
       const bands = packBands(drawBounds(i32.load(draw, DRAW.state)), i32.load(batch, BATCH.bandShift));
       const primitive = f.let(i32.add(i32.load(job, JOB.primitives), i32.mul(count, PRIMITIVE.BYTES)));

@@ -1,5 +1,5 @@
-import { clampFloat, f32x4, type FunctionBuilder, type I32, i32x4, roundToInt, type V128, v128 } from '../../../wasm';
-import { GUARD_BAND, POINT_GUARD_BAND, STATE, SUBPIXELS } from '../draw/records';
+import { clampFloat, f32x4, type FunctionBuilder, type I32, i32x4, roundToInt, v128, type V128 } from '../../../kernel';
+import { GUARD_BAND, POINT_GUARD_BAND, STATE, SUBPIXELS } from '../layout/records';
 
 /** From clip coordinates to the four words of a vertex's header. */
 export function project(f: FunctionBuilder, state: I32, [x, y, z, w]: readonly V128[], points = false): V128[] {

@@ -1,20 +1,19 @@
-/** Runs a program's vertex shader over the scratch's list of vertices, four at a time. */
+/** Runs a program's vertex shader over the scratch's list of vertices. */
 import type { SystemInput } from '../../../glsl/ir/ir';
 import { LIMITS } from '../../../limits';
 import {
+  BLOCK_LANES,
+  blockSteps,
   clampFloat,
-  type DefinedFunction,
   f32x4,
-  type FunctionBuilder,
   i32,
-  type I32,
   i32x4,
   LANES,
-  type ModuleBuilder,
+  TARGETS,
   transpose,
-  type V128,
   v128,
-} from '../../../wasm';
+} from '../../../kernel';
+import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
 import {
   ATTRIBUTE,
   CAPTURE,
@@ -24,13 +23,23 @@ import {
   OUTSIDE,
   STATE,
   UNUSABLE_W_BIT,
-} from '../draw/records';
-import { GEOMETRY } from '../draw/scratch';
-import { planOf, ShaderEmitter, type ShaderResult, type SoftwareProgram } from '../shader';
+} from '../layout/records';
+import { GEOMETRY } from '../layout/scratch';
+import type { Crossing } from '../runtime';
+import {
+  countsFuelByLane,
+  fullTank,
+  leastBlocksToCross,
+  mostBlocks,
+  planVertices,
+  ShaderEmitter,
+  type ShaderResult,
+  type SoftwareProgram,
+} from '../shader';
 import { countingFrom } from './assembly';
 import { type AttributeKey, fetchAttribute, type VertexNumbers } from './attribute-fetch';
 import { captureVertices } from './capture';
-import { VERTEX_PARAMETERS } from './geometry-kernel';
+import { VERTEX_SIGNATURE } from './geometry-kernel';
 import { PLANE_AXES, project } from './projection';
 import { vertexLayout } from './vertex-layout';
 
@@ -79,7 +88,7 @@ function vertexHeader(f: FunctionBuilder, key: VertexKey, state: I32, position: 
   f.if(i32.eqz(i32x4.allTrue(tests.map(([, inside]) => inside).reduce((a, b) => v128.and(a, b)))), () => {
     const bits = tests.map(([bit, inside]) => v128.andnot(1 << bit, inside)).reduce((a, b) => v128.or(a, b));
     const outcode = f.let(v128.and(bits, v128.load32Splat(state, STATE.planeMask)));
-    f.set(x, v128.bitselect(x, v128.or(outcode, OUTSIDE), i32x4.eq(outcode, 0)));
+    f.set(x, v128.choose(x, v128.or(outcode, OUTSIDE), i32x4.eq(outcode, 0)));
   });
   return [x, ...rest];
 }
@@ -113,10 +122,20 @@ function systemValue(name: SystemInput, component: number, draw: I32, state: I32
   }
 }
 
+/** What fetching, projecting and storing a block of vertices takes, roughly. */
+const INSTRUCTIONS_AROUND = 100;
+
+export function vertexCrossing({ code }: SoftwareProgram): Crossing | null {
+  const plans = [planVertices(code)];
+  if (mostBlocks(plans) < TARGETS.avx512.blocks) return null;
+  return (_draw, count) => i32.geU(count, BLOCK_LANES * leastBlocksToCross(plans, INSTRUCTIONS_AROUND));
+}
+
 export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgram, key: VertexKey): DefinedFunction {
   const { code } = program;
+  const plan = planVertices(code);
   const { bytes } = vertexLayout(code, key.pointSize !== 'none', key.clipDistances);
-  return module.function('vertex', VERTEX_PARAMETERS, [], (f, draw, count, out, scratch) => {
+  return module.function('vertex', VERTEX_SIGNATURE, (f, draw, count, out, scratch) => {
     const [state, uniforms, resources, table, capture] = [
       DRAW.state,
       DRAW.uniforms,
@@ -127,16 +146,15 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
     const instanceMask = f.let(i32.select(i32.gtU(i32.load(draw, DRAW.instances), 1), -1, 0));
     const captureLimit = key.captures ? f.let(i32.minU(f.let(i32.load(capture, CAPTURE.vertices)), count)) : null;
     const numbers = {
-      vertexId: f.local('v128'),
-      instanceId: f.local('v128'),
+      vertexId: f.local('v128', f.target.blocks),
+      instanceId: f.local('v128', f.target.blocks),
       baseInstance: v128.load32Splat(draw, DRAW.baseInstance),
     };
     const attributes = new Map<number, V128[]>();
-    const emitter = new ShaderEmitter(module, f, program, planOf(code, code.vertex!), {
+    const emitter = new ShaderEmitter(f, program, plan, {
       uniforms,
       resources,
       scratch,
-      fuel: () => i32.load(state, STATE.fuel),
       input: (slot) => attributes.get(slot >> 2)![slot & 3],
       interpolate: () => {
         throw new Error('A vertex shader cannot interpolate.');
@@ -145,7 +163,10 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
     });
     emitter.hoist();
 
-    f.for(0, count, 4, (vertex) => {
+    // Blocks past the end of the list repeat its last one.
+    const lastBlock = f.let(i32.and(i32.sub(count, 1), -BLOCK_LANES));
+    const shade = (first: I32): void => {
+      const vertex = blockSteps(f, first, BLOCK_LANES, lastBlock);
       const offset = f.let(i32.shl(vertex, 2));
       const index = v128.load(i32.add(scratch, offset), GEOMETRY.vertexIds);
       f.set(numbers.vertexId, i32x4.add(index, v128.load32Splat(draw, DRAW.baseVertex)));
@@ -154,7 +175,10 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
         const entry = f.let(i32.add(table, position * ATTRIBUTE.BYTES));
         attributes.set(attribute.location, fetchAttribute(f, attribute, entry, numbers));
       }
-      const [{ output }] = emitter.run([f.let(i32x4.ltS(countingFrom(vertex), i32x4.splat(count)))]);
+      const fuel = plan.traits.loops
+        ? fullTank(f, scratch, i32.load(state, STATE.fuel), countsFuelByLane([plan]))
+        : null;
+      const { output } = emitter.run({ live: i32x4.ltS(countingFrom(vertex), i32x4.splat(count)), fuel });
 
       if (captureLimit) {
         const site = { capture, scratch, vertex, limit: captureLimit };
@@ -168,14 +192,15 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
         ...vertexHeader(f, key, state, position, output),
         ...vertexBody(program, key, state, position[3], output),
       ];
+      const place = f.let(i32.add(out, i32.mul(vertex, bytes)));
       for (let word = 0; word < words.length; word += 4) {
         const rows = transpose(
           f,
           LANES.map((index) => words[word + index] ?? v128.zero),
         );
-        f.do(...rows.map((row, lane) => v128.store(out, lane * bytes + 4 * word, row)));
+        f.do(...rows.map((row, lane) => v128.store(place, lane * bytes + 4 * word, row)));
       }
-      f.increase(out, 4 * bytes);
-    });
+    };
+    f.widened(f.target.blocks, () => f.for(0, count, f.lanes, shade));
   });
 }

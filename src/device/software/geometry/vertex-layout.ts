@@ -1,6 +1,6 @@
 import type { ProgramCode } from '../../../glsl/program-code';
-import { VERTEX } from '../draw/records';
-import { alignUp } from '../runtime';
+import { VERTEX } from '../layout/records';
+import { alignUp } from '../layout/record';
 
 /**
  * Byte offsets within a shaded vertex. A `noperspective` varying is stored times w, which lets clipping and

@@ -1,7 +1,8 @@
 /** Finds the vertices that a list of corners needs shaded, and repeats them for each instance. */
-import { type FunctionBuilder, i32, type I32, i32x4, type Local, type V128, v128 } from '../../../wasm';
-import { DRAW } from '../draw/records';
-import { GEOMETRY, VERTEX_CACHE_ENTRIES } from '../draw/scratch';
+import { acrossBlock, firstLane, i32, i32x4, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import { DRAW } from '../layout/records';
+import { GEOMETRY, VERTEX_CACHE_ENTRIES } from '../layout/scratch';
 import { countingFrom } from './assembly';
 
 /** Shading this many vertices costs no more than searching for the repeats among them. */
@@ -16,10 +17,8 @@ export interface SharedVertices {
 
 const element = (scratch: I32, index: I32): I32 => i32.add(scratch, i32.shl(index, 2));
 
-function reduceLanes(f: FunctionBuilder, value: V128, combine: (a: V128, b: V128) => V128): Local<'i32'> {
-  const halves = f.let(combine(value, i32x4.shuffle(value, value, [2, 3, 0, 1])));
-  return f.let(i32x4.extractLane(combine(halves, i32x4.shuffle(halves, halves, [1, 0, 3, 2])), 0));
-}
+const reduceLanes = (f: FunctionBuilder, value: V128, combine: (a: V128, b: V128) => V128): Local<'i32'> =>
+  f.let(firstLane(acrossBlock(f, value, combine)));
 
 /** The cache is never cleared: an entry counts only if the list agrees with it. */
 function searchForRepeats(f: FunctionBuilder, scratch: I32, corners: I32, count: Local<'i32'>): void {

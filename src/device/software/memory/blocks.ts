@@ -1,6 +1,6 @@
-import { Usage } from '../runtime/stream';
 import { classHolding, smallestOfClass } from './allocator';
 import { type Heap, UNIT_BYTES } from './heap';
+import { Usage } from './usage';
 
 const MOST_SPARE_BYTES = 32 * 2 ** 20;
 const EXACT = -1;

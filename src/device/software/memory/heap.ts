@@ -1,7 +1,8 @@
 import { copyBytes } from '../../../platform/copy';
 import { bufferOf, byteLengthOf, bytesOf, viewTypeOf } from '../../../platform/views';
 import { inBackground } from '../../../platform/waiting';
-import { MAXIMUM_PAGES, memory, ModuleBuilder } from '../../../wasm';
+import { memory, ModuleBuilder, signature, TARGETS } from '../../../kernel';
+import { encodeWebAssembly, MAXIMUM_PAGES } from '../../../kernel/wasm';
 import { OutOfMemory } from '../../resources';
 import { Allocator } from './allocator';
 import { CHUNK_BYTES, Pages, type Range } from './pages';
@@ -26,14 +27,12 @@ interface BulkOperations {
 }
 
 function compileBulkOperations(target: WebAssembly.Memory): BulkOperations {
-  const module = new ModuleBuilder();
-  for (const name of ['copy', 'fill'] as const) {
-    const defined = module.function(name, ['i32', 'i32', 'i32'], [], (f, to, from, bytes) => {
-      f.do(memory[name](to, from, bytes));
-    });
-    module.export(name, defined);
-  }
-  const instance = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { env: { memory: target } });
+  const module = new ModuleBuilder(TARGETS.wasm);
+  const [copy, fill] = (['copy', 'fill'] as const).map((name) =>
+    module.function(name, signature(['i32', 'i32', 'i32']), (f, ...operands) => f.do(memory[name](...operands))),
+  );
+  const compiled = new WebAssembly.Module(encodeWebAssembly(module, { copy, fill }));
+  const instance = new WebAssembly.Instance(compiled, { env: { memory: target } });
   return instance.exports as unknown as BulkOperations;
 }
 

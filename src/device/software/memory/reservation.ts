@@ -1,6 +1,6 @@
 /** Gets the heap's address space, or says why there is none. */
 import { addressRoom } from '../../../platform/machine';
-import { MAXIMUM_PAGES } from '../../../wasm';
+import { MAXIMUM_PAGES } from '../../../kernel/wasm';
 
 export const PAGE_BYTES = 65536;
 

@@ -1,5 +1,5 @@
 import * as GL from '../../../constants.generated';
-import { f32x4, type FunctionBuilder, LANES, type V128, v128 } from '../../../wasm';
+import { f32x4, type FunctionBuilder, LANES, v128, type V128 } from '../../../kernel';
 import type { ColourState } from '../../state';
 
 export interface BlendInputs {

@@ -1,7 +1,7 @@
 import type { Format } from '../../../formats';
-import { clampFloat, type FunctionBuilder, type I32, i32x4, LANES, type V128, v128 } from '../../../wasm';
+import { clampFloat, type FunctionBuilder, type I32, i32x4, LANES, v128, type V128 } from '../../../kernel';
 import type { ColourState } from '../../state';
-import { BATCH, STATE, SURFACE } from '../draw/records';
+import { BATCH, STATE, SURFACE } from '../layout/records';
 import { decodeColour, encodeColour, linearToSrgb, mapRgb, srgbToLinear } from '../texel';
 import { blend, logicOperation } from './blend';
 import { colourMasks } from './channel-masks';

@@ -1,8 +1,8 @@
 /** The stencil and depth tests of one sample of a quad. The rasteriser runs them early, or the shading kernel late. */
 import * as GL from '../../../constants.generated';
 import type { Format } from '../../../formats';
-import { type FunctionBuilder, i32, type I32, i32x4, type V128, v128 } from '../../../wasm';
-import { BATCH, STATE, STENCIL_FACE } from '../draw/records';
+import { type FunctionBuilder, i32, type I32, i32x4, v128, type V128 } from '../../../kernel';
+import { BATCH, STATE, STENCIL_FACE } from '../layout/records';
 import { encodeDepth } from '../texel';
 import { shiftLeft, unsignedBits } from '../texel/decode';
 import { channelMasks } from './channel-masks';
@@ -127,9 +127,9 @@ export class DepthStencilTests {
 
     const outcome = (choice: keyof StencilRule): V128 =>
       byFace(choice, (op) => stencilOperation(op, stored, reference));
-    const updated = v128.bitselect(
+    const updated = v128.choose(
       outcome('pass'),
-      v128.bitselect(outcome('depthFail'), outcome('fail'), stencilPassed),
+      v128.choose(outcome('depthFail'), outcome('fail'), stencilPassed),
       passed,
     );
     const [word, shift] = [channel.offset >> 5, channel.offset & 31];

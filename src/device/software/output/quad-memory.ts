@@ -1,18 +1,7 @@
-/** Reads and writes one 2×2 quad of a surface, whose rows are linear. */
-import {
-  broadcast,
-  type FunctionBuilder,
-  i16x8,
-  i32,
-  type I32,
-  i32x4,
-  i8x16,
-  LANES,
-  transpose,
-  type V128,
-  v128,
-} from '../../../wasm';
-import { SURFACE } from '../draw/records';
+/** Reads and writes a 2×2 quad of a surface for each block, whose rows are linear. */
+import { broadcast, i16x8, i32, i32x4, i8x16, LANES, lastBlockFirst, transpose, v128 } from '../../../kernel';
+import type { Effect, FunctionBuilder, I32, V128 } from '../../../kernel';
+import { SURFACE } from '../layout/records';
 
 /** Where a surface is, held in locals for the length of a kernel. */
 export interface SurfaceLocals {
@@ -72,10 +61,10 @@ export class QuadMemory {
     const masks = this.inMemoryOrder(
       words.map((_, word) => (bitMasks[word] ? v128.and(lanes, bitMasks[word]) : lanes)),
     );
-    const merged = this.inMemoryOrder(words).map((vector, index) =>
-      v128.bitselect(vector, this.old[index], masks[index]),
-    );
-    this.store(merged.map((vector) => this.f.let(vector)));
+    const merge = bitMasks.some((bits) => bits) ? v128.bitselect : v128.choose;
+    const merged = this.inMemoryOrder(words).map((vector, index) => merge(vector, this.old[index], masks[index]));
+    // A block that repeats an earlier one's quad has no lanes, and must not undo what that one writes.
+    this.f.do(...this.stores(merged.map((vector) => this.f.let(vector))).map(lastBlockFirst));
   }
 
   private inMemoryOrder(words: readonly V128[]): readonly V128[] {
@@ -89,28 +78,29 @@ export class QuadMemory {
     const [lower, upper] = this.rows;
     switch (this.bytes) {
       case 1:
-        return [i32x4.extendLowU(i16x8.extendLowU(v128.load16Lane(upper, 0, v128.load16Splat(lower), 1)))];
+        return [
+          i32x4.extendLowU(i16x8.extendLowU(i32x4.splat(i32.or(i32.load16U(lower), i32.shl(i32.load16U(upper), 16))))),
+        ];
       case 2:
-        return [i32x4.extendLowU(v128.load32Lane(upper, 0, v128.load32Zero(lower), 1))];
+        return [i32x4.extendLowU(i32x4.shuffle(v128.load32Splat(lower), v128.load32Splat(upper), [0, 4, 1, 5]))];
       case 4:
-        return [v128.load64Lane(upper, 0, v128.load64Zero(lower), 1)];
+        return [v128.gather64(this.rows)];
       default:
         return this.rows.flatMap((row) => (this.bytes === 8 ? [v128.load(row)] : [v128.load(row), v128.load(row, 16)]));
     }
   }
 
-  private store(vectors: readonly V128[]): void {
+  private stores(vectors: readonly V128[]): Effect[] {
     const { f, rows, bytes } = this;
     if (bytes > 4) {
       const perRow = bytes / 8;
-      f.do(
-        ...vectors.map((vector, index) => v128.store(rows[Math.floor(index / perRow)], 16 * (index % perRow), vector)),
+      return vectors.map((vector, index) =>
+        v128.store(rows[Math.floor(index / perRow)], 16 * (index % perRow), vector),
       );
-      return;
     }
     const wanted = Array.from({ length: 16 }, (_, index) => (4 * Math.floor(index / bytes) + (index % bytes)) & 15);
     const packed = bytes === 4 ? vectors[0] : f.let(i8x16.shuffle(vectors[0], vectors[0], wanted));
     const storeRow = bytes === 4 ? v128.store64Lane : bytes === 2 ? v128.store32Lane : v128.store16Lane;
-    f.do(...rows.map((row, index) => storeRow(row, 0, packed, index)));
+    return rows.map((row, index) => storeRow(row, 0, packed, index));
   }
 }

@@ -1,19 +1,7 @@
 /** Draws one band of rows: finds the primitives that touch it, in order, and hands them to their draws' kernels. */
-import {
-  type Callee,
-  type DefinedFunction,
-  type FunctionBuilder,
-  i16x8,
-  i32,
-  type I32,
-  i32x4,
-  i8x16,
-  type Local,
-  type ModuleBuilder,
-  type V128,
-  v128,
-} from '../../../wasm';
-import { BATCH, DRAW, Flags, JOB, PRIMITIVE, RUN, SETUP, STATE, Tag } from '../draw/records';
+import { i16x8, i32, i32x4, i8x16, signature, tableEntry, v128 } from '../../../kernel';
+import type { Callee, DefinedFunction, FunctionBuilder, I32, Local, ModuleBuilder, V128 } from '../../../kernel';
+import { BATCH, DRAW, Flags, JOB, PRIMITIVE, RUN, SETUP, STATE, Tag } from '../layout/records';
 import {
   CLIP_VERTICES,
   EXPANSION_BYTES,
@@ -22,11 +10,11 @@ import {
   RASTER_PRIMITIVES,
   RUN_BYTES,
   SETUP_BYTES,
-} from '../draw/scratch';
+} from '../layout/scratch';
 import type { Kernels } from '../runtime';
-import { EXPANSION_PARAMETERS } from './expansion';
+import { EXPANSION_SIGNATURE } from './expansion';
 import { queueShader } from './fragment-queue';
-import { addWork, RASTER_PARAMETERS } from './raster-kernel';
+import { addWork, RASTER_SIGNATURE } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
 function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number): void {
@@ -44,8 +32,8 @@ function resetQueue(f: FunctionBuilder, scratch: I32): void {
 }
 
 function defineFlush(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
-  return module.function('flush', ['i32'], [], (f, scratch) => {
-    f.if(isPast(scratch, RASTER.queueEnd, RASTER.queue), () => f.call(queueShader(kernels, module), scratch));
+  return module.function('flush', signature(['i32']), (f, scratch) => {
+    f.if(isPast(scratch, RASTER.queueEnd, RASTER.queue), () => f.call(queueShader(kernels), scratch));
     resetQueue(f, scratch);
   });
 }
@@ -68,7 +56,7 @@ function mustFlushFor(f: FunctionBuilder, state: I32, scratch: I32): I32 {
 }
 
 function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction {
-  return module.function('rasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
+  return module.function('rasterise', RASTER_SIGNATURE, (f, draw, list, count, scratch) => {
     const state = f.let(i32.load(draw, DRAW.state));
     f.if(mustFlushFor(f, state, scratch), () => f.call(flush, scratch));
     // A clear finds no quads, and may fill the band.
@@ -89,7 +77,7 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
     const listEnd = f.let(i32.add(list, i32.shl(count, 2)));
     const following = f.let(v128.load(listEnd));
     f.do(v128.store(listEnd, 0, v128.load32Splat(list)));
-    f.call(module.tableEntry(i32.load(state, STATE.rasterKernel), RASTER_PARAMETERS, []), draw, list, count, scratch);
+    f.call(tableEntry(i32.load(state, STATE.rasterKernel), RASTER_SIGNATURE), draw, list, count, scratch);
     f.do(v128.store(listEnd, 0, following));
     f.do(i32.store(i32.sub(i32.load(scratch, RASTER.runEnd), RUN.BYTES), RUN.end, i32.load(scratch, RASTER.queueEnd)));
   });
@@ -97,12 +85,8 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
 
 /** For lines, outlines and clipped triangles, which become plain triangles first. */
 function defineExpandAndRasterise(module: ModuleBuilder, flush: Callee, rasterise: Callee): DefinedFunction {
-  return module.function('expandAndRasterise', RASTER_PARAMETERS, [], (f, draw, list, count, scratch) => {
-    const expand = module.tableEntry(
-      i32.load(i32.load(draw, DRAW.state), STATE.expansionKernel),
-      EXPANSION_PARAMETERS,
-      [],
-    );
+  return module.function('expandAndRasterise', RASTER_SIGNATURE, (f, draw, list, count, scratch) => {
+    const expand = tableEntry(i32.load(i32.load(draw, DRAW.state), STATE.expansionKernel), EXPANSION_SIGNATURE);
     const expanded = f.let(i32.add(scratch, RASTER.expanded));
     const memoryIsLow = isPast(
       scratch,
@@ -166,7 +150,7 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
   const rasterise = defineRasterise(module, flush);
   const expandAndRasterise = defineExpandAndRasterise(module, flush, rasterise);
 
-  const drawJob = module.function('drawJob', ['i32', 'v128', 'i32'], [], (f, job, limits, scratch) => {
+  const drawJob = module.function('drawJob', signature(['i32', 'v128', 'i32']), (f, job, limits, scratch) => {
     const start = f.let(i32.add(scratch, RASTER.matches));
     const listEnd = f.let(start);
     listMatches(f, job, limits, listEnd);
@@ -180,7 +164,7 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
         f.branchIf(done, i32.ne(tagAt(end), tag));
         f.increase(end, 4);
       });
-      const operands = [i32.and(tag, ~Tag.ALL), start, i32.shrU(i32.sub(end, start), 2), scratch];
+      const operands = [i32.and(tag, ~Tag.ALL), start, i32.shrU(i32.sub(end, start), 2), scratch] as const;
       f.if(
         i32.and(tag, Tag.EXPAND),
         () => f.call(expandAndRasterise, ...operands),
@@ -190,7 +174,7 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
     });
   });
 
-  return module.function('band', ['i32', 'i32', 'i32'], [], (f, batch, band, scratch) => {
+  return module.function('band', signature(['i32', 'i32', 'i32']), (f, batch, band, scratch) => {
     const firstRow = (number: I32): I32 => i32.shl(number, i32.load(batch, BATCH.bandShift));
     f.do(
       i32.store(scratch, RASTER.batch, batch),
@@ -202,7 +186,7 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
     const limits = f.let(i16x8.splat(i32.or(band, i32.shl(i32.xor(band, 255), 8))));
     const jobs = f.let(i32.load(batch, BATCH.jobs));
     f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job) => {
-      f.if(i32x4.extractLane(touching(v128.load16Splat(job, JOB.allBands), limits), 0), () =>
+      f.if(i32x4.extractLane(touching(i16x8.splat(i32.load16U(job, JOB.allBands)), limits), 0), () =>
         f.call(drawJob, job, limits, scratch),
       );
     });

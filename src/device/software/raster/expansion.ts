@@ -1,26 +1,17 @@
 /** Turns lines, clipped triangles and outlined triangles into plain triangles, in each band that they touch. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
-import {
-  f32,
-  type F32,
-  f32x4,
-  type FunctionBuilder,
-  i32,
-  type I32,
-  type Local,
-  type ModuleBuilder,
-  v128,
-} from '../../../wasm';
-import { DRAW, PRIMITIVE, STATE, Tag, VERTEX } from '../draw/records';
-import { CLIP_VERTICES, RASTER } from '../draw/scratch';
+import { f32, f32x4, i32, signature, v128 } from '../../../kernel';
+import type { F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { DRAW, PRIMITIVE, STATE, Tag, VERTEX } from '../layout/records';
+import { CLIP_VERTICES, CLIPPING } from '../layout/scratch';
 import { clipper } from '../geometry/clipper';
 import type { KernelBuilder, Kernels } from '../runtime';
 import { appendStroke, appendTriangle, type Expansion, type Stroke, takeExpansionMemory, windowPoint } from './line';
 import { polygonOffset } from './setup';
 
 /** draw, primitive, scratch */
-export const EXPANSION_PARAMETERS = ['i32', 'i32', 'i32'] as const;
+export const EXPANSION_SIGNATURE = signature(['i32', 'i32', 'i32']);
 
 export interface FaceKey {
   readonly mode: number;
@@ -39,7 +30,7 @@ interface Polygon extends Expansion {
 }
 
 const cornerAt = ({ scratch }: Expansion, index: I32 | number): I32 =>
-  i32.load(i32.add(scratch, i32.shl(index, 2)), RASTER.polygon);
+  i32.load(i32.add(scratch, i32.shl(index, 2)), CLIPPING.polygon);
 const lineStroke = (key: ExpansionKey): Stroke => (key.multisample ? 'multisampled-line' : 'aliased-line');
 
 function fill(f: FunctionBuilder, polygon: Polygon): void {
@@ -117,18 +108,18 @@ function outline(
 
 export function expansionKernel(kernels: Kernels, key: ExpansionKey): KernelBuilder {
   return (module) =>
-    module.function('expand', EXPANSION_PARAMETERS, [], (f, draw, primitive, scratch) => {
+    module.function('expand', EXPANSION_SIGNATURE, (f, draw, primitive, scratch) => {
       const state = f.let(i32.load(draw, DRAW.state));
       const count = f.let(i32.const(key.faces ? 3 : 2));
-      f.do(v128.store(scratch, RASTER.polygon, v128.load(primitive, PRIMITIVE.corners)));
+      f.do(v128.store(scratch, CLIPPING.polygon, v128.load(primitive, PRIMITIVE.corners)));
       const provoking = f.let(i32.load(i32.add(primitive, i32.load(state, STATE.provokingOffset)), PRIMITIVE.corners));
       f.if(i32.and(i32.load(primitive, PRIMITIVE.tag), Tag.CLIP), () => {
         const free = takeExpansionMemory(f, scratch, i32.mul(i32.load(state, STATE.vertexBytes), CLIP_VERTICES));
         const unclipped = i32.load(primitive, PRIMITIVE.corners);
-        f.set(count, f.call<[Local<'i32'>]>(clipper(kernels, module), state, unclipped, count, free, scratch)[0]);
+        f.set(count, f.call(clipper(kernels), state, unclipped, count, free, scratch)[0]);
         f.if(i32.eqz(count), () => f.return());
         // The clipper has given every corner the flat varyings.
-        f.set(provoking, i32.load(scratch, RASTER.polygon));
+        f.set(provoking, i32.load(scratch, CLIPPING.polygon));
       });
 
       const polygon = { state, scratch, provoking, count, id: i32.load(primitive, PRIMITIVE.id), tag: i32.const(0) };

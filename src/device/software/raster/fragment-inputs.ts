@@ -1,8 +1,9 @@
 /** What a fragment shader reads: varyings interpolated with perspective, and the built-in inputs. */
 import type { Interpolate, SystemInput } from '../../../glsl/ir/ir';
 import type { ProgramCode } from '../../../glsl/program-code';
-import { broadcast, f32x4, type FunctionBuilder, i32, type I32, i32x4, i8x16, type V128, v128 } from '../../../wasm';
-import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
+import { broadcast, f32x4, i32, i32x4, i8x16, inAllBlocks, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../layout/records';
 import { varyingOffset } from '../geometry/vertex-layout';
 import {
   centreDisplacement,
@@ -53,7 +54,7 @@ export const moved = (from: Displacement, by: Displacement): Displacement => ({
   y: f32x4.add(from.y, by.y),
 });
 
-/** What the shader never asks for is computed here all the same, and dropped by V8. */
+/** What the shader never asks for is computed here all the same, and dropped by the encoder's compiler. */
 export class FragmentInputs {
   private readonly centre: Displacement;
   private readonly corners: I32[];
@@ -148,8 +149,10 @@ export class FragmentInputs {
     const inverseW = f32x4.add(atOrigin, planeSlope(setup, SETUP.inverseWX, at));
     if (this.corners.length === 1) return { at, inverseW, second: v128.zero, third: v128.zero };
     const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) => f.let(planeSlope(setup, plane, at)));
-    f.if(i32.eqz(i32.load(setup, SETUP.affine)), () => {
-      const w = f.let(f32x4.div(1, inverseW));
+    f.if(i32.eqz(inAllBlocks(i32.load(setup, SETUP.affine))), () => {
+      const divisor =
+        f.blocks === 1 ? inverseW : v128.choose(f32x4.const(1), inverseW, v128.load32Splat(setup, SETUP.affine));
+      const w = f.let(f32x4.div(1, divisor));
       for (const weight of [second, third]) f.set(weight, f32x4.mul(weight, w));
     });
     return { at, inverseW, second, third };
@@ -162,7 +165,7 @@ export class FragmentInputs {
     const full = covered.reduce<V128>((a, b) => v128.and(a, b), v128.ones);
     const along = (axis: number): V128 => {
       const first = covered.reduceRight<V128>(
-        (later, lanes, sample) => v128.bitselect(f32x4.const(SAMPLE_OFFSETS[sample][axis] / SUBPIXELS), later, lanes),
+        (later, lanes, sample) => v128.choose(f32x4.const(SAMPLE_OFFSETS[sample][axis] / SUBPIXELS), later, lanes),
         v128.zero,
       );
       return v128.andnot(first, full);

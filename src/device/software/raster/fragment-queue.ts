@@ -1,20 +1,16 @@
 /** Shades the quads that a band has queued, in order, leaving out those that later opaque ones hide. */
-import {
-  type Callee,
-  type DefinedFunction,
-  type FunctionBuilder,
-  i32,
-  type I32,
-  memory,
-  type ModuleBuilder,
-} from '../../../wasm';
-import { BATCH, DRAW, Flags, QUAD, RUN, STATE } from '../draw/records';
-import { RASTER } from '../draw/scratch';
+import { i32, memory, signature, tableEntry } from '../../../kernel';
+import type { Callee, DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { BATCH, DRAW, Flags, QUAD, RUN, STATE } from '../layout/records';
+import { RASTER } from '../layout/scratch';
 import type { Kernels } from '../runtime';
 import { loadQuad } from './quad';
 
 /** draw, first quad, end of the quads, scratch */
-export const SHADE_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+export const SHADE_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
+
+/** scratch */
+const QUEUE_SIGNATURE = signature(['i32']);
 
 /** V8 swaps in optimised code only between calls. */
 const SHADE_CALL_BYTES = 2048 * QUAD.BYTES;
@@ -72,7 +68,7 @@ function isWorthFiltering(f: FunctionBuilder, scratch: I32, queuedBytes: I32): I
 }
 
 function buildQueueShader(module: ModuleBuilder): DefinedFunction {
-  return module.function('shadeQueue', ['i32'], [], (f, scratch) => {
+  return module.function('shadeQueue', QUEUE_SIGNATURE, (f, scratch) => {
     const queue = f.let(i32.add(scratch, RASTER.queue));
     const queueEnd = f.let(i32.load(scratch, RASTER.queueEnd));
     const firstRun = f.let(i32.add(scratch, RASTER.runs));
@@ -85,7 +81,7 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
     f.for(firstRun, runEnd, RUN.BYTES, (run) => {
       const end = f.let(i32.load(run, RUN.end));
       f.for(i32.load(run, RUN.start), end, SHADE_CALL_BYTES, (start) => {
-        const shade = module.tableEntry(i32.load(stateOfRun(run), STATE.shadeKernel), SHADE_PARAMETERS, []);
+        const shade = tableEntry(i32.load(stateOfRun(run), STATE.shadeKernel), SHADE_SIGNATURE);
         f.call(shade, i32.load(run, RUN.draw), start, i32.minU(i32.add(start, SHADE_CALL_BYTES), end), scratch);
       });
     });
@@ -101,6 +97,6 @@ function buildQueueShader(module: ModuleBuilder): DefinedFunction {
 }
 
 /** `shadeQueue(scratch)`, for a queue that has a run. The primitives' setups are left in place. */
-export function queueShader(kernels: Kernels, module: ModuleBuilder): Callee {
-  return module.tableEntry(i32.const(kernels.shared('shade queue', buildQueueShader).slot), ['i32'], []);
+export function queueShader(kernels: Kernels): Callee<typeof QUEUE_SIGNATURE> {
+  return tableEntry(i32.const(kernels.shared('shade queue', buildQueueShader).slot), QUEUE_SIGNATURE);
 }

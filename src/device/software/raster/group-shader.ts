@@ -3,14 +3,31 @@
  * overlaps the rounds of several short loops better than those of one long one.
  */
 import type { Output } from '../../../glsl/ir/ir';
-import { type Batch, splitFragmentShader } from '../../../glsl/ir/fragment-phases';
-import { type FunctionBuilder, i32, type I32, type ModuleBuilder, type V128, v128 } from '../../../wasm';
-import { DRAW, QUAD, STATE } from '../draw/records';
-import { FRAME_BUDGET_BYTES, GROUP_QUADS, RASTER } from '../draw/scratch';
+import { type Batch, splitFragmentShader } from '../phases/fragment-phases';
 import {
+  BLOCK_BYTES,
+  blockSteps,
+  blocksWithAny,
+  i32,
+  i32x4,
+  laneSteps,
+  loadVector,
+  MOST_BLOCKS,
+  storeVector,
+  v128,
+} from '../../../kernel';
+import type { FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import { DRAW, QUAD, STATE } from '../layout/records';
+import { FRAME_BUDGET_BYTES, GROUP_QUADS, RASTER } from '../layout/scratch';
+import {
+  countsFuelByLane,
+  Fuel,
+  fullTank,
   Hoisted,
+  mostBlocks,
+  type Plan,
   planPhases,
-  preferPairs,
+  prefersPairs,
   ShaderEmitter,
   type ShaderHost,
   type ShaderResult,
@@ -39,30 +56,63 @@ export interface Group {
   readonly sample: I32;
 }
 
-/** Where a quad is queued, and where its frame is. */
-interface Cursor {
-  readonly quad: I32;
-  readonly frame: I32;
+/**
+ * A frame holds what one quad keeps between phases, a block for each value. The blocks of one value lie side by side
+ * for all the quads of a group, so vectors of any width can load them.
+ */
+interface FrameLayout {
+  /** The bytes from one value to the next. */
+  readonly pitch: number;
+  // Offsets of the values that follow the phases' own.
+  readonly fuel: number;
+  readonly fuelByLane: number;
+  readonly live: number;
+  readonly outputs: number;
+}
+
+function layOutFrames(ownValues: number, fuelValues: number, outputs: number): FrameLayout {
+  const live = ownValues + fuelValues;
+  const fitting = FRAME_BUDGET_BYTES / (BLOCK_BYTES * (live + 1 + outputs));
+  const quads = Math.max(GROUP_QUADS.least, Math.min(fitting - (fitting % MOST_BLOCKS), GROUP_QUADS.most));
+  const pitch = quads * BLOCK_BYTES;
+  return {
+    pitch,
+    fuel: ownValues * pitch,
+    fuelByLane: (ownValues + 1) * pitch,
+    live: live * pitch,
+    outputs: (live + 1) * pitch,
+  };
+}
+
+/** How many of a vector's quads come before the first that is at the same place as an earlier one. */
+function distinctQuads(positions: I32): I32 {
+  let count = i32.const(positions.blocks);
+  for (let block = positions.blocks - 1; block > 0; block--) {
+    for (let earlier = 0; earlier < block; earlier++) {
+      count = i32.select(i32.eq(i32.ofBlock(positions, block), i32.ofBlock(positions, earlier)), block, count);
+    }
+  }
+  return count;
 }
 
 export class GroupShader {
-  /** The most quads in a group: an even number, whose frames stay in the nearest cache. */
+  /** The most quads in a group: whole vectors, whose frames stay in the nearest cache. */
   readonly capacity: number;
+  private readonly plans: readonly Plan[];
   private readonly emitters: readonly ShaderEmitter[];
   private readonly batches: readonly (readonly Batch[])[];
   /** One for all phases, so that a quad goes nowhere in one that it did not go in those before. */
-  private readonly pairs: boolean;
+  private readonly blocks: number;
   /** Whether the last of several phases is so short that it is run where its results are used. */
   private readonly endsShort: boolean;
   private readonly resources: I32;
   private readonly frames: I32;
-  /** After the phases' own vectors. `fuel` is there only if there are several phases. */
-  private readonly offsets: Readonly<Record<'fuel' | 'live' | 'outputs' | 'end', number>>;
-  private cursors: readonly Cursor[] = [];
-  private inputs: readonly FragmentInputs[] = [];
+  private readonly layout: FrameLayout;
+  /** Of the first quad of the vector being shaded. */
+  private readonly frame: Local<'i32'>;
+  private inputs: FragmentInputs | null = null;
 
   constructor(
-    private readonly module: ModuleBuilder,
     private readonly f: FunctionBuilder,
     private readonly program: SoftwareProgram,
     private readonly key: InputKey,
@@ -71,50 +121,64 @@ export class GroupShader {
     private readonly outputs: readonly Output[],
   ) {
     const { phases, frameVectors, inPieces } = splitFragmentShader(program.code.fragment!);
-    const fuel = 16 * frameVectors;
-    const live = phases.length > 1 ? fuel + 16 : fuel;
-    this.offsets = { fuel, live, outputs: live + 16, end: live + 16 * (1 + outputs.length) };
-    const fitting = 2 * Math.floor(FRAME_BUDGET_BYTES / (2 * this.offsets.end));
-    this.capacity = Math.max(GROUP_QUADS.least, Math.min(fitting, GROUP_QUADS.most));
+    const plans = (this.plans = planPhases(program.code));
+    const passesFuel = plans.filter(({ loops }) => loops.length > 0).length > 1;
+    this.layout = layOutFrames(frameVectors, passesFuel ? 2 : 0, outputs.length);
+    this.capacity = this.layout.pitch / BLOCK_BYTES;
     this.batches = phases.map(({ batches }) => batches);
     this.frames = f.let(i32.add(place.scratch, RASTER.frames));
+    this.frame = f.local('i32');
     this.resources = f.let(i32.load(place.draw, DRAW.resources));
     const uniforms = f.let(i32.load(place.draw, DRAW.uniforms));
-    const plans = planPhases(program.code);
     const hoisted = new Hoisted();
     this.emitters = plans.map(
-      (plan, phase) => new ShaderEmitter(module, f, program, plan, this.hostOf(phase, uniforms), hoisted),
+      (plan, phase) => new ShaderEmitter(f, program, plan, this.hostOf(phase, uniforms), hoisted),
     );
     for (const emitter of this.emitters) emitter.hoist();
-    this.pairs = (!inPieces || plans[0].traits.loops) && preferPairs(plans);
+    const pairs = prefersPairs(plans, inPieces, f.target);
+    this.blocks = Math.min(f.target.blocks * (pairs ? 2 : 1), mostBlocks(plans));
     this.endsShort = plans.length > 1 && !plans[0].traits.loops && plans.at(-1)!.work.length <= SHORT_PHASE_NODES;
   }
 
+  /** A last vector that is not full repeats the last quad. */
   shade(group: Group): void {
-    for (const [phase, batches] of this.batches.slice(0, this.endsShort ? -1 : undefined).entries()) {
-      this.forEachQuad(group, this.pairs, (cursors) => this.runPhase(phase, group.sample, cursors));
-      const quads = i32.divU(i32.sub(group.to, group.from), QUAD.BYTES);
-      const end = batches.length > 0 && this.f.let(i32.add(this.frames, i32.mul(quads, this.offsets.end)));
-      if (end) for (const batch of batches) this.lookUp(batch, end);
-    }
-  }
-
-  forEachResult(group: Group, use: (quad: QueuedQuad, result: Shaded) => void): void {
-    const { f, offsets } = this;
-    this.forEachQuad(group, false, (cursors) => {
-      const [{ quad, frame }] = cursors;
-      const live = f.let(v128.load(frame, offsets.live));
-      this.unlessEmpty([live], () => {
-        this.cursors = cursors;
-        const result = this.endsShort ? this.emitters.at(-1)!.run([live])[0] : this.loadResult(frame, live);
-        use(loadQuad(f, quad), result);
-      });
+    const { f, frame } = this;
+    const last = f.let(i32.sub(group.to, QUAD.BYTES));
+    f.widened(this.blocks, () => {
+      for (const [phase, batches] of this.batches.slice(0, this.endsShort ? -1 : undefined).entries()) {
+        f.set(frame, this.frames);
+        f.for(group.from, group.to, f.blocks * QUAD.BYTES, (first) => {
+          this.runPhase(phase, group.sample, phase === 0 ? loadQuad(f, blockSteps(f, first, QUAD.BYTES, last)) : null);
+          f.increase(frame, f.vectorBytes);
+        });
+        for (const batch of batches) this.lookUp(batch, frame);
+      }
     });
   }
 
-  private loadResult(frame: I32, live: V128): Shaded {
-    const { f, outputs, offsets } = this;
-    const vectors = outputs.map((_, index) => f.let(v128.load(frame, offsets.outputs + 16 * index)));
+  /** Quads at one place must be written one after the other, so a vector's lanes are live only up to the first such. */
+  forEachResult(group: Group, use: (quads: QueuedQuad, result: Shaded) => void): void {
+    const { f, frame, layout } = this;
+    const [first, last] = [f.let(group.from), f.let(i32.sub(group.to, QUAD.BYTES))];
+    f.set(frame, this.frames);
+    f.widened(Math.min(f.target.blocks, this.blocks), () =>
+      f.while(i32.ltU(first, group.to), () => {
+        const quads = loadQuad(f, blockSteps(f, first, QUAD.BYTES, last));
+        const count = f.let(distinctQuads(quads.position));
+        const live = f.let(loadVector(f, frame, layout.live));
+        if (f.blocks > 1) f.set(live, v128.and(live, i32x4.ltS(i32x4.shrU(laneSteps(f, 1), 2), i32x4.splat(count))));
+        this.unlessEmpty(live, () =>
+          use(quads, this.endsShort ? this.emitters.at(-1)!.run({ live, fuel: null }) : this.loadResult(live)),
+        );
+        f.increase(first, i32.mul(count, QUAD.BYTES));
+        f.increase(frame, i32.mul(count, BLOCK_BYTES));
+      }),
+    );
+  }
+
+  private loadResult(live: V128): Shaded {
+    const { f, outputs, layout } = this;
+    const vectors = outputs.map((_, index) => f.let(loadVector(f, this.frame, layout.outputs + layout.pitch * index)));
     return {
       live,
       output: (name, index) => vectors[outputs.findIndex((each) => each.name === name && each.index === index)],
@@ -122,63 +186,59 @@ export class GroupShader {
   }
 
   private hostOf(phase: number, uniforms: I32): ShaderHost {
-    const { state, scratch } = this.place;
-    const frame = (turn: number): I32 => this.cursors[turn].frame;
+    const { f, frame } = this;
+    const { pitch, fuel } = this.layout;
     return {
       uniforms,
       resources: this.resources,
-      scratch,
-      fuel: () => (phase === 0 ? i32.load(state, STATE.fuel) : i32.load(frame(0), this.offsets.fuel)),
-      input: (slot, turn) => (phase === 0 ? this.inputs[turn].input(slot) : v128.load(frame(turn), 16 * slot)),
-      interpolate: (slot, at, operands, turn) => this.inputs[turn].interpolate(slot, at, operands),
-      system: (name, component, turn) => this.inputs[turn].system(name, component),
-      fixedMemory: (_, turn) => ({ base: frame(turn), size: this.offsets.end }),
+      scratch: this.place.scratch,
+      input: (slot) => (phase === 0 ? this.inputs!.input(slot) : loadVector(f, frame, pitch * slot)),
+      interpolate: (slot, at, operands) => this.inputs!.interpolate(slot, at, operands),
+      system: (name, component) => this.inputs!.system(name, component),
+      fixedMemory: () => ({ base: frame, size: fuel, pitch }),
     };
   }
 
-  /** A last quad that has no partner is paired with itself. */
-  private forEachQuad({ from, to }: Group, pairs: boolean, body: (cursors: Cursor[]) => void): void {
-    const { f } = this;
-    const frameBytes = this.offsets.end;
-    const frame = f.let(this.frames);
-    const count = pairs ? 2 : 1;
-    f.for(from, to, count * QUAD.BYTES, (quad) => {
-      const cursors: Cursor[] = [{ quad, frame }];
-      if (pairs) {
-        const paired = f.let(i32.ltU(i32.add(quad, QUAD.BYTES), to));
-        const next = (address: I32, bytes: number): I32 => f.let(i32.add(address, i32.select(paired, bytes, 0)));
-        cursors.push({ quad: next(quad, QUAD.BYTES), frame: next(frame, frameBytes) });
-      }
-      body(cursors);
-      f.increase(frame, count * frameBytes);
+  /** Only the first phase reads the quads. */
+  private runPhase(phase: number, sample: I32, quads: QueuedQuad | null): void {
+    const { f, frame, layout, key } = this;
+    const { batch, state } = this.place;
+    const isLast = phase === this.batches.length - 1;
+    const live = f.let(quads ? this.coveredBy(quads.coverage, sample) : loadVector(f, frame, layout.live));
+    if (quads && (!isLast || key.perSample)) storeVector(f, frame, layout.live, live);
+    for (const { guard } of this.batches[phase]) if (guard !== null) f.do(i32.store(frame, layout.pitch * guard, 0));
+    this.unlessEmpty(live, () => {
+      if (quads) this.inputs = new FragmentInputs(f, key, this.program.code, { ...quads, batch, state, sample, live });
+      const running = key.perSample && f.blocks > 1 ? blocksWithAny(f, live) : undefined;
+      const result = this.withFuel(phase, (fuel) => this.emitters[phase].run({ live, quads: running, fuel }));
+      if (!isLast) return;
+      const vectors = [result.live, ...this.outputs.map(({ name, index }) => result.output(name, index)!)];
+      vectors.forEach((vector, index) => storeVector(f, frame, layout.live + layout.pitch * index, vector));
     });
   }
 
-  private runPhase(phase: number, sample: I32, cursors: Cursor[]): void {
-    const { f, offsets, key } = this;
-    const { batch, state } = this.place;
-    const isLast = phase === this.batches.length - 1;
-    const quads = phase === 0 ? cursors.map(({ quad }) => loadQuad(f, quad)) : [];
-    const lives = cursors.map(({ frame }, turn) =>
-      f.let(phase === 0 ? this.coveredBy(quads[turn].coverage, sample) : v128.load(frame, offsets.live)),
-    );
-    for (const [turn, { frame }] of cursors.entries()) {
-      if (phase === 0 && (!isLast || key.perSample)) f.do(v128.store(frame, offsets.live, lives[turn]));
-      for (const { guard } of this.batches[phase]) if (guard !== null) f.do(i32.store(frame, 16 * guard, 0));
-    }
-    this.unlessEmpty(lives, () => {
-      this.cursors = cursors;
-      this.inputs = quads.map(
-        (quad, turn) =>
-          new FragmentInputs(f, key, this.program.code, { ...quad, batch, state, sample, live: lives[turn] }),
-      );
-      const results = this.emitters[phase].run(lives);
-      if (!isLast) return f.do(i32.store(cursors[0].frame, offsets.fuel, results[0].fuel));
-      for (const [turn, { output, live }] of results.entries()) {
-        const vectors = [live, ...this.outputs.map(({ name, index }) => output(name, index)!)];
-        f.do(...vectors.map((vector, index) => v128.store(cursors[turn].frame, offsets.live + 16 * index, vector)));
-      }
-    });
+  /** Each phase that loops starts with what the last one left. */
+  private withFuel(phase: number, run: (fuel: Fuel | null) => ShaderResult): ShaderResult {
+    const { f, frame, layout, plans } = this;
+    const { scratch, state } = this.place;
+    const looping = plans.filter(({ loops }) => loops.length > 0);
+    const position = looping.indexOf(plans[phase]);
+    if (position < 0) return run(null);
+    const byLane = countsFuelByLane(plans);
+    const fuel =
+      position === 0
+        ? fullTank(f, scratch, i32.load(state, STATE.fuel), byLane)
+        : new Fuel(
+            f,
+            scratch,
+            f.let(i32.load(frame, layout.fuel)),
+            byLane ? f.let(loadVector(f, frame, layout.fuelByLane)) : null,
+          );
+    const result = run(fuel);
+    if (position === looping.length - 1) return result;
+    f.do(i32.store(frame, layout.fuel, fuel.left));
+    if (fuel.leftByLane) storeVector(f, frame, layout.fuelByLane, fuel.leftByLane);
+    return result;
   }
 
   /** The lanes in which the sample is covered, or any sample if they are shaded together. */
@@ -191,25 +251,25 @@ export class GroupShader {
   }
 
   /** A queued quad has something covered, but not in every sample. */
-  private unlessEmpty(lives: readonly V128[], body: () => void): void {
-    if (this.key.perSample) this.f.if(v128.anyTrue(lives.reduce((a, b) => v128.or(a, b))), body);
+  private unlessEmpty(live: V128, body: () => void): void {
+    if (this.key.perSample) this.f.if(v128.anyTrue(live), body);
     else body();
   }
 
   private lookUp({ guard, lookups }: Batch, end: I32): void {
-    const { f, module, program } = this;
-    const site = { f, module, descriptors: program.textureDescriptors(this.resources) };
-    const stride = this.offsets.end;
+    const { f, program } = this;
+    const { pitch } = this.layout;
+    const site = { f, descriptors: program.textureDescriptors(this.resources) };
     const carried = i32.add(this.place.scratch, RASTER.carried);
     const lookUpRun = (from: I32, to: I32): void => {
       for (const { access, slot } of lookups) {
-        const blocks = {
-          from: i32.add(from, 16 * slot),
-          to: i32.add(to, 16 * slot),
-          stride: i32.const(stride),
+        const offset = pitch * slot;
+        emitBatchedLookup(site, access, {
+          from: i32.add(from, offset),
+          to: i32.add(to, offset),
+          pitch: i32.const(pitch),
           carried,
-        };
-        emitBatchedLookup(site, access, blocks);
+        });
       }
     };
     if (guard === null) return lookUpRun(this.frames, end);
@@ -217,11 +277,11 @@ export class GroupShader {
     f.while(i32.ltU(start, end), () => {
       const stop = f.let(start);
       f.while(i32.ltU(stop, end), (found) => {
-        f.branchIf(found, i32.eqz(i32.load(stop, 16 * guard)));
-        f.increase(stop, stride);
+        f.branchIf(found, i32.eqz(i32.load(stop, pitch * guard)));
+        f.increase(stop, f.vectorBytes);
       });
       f.if(i32.ne(start, stop), () => lookUpRun(start, stop));
-      f.set(start, i32.add(stop, stride));
+      f.set(start, i32.add(stop, f.vectorBytes));
     });
   }
 }

@@ -1,15 +1,8 @@
 /** Turns a line into the two triangles that cover the pixels which OpenGL gives it. */
-import {
-  type DefinedFunction,
-  f32,
-  type F32,
-  type FunctionBuilder,
-  i32,
-  type I32,
-  type ModuleBuilder,
-} from '../../../wasm';
-import { PRIMITIVE, STATE, SUBPIXELS, VERTEX } from '../draw/records';
-import { RASTER } from '../draw/scratch';
+import { f32, i32, signature } from '../../../kernel';
+import type { DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { PRIMITIVE, STATE, SUBPIXELS, VERTEX } from '../layout/records';
+import { RASTER } from '../layout/scratch';
 import { copyFlatVaryings, copyVertex, defineMix } from '../geometry/clipper';
 
 /** What the pieces of one primitive share. */
@@ -134,7 +127,7 @@ function square(f: FunctionBuilder, [x, y]: Point, size: F32): Strip {
 
 export type Stroke = 'aliased-line' | 'multisampled-line' | 'point';
 
-const STROKE_PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'f32'] as const;
+const STROKE_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'f32']);
 
 /** Draws from vertex `a` to vertex `b`; a point stands at `a`. */
 export function appendStroke(
@@ -149,8 +142,7 @@ export function appendStroke(
   const mix = defineMix(module);
   const defined = module.function(
     stroke,
-    STROKE_PARAMETERS,
-    [],
+    STROKE_SIGNATURE,
     (g, state, scratch, provoking, id, tag, from, to, offset) => {
       const [start, end] = [from, to].map((vertex) => windowPoint(g, vertex));
       let strip: Strip;

@@ -1,6 +1,6 @@
 /** What rasterising and shading must compute alike for a quad, so that early and late tests see the same depth. */
-import { atomic, f32x4, type FunctionBuilder, i32, type I32, i32x4, i64, type V128, v128 } from '../../../wasm';
-import { QUAD, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../draw/records';
+import { atomic, f32x4, type FunctionBuilder, i32, type I32, i32x4, i64, v128, type V128 } from '../../../kernel';
+import { QUAD, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../layout/records';
 
 export interface SamplingKey {
   readonly samples: number;

@@ -1,15 +1,15 @@
 /** Finds the quads that primitives cover within a band, and hands them to the draw's test kernel. */
-import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, type ModuleBuilder } from '../../../wasm';
-import { DRAW, QUAD, SETUP, STATE } from '../draw/records';
-import { RASTER, UNTESTED_QUADS } from '../draw/scratch';
+import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, signature, tableEntry } from '../../../kernel';
+import { DRAW, QUAD, SETUP, STATE } from '../layout/records';
+import { RASTER, UNTESTED_QUADS } from '../layout/scratch';
 import type { KernelBuilder } from '../runtime';
 import { sampleOffsets, type SamplingKey } from './quad';
 import { type SetupKey, setUpPoints, setUpTriangles } from './setup';
-import { TEST_PARAMETERS } from './test-kernel';
+import { TEST_SIGNATURE } from './test-kernel';
 import { type Walk, walkLargeTriangle, walkPoint, walkSmallTriangle } from './walkers';
 
 /** draw, a list of primitives' addresses with three valid ones after its end, their number, scratch */
-export const RASTER_PARAMETERS = ['i32', 'i32', 'i32', 'i32'] as const;
+export const RASTER_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
 
 export interface RasterKey extends SetupKey, SamplingKey {
   readonly points: boolean;
@@ -35,7 +35,7 @@ function quadAppender(f: FunctionBuilder, key: RasterKey, foundEnd: Local<'i32'>
   };
 }
 
-function rasterise(module: ModuleBuilder, f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
+function rasterise(f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
   const [draw, list, count, scratch] = operands;
   const state = f.let(i32.load(draw, DRAW.state));
   const setupEnd = f.let(i32.load(scratch, RASTER.setupEnd));
@@ -46,7 +46,7 @@ function rasterise(module: ModuleBuilder, f: FunctionBuilder, key: RasterKey, op
   const foundBytes = i32.add(i32.sub(foundEnd, foundStart), stretchedBytes);
   const testFound = (): void => {
     addWork(f, scratch, i32.divU(foundBytes, QUAD.BYTES));
-    f.call(module.tableEntry(i32.load(state, STATE.testKernel), TEST_PARAMETERS, []), state, foundEnd, scratch);
+    f.call(tableEntry(i32.load(state, STATE.testKernel), TEST_SIGNATURE), state, foundEnd, scratch);
     f.set(foundEnd, foundStart);
     f.set(stretchedBytes, i32.const(0));
   };
@@ -91,6 +91,5 @@ function rasterise(module: ModuleBuilder, f: FunctionBuilder, key: RasterKey, op
 }
 
 export function rasterKernel(key: RasterKey): KernelBuilder {
-  return (module) =>
-    module.function('raster', RASTER_PARAMETERS, [], (f, ...operands) => rasterise(module, f, key, operands));
+  return (module) => module.function('raster', RASTER_SIGNATURE, (f, ...operands) => rasterise(f, key, operands));
 }

@@ -1,34 +1,15 @@
 /** Prepares four primitives at once: their planes, which shading needs later, and what walking them needs now. */
 import type { Channel } from '../../../formats';
-import {
-  f32x4,
-  f64x2,
-  type FunctionBuilder,
-  gather,
-  i16x8,
-  i32,
-  type I32,
-  i32x4,
-  i64x2,
-  type Operand,
-  type V128,
-  v128,
-} from '../../../wasm';
-import { LARGEST_SAMPLE_OFFSET, PRIMITIVE, SETUP, STATE, SUBPIXELS, Tag } from '../draw/records';
-import { GEOMETRY, RASTER } from '../draw/scratch';
+import { f32x4, f64x2, i16x8, i32, i32x4, i64x2, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Operand, V128 } from '../../../kernel';
+import { LARGEST_SAMPLE_OFFSET, PRIMITIVE, SETUP, STATE, SUBPIXELS, Tag } from '../layout/records';
+import { RASTER, WALK } from '../layout/scratch';
 import { type Bounds, boundsOf, drawBounds, isEmpty, pixelsWithin } from '../geometry/bounds';
 import { halfPointSize } from '../geometry/culling';
-import { record } from '../runtime';
 import { gatherElements } from '../texel';
 
 /** Up to this many subpixels across, testing every quad of a triangle's box beats finding its spans. */
 const SMALL_TRIANGLE = 16 * SUBPIXELS;
-
-/** Kept in the scratch's `lanes`. Pairs are x + y·2¹⁶. A point has its square's subpixels in the first four edge words. */
-const WALK_FIELDS = record({ minPixel: 4, maxPixel: 4, origin: 4, edgeSteps: 12, edgeValues: 12, orientation: 4 });
-export const WALK = Object.fromEntries(
-  Object.entries(WALK_FIELDS).map(([field, offset]) => [field, GEOMETRY.lanes + offset]),
-) as typeof WALK_FIELDS;
 
 export interface SetupKey {
   readonly multisample: boolean;
@@ -71,7 +52,7 @@ function loadCorners(
 ): [Corner[], V128] {
   const words = gatherElements(f, 16, primitives);
   f.do(...words.slice(0, count).map((word, corner) => v128.store(setup, SETUP.corners + 16 * corner, word)));
-  if (key.primitiveIds) f.do(v128.store(setup, SETUP.id, gather(primitives, PRIMITIVE.id)));
+  if (key.primitiveIds) f.do(v128.store(setup, SETUP.id, v128.gather32(primitives, PRIMITIVE.id)));
   const corners = Array.from({ length: count }, (_, corner) => {
     const vertices = primitives.map((primitive) => f.let(i32.load(primitive, PRIMITIVE.corners + 4 * corner)));
     const [x, y, z, inverseW] = gatherElements(f, 16, vertices);
@@ -103,7 +84,7 @@ export function setUpPoints(f: FunctionBuilder, key: SetupKey, site: SetupSite):
   const [[{ x, y, z }]] = loadCorners(f, key, site, 1);
   const sizeOffset = f.let(i32.load(state, STATE.pointSizeOffset));
   const size = f.let(
-    gather(primitives.map((primitive) => i32.add(i32.load(primitive, PRIMITIVE.corners), sizeOffset))),
+    v128.gather32(primitives.map((primitive) => i32.add(i32.load(primitive, PRIMITIVE.corners), sizeOffset))),
   );
   const half = f.let(halfPointSize(size));
   const [minX, minY] = [x, y].map((centre) => f.let(i32x4.sub(centre, half)));
@@ -144,8 +125,8 @@ export function polygonOffset(f: FunctionBuilder, channel: Channel, state: I32, 
     f32x4.add(f32x4.mul(slope, field(STATE.offsetFactor)), f32x4.mul(unit, field(STATE.offsetUnits))),
   );
   const clamp = f.let(field(STATE.offsetClamp));
-  const belowClamp = v128.bitselect(f32x4.pmin(offset, clamp), offset, f32x4.gt(clamp, 0));
-  return v128.bitselect(f32x4.pmax(offset, clamp), belowClamp, f32x4.lt(clamp, 0));
+  const belowClamp = v128.choose(f32x4.pmin(offset, clamp), offset, f32x4.gt(clamp, 0));
+  return v128.choose(f32x4.pmax(offset, clamp), belowClamp, f32x4.lt(clamp, 0));
 }
 
 function storePlanes(
@@ -182,7 +163,7 @@ function storePlanes(
   const [first, second, third] = corners.map((corner) => corner.inverseW);
   const affine = f.let(v128.and(f32x4.eq(first, second), f32x4.eq(first, third)));
   const overW = (weight: V128[], inverseW: V128): V128[] =>
-    weight.map((slope) => f32x4.mul(slope, v128.bitselect(f32x4.const(1), inverseW, affine)));
+    weight.map((slope) => f32x4.mul(slope, v128.choose(f32x4.const(1), inverseW, affine)));
   store(SETUP.affine, [affine]);
   store(SETUP.weight1X, [...overW(weight1, second), ...overW(weight2, third)]);
 }
@@ -224,14 +205,10 @@ export function setUpTriangles(f: FunctionBuilder, key: SetupKey, site: SetupSit
   const clockwise = f.let(i32x4.shrS(area, 31));
   const field = (offset: number): V128 => v128.load32Splat(state, offset);
   const polygon = f.let(i32x4.eq(v128.and(tags, Tag.FRONT | Tag.BACK), 0));
-  const culled = v128.andnot(polygon, v128.bitselect(field(STATE.keepNegative), field(STATE.keepPositive), clockwise));
+  const culled = v128.andnot(polygon, v128.choose(field(STATE.keepNegative), field(STATE.keepPositive), clockwise));
   const taggedFront = i32x4.eq(v128.and(tags, Tag.BACK), 0);
   f.do(
-    v128.store(
-      setup,
-      SETUP.front,
-      v128.bitselect(v128.xor(field(STATE.frontPositive), clockwise), taggedFront, polygon),
-    ),
+    v128.store(setup, SETUP.front, v128.choose(v128.xor(field(STATE.frontPositive), clockwise), taggedFront, polygon)),
   );
 
   storePlanes(f, key, site, corners, sides, area, polygon);

@@ -1,26 +1,16 @@
 /** Runs a program's fragment shader over queued quads, then the late tests, blending and the writes. */
 import type { Output } from '../../../glsl/ir/ir';
-import {
-  type DefinedFunction,
-  f32x4,
-  type FunctionBuilder,
-  i32,
-  type I32,
-  i32x4,
-  LANES,
-  type Local,
-  type ModuleBuilder,
-  type V128,
-  v128,
-} from '../../../wasm';
-import { DRAW, QUAD, SETUP } from '../draw/records';
-import { RASTER } from '../draw/scratch';
+import { f32x4, i32, i32x4, laneBits, LANES, TARGETS, v128 } from '../../../kernel';
+import type { DefinedFunction, FunctionBuilder, I32, Local, ModuleBuilder, V128 } from '../../../kernel';
+import { DRAW, QUAD, SETUP } from '../layout/records';
+import { RASTER } from '../layout/scratch';
 import { type ColourKey, ColourWriter } from '../output/colour-writer';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
-import type { SoftwareProgram } from '../shader';
+import type { Crossing } from '../runtime';
+import { leastBlocksToCross, mostBlocks, planPhases, type SoftwareProgram } from '../shader';
 import { absentComponent } from '../texel';
 import { type Fragment, type InputKey, moved, offsetOfSample } from './fragment-inputs';
-import { SHADE_PARAMETERS } from './fragment-queue';
+import { SHADE_SIGNATURE } from './fragment-queue';
 import { GroupShader, type Shaded } from './group-shader';
 import {
   addToQuery,
@@ -93,7 +83,7 @@ function writeResults(
     const z = key.depthClamp ? clampToDepthRange(state, depth) : depth;
     const lanes = f.let(survivingLanes(key, result, sample, covered));
     const mask = tests.run({ x, y, sample, z, mask: lanes, front: i32.load(setup, SETUP.front) });
-    if (key.counts) f.increase(passed, i32.popcnt(i32x4.bitmask(mask)));
+    if (key.counts) f.increase(passed, i32.popcnt(laneBits(f, mask)));
     for (const write of sampleWriters) write({ x, y, sample }, mask);
   };
   if (key.samples === 1) writeSample(0, result.live);
@@ -110,8 +100,18 @@ function isUsed({ colours, alphaToCoverage }: ShadeKey, { name, index }: Output)
   );
 }
 
+/** What a quad's inputs and writes take, roughly. */
+const INSTRUCTIONS_AROUND = 60;
+
+export function shadeCrossing({ code }: SoftwareProgram): Crossing | null {
+  const plans = planPhases(code);
+  if (mostBlocks(plans) < TARGETS.avx512.blocks) return null;
+  return (_draw, start, end) =>
+    i32.geU(i32.sub(end, start), QUAD.BYTES * leastBlocksToCross(plans, INSTRUCTIONS_AROUND));
+}
+
 export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram, key: ShadeKey): DefinedFunction {
-  return module.function('shade', SHADE_PARAMETERS, [], (f, draw, start, end, scratch) => {
+  return module.function('shade', SHADE_SIGNATURE, (f, draw, start, end, scratch) => {
     const state = f.let(i32.load(draw, DRAW.state));
     const batch = f.let(i32.load(scratch, RASTER.batch));
     const outputs = {
@@ -120,7 +120,7 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
       passed: f.local('i32'),
     };
     const used = program.code.fragment!.outputs.filter((output) => isUsed(key, output));
-    const shader = new GroupShader(module, f, program, key, { draw, batch, state, scratch }, used);
+    const shader = new GroupShader(f, program, key, { draw, batch, state, scratch }, used);
 
     const groupBytes = shader.capacity * QUAD.BYTES;
     f.for(start, end, groupBytes, (from) => {

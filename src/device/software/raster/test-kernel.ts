@@ -1,7 +1,7 @@
 /** Runs the early stencil and depth tests over the quads that have just been found, and queues the survivors. */
-import { f32x4, type FunctionBuilder, i32, type I32, i32x4, type Local } from '../../../wasm';
-import { QUAD, SETUP } from '../draw/records';
-import { QUEUE_BYTES, RASTER } from '../draw/scratch';
+import { f32x4, type FunctionBuilder, i32, type I32, i32x4, type Local, signature } from '../../../kernel';
+import { QUAD, SETUP } from '../layout/records';
+import { QUEUE_BYTES, RASTER } from '../layout/scratch';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
 import type { KernelBuilder, Kernels } from '../runtime';
 import { queueShader } from './fragment-queue';
@@ -25,7 +25,7 @@ import {
 } from './quad';
 
 /** state, the end of the scratch's `found`, scratch */
-export const TEST_PARAMETERS = ['i32', 'i32', 'i32'] as const;
+export const TEST_SIGNATURE = signature(['i32', 'i32', 'i32']);
 
 export interface TestKey extends SamplingKey {
   readonly tests: DepthStencilKey;
@@ -89,7 +89,7 @@ function testStretch(
 
 export function testKernel(kernels: Kernels, key: TestKey): KernelBuilder {
   return (module) =>
-    module.function('test', TEST_PARAMETERS, [], (f, state, foundEnd, scratch) => {
+    module.function('test', TEST_SIGNATURE, (f, state, foundEnd, scratch) => {
       const site = {
         state,
         tests: new DepthStencilTests(f, key.tests, i32.load(scratch, RASTER.batch), state),
@@ -102,7 +102,7 @@ export function testKernel(kernels: Kernels, key: TestKey): KernelBuilder {
       if (key.counts) addToQuery(f, state, site.passed);
       f.do(i32.store(scratch, RASTER.queueEnd, site.queueEnd));
       f.if(i32.gtU(site.queueEnd, i32.add(scratch, RASTER.queue + QUEUE_BYTES)), () =>
-        f.call(queueShader(kernels, module), scratch),
+        f.call(queueShader(kernels), scratch),
       );
     });
 }

@@ -1,21 +1,10 @@
 /** Visit the quads that one prepared primitive may cover, and say which of their samples it does. */
-import {
-  f32x4,
-  f64,
-  f64x2,
-  type FunctionBuilder,
-  i16x8,
-  i32,
-  type I32,
-  i32x4,
-  type Operand,
-  roundToInt,
-  type V128,
-  v128,
-} from '../../../wasm';
-import { SETUP, SUBPIXEL_BITS, SUBPIXELS, VERTEX } from '../draw/records';
+import { f32x4, f64, f64x2, i16x8, i32, i32x4, roundToInt, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Operand, V128 } from '../../../kernel';
+import { SETUP, SUBPIXEL_BITS, SUBPIXELS, VERTEX } from '../layout/records';
+import { WALK } from '../layout/scratch';
 import { columnOf, pixelsOfQuad } from './quad';
-import { joinHalves, WALK } from './setup';
+import { joinHalves } from './setup';
 
 export interface Walk {
   /** The scratch and the SETUP record, both moved on to this primitive's lane. */

@@ -1,5 +1,6 @@
 export { PENDING_BYTES_BUDGET } from './deferred-frees';
-export type { Kernel, KernelBuilder, Kernels } from './kernels';
-export { Failure, SCRATCH_BYTES, SCRATCH_OFFSET, THREAD_NUMBER } from './protocol';
-export { alignUp, record, type RecordLayout } from './record';
-export { IMMEDIATE_NANOSECONDS, Stream, Usage } from './stream';
+export { type Crossing, KernelFamily, loadEncoder } from './kernel-family';
+export { JOB_SIGNATURE, type Kernel, type KernelBuilder, type Kernels } from './kernels';
+export { Failure } from './protocol';
+export { IMMEDIATE_NANOSECONDS, Stream } from './stream';
+export { Usage } from '../memory/usage';

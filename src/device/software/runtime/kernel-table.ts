@@ -1,3 +1,5 @@
+import { Crossings, type MachineState } from './crossing';
+
 export type KernelFunction = (...operands: number[]) => number;
 
 const SPARE_INSTANCES = 64;
@@ -6,10 +8,19 @@ const SPARE_INSTANCES = 64;
 export class KernelTable {
   private readonly modules: (WebAssembly.Module | null)[] = [];
   private readonly functions: (KernelFunction | null)[] = [];
+  /** Of the kernels that can go wide: the function behind the gate. */
+  private readonly bodies: (KernelFunction | undefined)[] = [];
+  private readonly host: KernelFunction;
   private table = new WebAssembly.Table({ element: 'anyfunc', initial: 32 });
   private dropped = 0;
 
-  constructor(private readonly memory: WebAssembly.Memory) {}
+  constructor(
+    private readonly memory: WebAssembly.Memory,
+    machine: MachineState,
+  ) {
+    const crossings = new Crossings(machine);
+    this.host = ((slot, a, b, c, d) => crossings.cross(slot, this.bodies[slot]!, a, b, c, d)) as KernelFunction;
+  }
 
   get(slot: number): KernelFunction {
     return this.functions[slot]!;
@@ -23,11 +34,11 @@ export class KernelTable {
   }
 
   private instantiate(slot: number): void {
-    const { memory, table } = this;
+    const { memory, table, host } = this;
     const module = this.modules[slot];
-    const run = module
-      ? (new WebAssembly.Instance(module, { env: { memory, table } }).exports.run as KernelFunction)
-      : null;
+    const instance = module && new WebAssembly.Instance(module, { env: { memory, table, host } });
+    const { run = null, body } = (instance?.exports ?? {}) as Record<string, KernelFunction | undefined>;
+    this.bodies[slot] = body;
     while (slot >= table.length) table.grow(table.length);
     table.set(slot, run);
     this.functions[slot] = run;

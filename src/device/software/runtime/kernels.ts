@@ -1,10 +1,28 @@
-import { type DefinedFunction, ModuleBuilder } from '../../../wasm';
+import { type DefinedFunction, ModuleBuilder, signature, type Target, TARGETS } from '../../../kernel';
+import type * as debug from '../../../kernel/debug/debugger';
+import { encodeWebAssembly } from '../../../kernel/wasm';
 import type { Kernel, KernelStore } from './kernel-store';
 
 export type { Kernel };
 export type KernelBuilder = (module: ModuleBuilder) => DefinedFunction;
 
-/** Builds kernels into the store, which may have been made by another module registry's code. */
+/** The task's arguments, the job's number, and the thread's scratch. */
+export const JOB_SIGNATURE = signature(['i32', 'i32', 'i32']);
+
+const debugging = globalThis.process?.env.ANYGL_DEBUG_KERNELS;
+
+export function kernelDebugger(): debug.Debugger | null {
+  return debugging ? (require('../../../kernel/debug/debugger') as typeof debug).createDebugger(debugging) : null;
+}
+
+export function buildModule(build: KernelBuilder, target: Target): [module: ModuleBuilder, entry: DefinedFunction] {
+  const module = new ModuleBuilder(target);
+  const entry = build(module);
+  kernelDebugger()?.checkModule(module);
+  return [module, entry];
+}
+
+/** Builds WebAssembly kernels into the store, which may have been made by another module registry's code. */
 export class Kernels {
   constructor(private readonly store: KernelStore) {}
 
@@ -16,13 +34,7 @@ export class Kernels {
   }
 
   compile(build: KernelBuilder): Kernel {
-    const builder = new ModuleBuilder();
-    builder.export('run', build(builder));
-    return this.store.add(builder.encode());
-  }
-
-  /** Work that has been recorded may still call it. */
-  release(kernel: Kernel): void {
-    this.store.release(kernel);
+    const [module, run] = buildModule(build, TARGETS.wasm);
+    return this.store.add(encodeWebAssembly(module, { run }));
   }
 }

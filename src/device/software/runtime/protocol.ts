@@ -1,12 +1,6 @@
 /** What the threads agree on. Positions in the control block are in words. */
 import { MOST_THREADS } from '../../../limits';
-
-/** Each thread's own memory, handed to every job. Pages that no job touches cost nothing. */
-export const SCRATCH_BYTES = 8 * 2 ** 20;
-/** Clear of the words at the start of scratch that the runtime keeps. */
-export const SCRATCH_OFFSET = 64;
-/** Where a scratch holds the number of its thread. */
-export const THREAD_NUMBER = 4;
+import type { MachineState } from './crossing';
 
 /** Why a share group stopped. A kernel stores one in the first word of its scratch, which is otherwise 0, and traps. */
 export const Failure = { NONE: 0, OUT_OF_FUEL: 1, TRAP: 2, WORKER_DIED: 3, ABANDONED: 4 } as const;
@@ -60,6 +54,7 @@ export interface WorkerSetup extends ThreadSetup {
   /** The words of the process's `ThreadBudget`, and this worker's lease in it. */
   readonly budget: Int32Array;
   readonly lease: number;
+  readonly machine: MachineState;
 }
 
 /** Fills or empties a slot of a worker's table. */

@@ -48,7 +48,7 @@ export class Queue {
 
   constructor(
     private readonly heap: Heap,
-    kernels: KernelStore,
+    private readonly kernels: KernelStore,
   ) {
     const control = heap.allocate(CONTROL_BYTES);
     heap.u8.fill(0, control, control + CONTROL_BYTES);
@@ -107,6 +107,7 @@ export class Queue {
     for (let before = start; ;) {
       const seen = this.runner.signal;
       if (this.hasEnded(serial)) return true;
+      this.kernels.machine.promoteHot();
       const threads = this.currentThreads();
       const jobs = this.currentJobs();
       const ran = this.runner.runOne();
@@ -125,6 +126,7 @@ export class Queue {
     if (serial >= this.serial) this.closeBatch();
     const start = milliseconds();
     while (!this.hasEnded(serial)) {
+      this.kernels.machine.promoteHot();
       const threads = this.currentThreads();
       this.pool.grow(threads, this.currentJobs(), FIRST_WORKER_MILLISECONDS);
       const delegated = this.pool.serves(threads);

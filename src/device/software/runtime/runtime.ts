@@ -28,7 +28,7 @@ const ofThread = oncePerThread('runtime', () => ({
 export class Runtime {
   readonly heap = new Heap();
   readonly blocks = new BlockPool(this.heap);
-  readonly kernels = new KernelStore(this.heap.memory, (action) => this.retired.add(this.queue.serial, 0, action));
+  readonly kernels = new KernelStore(this.heap, (action) => this.retired.add(this.queue.serial, 0, action));
   readonly queue: Queue = new Queue(this.heap, this.kernels);
   readonly commands = new CommandMemory(this.heap, this.queue);
   readonly retired: DeferredFrees = new DeferredFrees(this.queue);

@@ -1,3 +1,4 @@
+import { KernelFamily, loadEncoder } from './kernel-family';
 import { Failure } from './protocol';
 import { Runtime } from './runtime';
 
@@ -14,6 +15,8 @@ export class ShareGroup {
   readonly status: number;
   readonly failure: Int32Array;
   readonly owned = new Set<Owned>();
+  /** For the kernels that go wide and belong to no program. */
+  readonly family = new KernelFamily(this.runtime.kernels);
   /** Of its buffers and textures. */
   bytes = 0;
   waits = 0;
@@ -23,6 +26,8 @@ export class ShareGroup {
 
   constructor() {
     try {
+      const { machine } = this.runtime.kernels;
+      if (machine.forced) machine.target(loadEncoder);
       this.status = this.runtime.heap.allocate(4);
     } catch (error) {
       this.runtime.release();
@@ -42,6 +47,7 @@ export class ShareGroup {
     queue.waitFor(this.lastSerial, Infinity);
     if (--this.devices > 0) return;
     for (const resource of this.owned) resource.destroy();
+    this.family.destroy();
     this.runtime.collect();
     heap.free(this.status);
     this.runtime.release();

@@ -1,4 +1,5 @@
 import type { Heap } from '../memory/heap';
+import type { Usage } from '../memory/usage';
 import { PENDING_BYTES_BUDGET } from './deferred-frees';
 import { type Kernel, Kernels } from './kernels';
 import type { Queue } from './queue';
@@ -10,12 +11,6 @@ export const IMMEDIATE_NANOSECONDS = 20_000;
 
 /** Workers start at once on what holds storage this large, so that it can be reused while it is still in the cache. */
 const EAGER_BYTES = 2 ** 18;
-
-/** The serials of the last tasks that read and wrote one block of storage. */
-export class Usage {
-  readAt = 0;
-  writtenAt = 0;
-}
 
 /** One device's way into the runtime. Its buffers, textures and programs keep it, and may outlive the device. */
 export class Stream {

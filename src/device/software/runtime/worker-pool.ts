@@ -1,12 +1,15 @@
 import { addressRoom } from '../../../platform/machine';
+import { setExitAction } from '../../../platform/realm';
 import { milliseconds } from '../../../platform/waiting';
 import { startWorker, wordsOfProcess, type WorkerHandle } from '../../../platform/workers';
 import { OutOfMemory } from '../../resources';
+import { SCRATCH_BYTES, THREAD } from '../layout/scratch';
 import type { Heap } from '../memory/heap';
 import { WORKER_SOURCE } from '../worker-source.generated';
+import { endLoading } from './crossing';
 import type { JobRunner } from './job-runner';
 import type { KernelStore } from './kernel-store';
-import { KERNEL_EPOCH, type KernelUpdate, SCRATCH_BYTES, SERVING, THREAD_NUMBER, type WorkerSetup } from './protocol';
+import { KERNEL_EPOCH, type KernelUpdate, SERVING, type WorkerSetup } from './protocol';
 import { BUDGET_WORDS, ThreadBudget } from './thread-budget';
 
 /** A worker takes tens of milliseconds to start, so a process that draws less than this starts none. */
@@ -23,8 +26,8 @@ const budget = new ThreadBudget(wordsOfProcess('anygl thread budget', BUDGET_WOR
 
 export function allocateScratch(heap: Heap, thread: number): number {
   const scratch = heap.allocate(SCRATCH_BYTES);
-  heap.i32[scratch >>> 2] = 0;
-  heap.i32[(scratch + THREAD_NUMBER) >>> 2] = thread;
+  heap.fill(scratch, 0, THREAD.BYTES);
+  heap.i32[(scratch + THREAD.number) >>> 2] = thread;
   return scratch;
 }
 
@@ -114,7 +117,8 @@ export class WorkerPool {
       throw error;
     }
     const control = runner.control.byteOffset;
-    const setup: WorkerSetup = { memory: heap.memory, control, scratch, thread, budget: budget.words, lease };
+    const machine = this.kernels.machine.state;
+    const setup: WorkerSetup = { memory: heap.memory, control, scratch, thread, budget: budget.words, lease, machine };
     Atomics.store(runner.control, SERVING + 16 * thread, 1);
     const handle = startWorker<KernelUpdate[]>(WORKER_SOURCE, setup, this.kernels.all(), () => this.noteExit(setup));
     if (!handle) {
@@ -123,7 +127,19 @@ export class WorkerPool {
     }
     if (this.workers.size === 0) this.kernels.takeUpdates();
     this.workers.set(thread, { handle, setup });
+    setExitAction(WorkerPool.exitActionFor(new WeakRef(this)));
     return true;
+  }
+
+  /** An idle runtime must be left to the collector. */
+  private static exitActionFor(pool: WeakRef<WorkerPool>): () => void {
+    return () => pool.deref()?.prepareForExit();
+  }
+
+  prepareForExit(): void {
+    for (const { setup } of this.workers.values())
+      Atomics.store(this.heap.i32, (setup.scratch + THREAD.leaving) >>> 2, 1);
+    endLoading(this.kernels.machine.state);
   }
 
   private noteExit(setup: WorkerSetup): void {

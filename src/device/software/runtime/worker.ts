@@ -11,7 +11,7 @@ const IDLE_MILLISECONDS = 5000;
 const NAP_MILLISECONDS = 500;
 
 const { data: setup, receive } = workerEnd<WorkerSetup, KernelUpdate[]>();
-const table = new KernelTable(setup.memory);
+const table = new KernelTable(setup.memory, setup.machine);
 let epoch = -1;
 let knownPages = 0;
 

@@ -2,11 +2,6 @@
 import type { Node, Operation, Operator } from '../../../glsl/ir/ir';
 import { isSlow } from '../../../glsl/ir/speculation';
 
-/** A processor overlaps one vector with the next by itself, up to about this many instructions. */
-const OVERLAPPED_INSTRUCTIONS = 40;
-/** Past this, doubling the code costs more in compile time than it gains. */
-const MOST_PAIRED_INSTRUCTIONS = 3000;
-
 const SHIFTS: ReadonlySet<Operator> = new Set<Operator>(['shl', 'sshr', 'ushr']);
 
 function weightOfOperation({ operator, operands }: Operation): number {
@@ -25,13 +20,6 @@ export function weightOf(node: Node): number {
 }
 
 /** The instructions that stand in the kernel itself: a lookup is a call. */
-export const lengthOf = (node: Node): number => (node.kind === 'texture' ? 16 : weightOf(node));
+const lengthOf = (node: Node): number => (node.kind === 'texture' ? 16 : weightOf(node));
 
-/** Whether a shader is too long for the processor to overlap its runs, and short enough to compile twice. */
-export function gainsFromPairs(nodes: readonly Node[]): boolean {
-  const length = nodes.reduce((sum, node) => sum + lengthOf(node), 0);
-  return (
-    length <= MOST_PAIRED_INSTRUCTIONS &&
-    (length > OVERLAPPED_INSTRUCTIONS || nodes.some(({ kind }) => kind === 'loop'))
-  );
-}
+export const lengthOfAll = (nodes: readonly Node[]): number => nodes.reduce((sum, node) => sum + lengthOf(node), 0);

@@ -1,12 +1,13 @@
 import type * as IR from '../../../glsl/ir/ir';
-import { isFrame } from '../../../glsl/ir/phases';
-import { atomic, type FunctionBuilder, type I32, i32, type ModuleBuilder, type V128, v128 } from '../../../wasm';
-import { ControlFlow } from './control-flow';
-import { SCRATCH, type ShaderHost } from './host';
+import { isFrame } from '../phases/compute-phases';
+import { atomic, type FunctionBuilder, i32, type I32, v128, type V128 } from '../../../kernel';
+import { SHADER } from '../layout/scratch';
+import { ControlFlow, type Start } from './control-flow';
+import type { ShaderHost } from './host';
 import { Memories } from './memories';
 import type { Plan } from './plan';
 import type { SoftwareProgram } from './program';
-import { SCALAR_OPERATORS } from './scalar-arithmetic';
+import { SCALAR_OPERATORS } from '../arithmetic/scalar';
 import { type Held, Values } from './values';
 import type { View } from './words';
 
@@ -15,8 +16,6 @@ export interface ShaderResult {
   output(name: IR.OutputName, index: number): V128 | undefined;
   /** The lanes that were live and have not been discarded. */
   readonly live: V128;
-  /** What is left of the host's fuel. */
-  readonly fuel: I32;
 }
 
 /** What has been computed or loaded ahead of a kernel's loop. The phases of one kernel share it. */
@@ -26,14 +25,14 @@ export class Hoisted {
   readonly uniformBlocks = new Map<number, View>();
 }
 
-/** Writes a shader into a function, for four invocations at a time. */
+/** Writes a shader into a function, for a vector of invocations at a time. */
 export class ShaderEmitter {
   private readonly values: Values;
-  private readonly flow: ControlFlow;
+  /** Null while what is the same throughout a draw is computed. */
+  private flow: ControlFlow | null = null;
   private readonly memories: Memories;
 
   constructor(
-    private readonly module: ModuleBuilder,
     private readonly f: FunctionBuilder,
     private readonly program: SoftwareProgram,
     private readonly plan: Plan,
@@ -41,8 +40,7 @@ export class ShaderEmitter {
     private readonly hoisted = new Hoisted(),
   ) {
     this.values = new Values(f, this.plan.uniformity, program.constants, hoisted.preloaded);
-    this.flow = new ControlFlow(f, this.plan, this.values, host, (body) => this.emitBody(body));
-    this.memories = new Memories(f, program, this.plan, this.values, this.flow, host, hoisted.uniformBlocks);
+    this.memories = new Memories(f, program, plan, this.values, () => this.flow!, host, hoisted.uniformBlocks);
   }
 
   /** Computes what is the same throughout a draw, into scratch: no other shader may run between this and `run`. */
@@ -54,7 +52,7 @@ export class ShaderEmitter {
     }
     for (const node of plan.perDraw) f.scope(() => this.emitStatement(node));
     for (const value of plan.hoisted) {
-      const offset = SCRATCH.hoisted + 4 * this.hoisted.words++;
+      const offset = SHADER.hoisted + 4 * this.hoisted.words++;
       f.do(v128.store32Lane(host.scratch, offset, values.vector(value), 0));
       values.setWord(value, { base: host.scratch, offset });
     }
@@ -62,39 +60,37 @@ export class ShaderEmitter {
     for (const invariant of plan.invariants) values.preload(invariant);
   }
 
-  /**
-   * Runs one vector, or interleaves two so that the processor has work while it waits for each result. One of two may
-   * have no live lane.
-   */
-  run(lives: readonly V128[]): ShaderResult[] {
-    const { values, flow } = this;
+  run(start: Start): ShaderResult {
+    const { f, plan, values } = this;
     this.memories.clearArrays();
-    flow.run(lives);
-    return flow.each(({ live }): ShaderResult => {
-      const outputs = new Map<string, V128>();
-      for (const { name, index, value } of this.plan.shader.outputs) {
-        if (value.kind === 'input' && !values.has(value)) this.fetch(value);
-        const shown = name === 'feedback' && value.kind !== 'input';
-        outputs.set(`${name} ${index}`, shown ? values.visibleBits(value) : values.vector(value));
-      }
-      return { output: (name, index) => outputs.get(`${name} ${index}`), live, fuel: flow.fuel };
-    });
+    const flow = (this.flow = new ControlFlow(f, plan, values, this.host.scratch, start, (body) =>
+      this.emitBody(body),
+    ));
+    flow.run();
+    const outputs = new Map<string, V128>();
+    for (const { name, index, value } of plan.shader.outputs) {
+      if (value.kind === 'input' && !values.has(value)) this.fetch(value);
+      const shown = name === 'feedback' && value.kind !== 'input';
+      outputs.set(`${name} ${index}`, shown ? values.visibleBits(value) : values.vector(value));
+    }
+    return { output: (name, index) => outputs.get(`${name} ${index}`), live: flow.live };
   }
 
   private fetch(input: IR.Input): void {
-    this.values.set(input, this.host.input(input.slot, this.values.turn));
+    this.values.set(input, this.host.input(input.slot));
   }
 
   private emitBody(body: IR.Body): void {
-    const { plan, values, flow } = this;
+    const { plan, values } = this;
+    const flow = this.flow!;
     for (const node of body) {
-      for (const held of plan.opening.get(node) ?? []) flow.each(() => this.open(held, node));
+      for (const held of plan.opening.get(node) ?? []) this.open(held, node);
       if (node.kind === 'if') flow.if(node);
       else if (node.kind === 'block' || node.kind === 'loop') flow.region(node);
       else if (node.kind === 'exit') flow.exit(node);
       else if (node.kind === 'discard') flow.discard();
-      else if (!plan.perDraw.has(node) && !plan.isDirect(node)) flow.each(() => this.emitNode(node));
-      for (const held of plan.closing.get(node) ?? []) flow.each(() => values.release(held));
+      else if (!plan.perDraw.has(node) && !plan.isDirect(node)) this.emitNode(node);
+      for (const held of plan.closing.get(node) ?? []) values.release(held);
     }
   }
 
@@ -107,10 +103,10 @@ export class ShaderEmitter {
   /** The host may keep the locals that it makes; other nodes' locals are reused. */
   private emitNode(node: IR.Node): void {
     const { values, host } = this;
-    if (node.kind === 'system') values.set(node, host.system(node.name, node.component, values.turn));
+    if (node.kind === 'system') values.set(node, host.system(node.name, node.component));
     else if (node.kind === 'interpolate') {
       const operands = node.operands.map((operand) => values.vector(operand));
-      values.set(node, host.interpolate(node.slot, node.at, operands, values.turn));
+      values.set(node, host.interpolate(node.slot, node.at, operands));
     } else this.f.scope(() => this.emitStatement(node));
   }
 
@@ -167,18 +163,17 @@ export class ShaderEmitter {
     const { variable, value } = store;
     if (values.isScalar(variable)) return i32.of(values.scalar(value));
     if (!this.plan.uniformity.needsMask(store)) return values.vector(value);
-    return v128.bitselect(values.vector(value), values.vector(variable), this.flow.mask);
+    return v128.choose(values.vector(value), values.vector(variable), this.flow!.running);
   }
 
   private access(node: IR.TextureAccess | IR.ImageAccess): void {
     const { f, values, program } = this;
     const site = {
       f,
-      module: this.module,
       descriptors: program.textureDescriptors(this.host.resources),
       slot: this.memories.slot(node.kind === 'texture' ? node.sampler : node.image),
       operand: (value: IR.Value) => (node.kind === 'image' ? f.let(values.visibleBits(value)) : values.vector(value)),
-      mask: this.flow.storing,
+      mask: this.flow?.storing ?? v128.ones,
     };
     const units = program.textureUnits;
     const components = node.kind === 'texture' ? units.emitTexture(site, node) : units.emitImage(site, node);

@@ -1,4 +1,6 @@
 export { Hoisted, ShaderEmitter, type ShaderResult } from './emitter';
-export { SHADER_SCRATCH_BYTES, type ShaderHost } from './host';
-export { planOf, planPhases, preferPairs } from './plan';
+export { Fuel, fullTank, stopIfLeaving } from './fuel';
+export type { ShaderHost } from './host';
+export { type Plan, planPhases, planVertices } from './plan';
 export { SoftwareProgram } from './program';
+export { countsFuelByLane, leastBlocksToCross, loopsUnevenly, mostBlocks, prefersPairs } from './width';

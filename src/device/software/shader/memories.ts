@@ -1,11 +1,13 @@
 /** The nodes that reach buffers, uniforms, shared memory and local arrays. */
 import type * as IR from '../../../glsl/ir/ir';
-import { isFrame } from '../../../glsl/ir/phases';
+import { isFrame } from '../phases/compute-phases';
 import { upperBound } from '../../../glsl/ir/upper-bound';
-import { type FunctionBuilder, type I32, i32, i32x4, memory as bulk, type V128, v128 } from '../../../wasm';
-import { emitAtomic } from './atomics';
+import { BLOCK_BYTES, i32, i32x4, laneSteps, loadVector, memory, storeVector, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import { emitAtomic } from '../arithmetic/atomics';
+import { SHADER } from '../layout/scratch';
 import type { ControlFlow } from './control-flow';
-import { BUFFER, SCRATCH, type ShaderHost } from './host';
+import { BUFFER, type ShaderHost } from './host';
 import type { Plan } from './plan';
 import type { SoftwareProgram } from './program';
 import type { Values, Word } from './values';
@@ -20,7 +22,7 @@ export class Memories {
     private readonly program: SoftwareProgram,
     private readonly plan: Plan,
     private readonly values: Values,
-    private readonly flow: ControlFlow,
+    private readonly flow: () => ControlFlow,
     private readonly host: ShaderHost,
     private readonly uniformBlocks: Map<number, View>,
   ) {}
@@ -28,7 +30,7 @@ export class Memories {
   /** Gives every uniform block its full size, so that a load at a constant offset needs no check. */
   locateUniformBlocks(): void {
     const { f, host } = this;
-    let padded = [...this.uniformBlocks.values()].reduce((sum, { size }) => sum + (size as number), SCRATCH.padded);
+    let padded = [...this.uniformBlocks.values()].reduce((sum, { size }) => sum + (size as number), SHADER.padded);
     for (const node of this.plan.outline.keys()) {
       if (node.kind !== 'loadMemory' || typeof node.memory === 'string') continue;
       const slot = node.memory.first;
@@ -38,7 +40,7 @@ export class Memories {
       const base = f.let(bound.base);
       const copy = i32.add(host.scratch, padded);
       f.if(i32.ltU(bound.size, size), () => {
-        f.do(bulk.fill(copy, 0, size), bulk.copy(copy, base, bound.size));
+        f.do(memory.fill(copy, 0, size), memory.copy(copy, base, bound.size));
         f.set(base, copy);
       });
       padded += size;
@@ -50,22 +52,22 @@ export class Memories {
     const { f, host } = this;
     const { arrayElements } = this.plan;
     if (arrayElements > LONGEST_INLINE_CLEAR) {
-      return f.do(bulk.fill(i32.add(host.scratch, SCRATCH.arrays), 0, 16 * arrayElements));
+      return f.do(memory.fill(i32.add(host.scratch, SHADER.arrays), 0, f.vectorBytes * arrayElements));
     }
     for (let element = 0; element < arrayElements; element++) {
-      f.do(v128.store(host.scratch, SCRATCH.arrays + 16 * element, v128.zero));
+      storeVector(f, host.scratch, SHADER.arrays + f.vectorBytes * element, v128.zero);
     }
   }
 
-  /** GLSL wants the index to be the same in all lanes that count, so the first of them decides. */
+  /** GLSL wants the index to be the same in all lanes that count, so the first of them decides. If they may differ, the vector is one block. */
   slot({ first, count, index }: IR.SlotReference): number | I32 {
     if (!index) return first;
     const { f, values, host } = this;
     let chosen = values.scalar(index);
     if (this.plan.uniformity.strideOf(index) !== 0) {
-      f.do(v128.store(host.scratch, SCRATCH.lanes, values.vector(index)));
-      const lane = i32.ctz(i32.or(i32x4.bitmask(this.flow.storing), 8));
-      chosen = f.let(i32.load(i32.add(host.scratch, i32.shl(lane, 2)), SCRATCH.lanes));
+      f.do(v128.store(host.scratch, SHADER.lanes, values.vector(index)));
+      const lane = i32.ctz(i32.or(i32x4.bitmask(this.flow().storing), 8));
+      chosen = f.let(i32.load(i32.add(host.scratch, i32.shl(lane, 2)), SHADER.lanes));
     }
     return f.let(i32.add(first, i32.minU(chosen, count - 1)));
   }
@@ -84,8 +86,8 @@ export class Memories {
   load(node: IR.LoadMemory): void {
     const { f, values } = this;
     if (isFrame(node.memory)) {
-      const { base } = this.view(node.memory);
-      return values.set(node, (values.isScalar(node) ? i32 : v128).load(base, node.displacement));
+      const place = this.placeInFrame(node);
+      return values.set(node, values.isScalar(node) ? i32.load(...place) : loadVector(f, ...place));
     }
     const group = this.plan.groups.loads.get(node)!;
     if (group[0] !== node) return;
@@ -101,15 +103,17 @@ export class Memories {
     if (group.at(-1) !== node) return;
     const words = group.map(({ value }) => this.values.visibleBits(value));
     const offsets = this.offsets(node.offset, group[0].displacement);
-    storeWords(this.f, this.view(node.memory), offsets, words, this.flow.storing, this.sink);
+    storeWords(this.f, this.view(node.memory), offsets, words, this.flow().storing, this.sink);
   }
 
   /** The next phase reads the form that its stride calls for. That of a compute shader takes it for bits only moved. */
-  saveInFrame({ memory, displacement, value }: IR.StoreMemory, scalar: boolean): void {
-    const { base } = this.view(memory);
+  saveInFrame(node: IR.StoreMemory, scalar: boolean): void {
     const { f, values } = this;
-    const lanes = this.plan.shader.stage === 'compute' ? values.visibleBits(value) : values.vector(value);
-    f.do(scalar ? i32.store(base, displacement, values.scalar(value)) : v128.store(base, displacement, lanes));
+    const { value } = node;
+    const place = this.placeInFrame(node);
+    if (scalar) f.do(i32.store(...place, values.scalar(value)));
+    else
+      storeVector(f, ...place, this.plan.shader.stage === 'compute' ? values.visibleBits(value) : values.vector(value));
   }
 
   atomic(node: IR.Atomic): V128 {
@@ -123,8 +127,8 @@ export class Memories {
       sameAddress: offsets.stride === 0,
       values: values.visibleBits(node.value),
       expected: node.expected ? values.vector(node.expected) : v128.zero,
-      mask: f.let(v128.and(this.flow.storing, isInside(view, offsets, 0))),
-      staging: i32.add(this.host.scratch, SCRATCH.lanes),
+      mask: f.let(v128.and(this.flow().storing, isInside(view, offsets, 0))),
+      staging: i32.add(this.host.scratch, SHADER.lanes),
     });
   }
 
@@ -134,28 +138,35 @@ export class Memories {
   }
 
   storeElement({ array, index, value }: IR.StoreElement): void {
-    const { f, flow, values } = this;
+    const { f, values } = this;
+    const { running } = this.flow();
     const [view, offsets] = this.element(array, index);
-    if (offsets.stride === null) return storeWords(f, view, offsets, [values.vector(value)], flow.mask, this.sink);
+    if (offsets.stride === null) return storeWords(f, view, offsets, [values.vector(value)], running, this.sink);
     const address = f.let(i32.add(view.base, offsets.first));
-    f.do(v128.store(address, 0, v128.bitselect(values.vector(value), v128.load(address), flow.mask)));
+    storeVector(f, address, 0, v128.choose(values.vector(value), loadVector(f, address), running));
+  }
+
+  /** The shader gives each value of a frame the room of one block. */
+  private placeInFrame(node: IR.LoadMemory | IR.StoreMemory): [base: I32, offset: number] {
+    const { base, pitch } = this.host.fixedMemory!(node.memory);
+    return [base, (node.displacement / BLOCK_BYTES) * pitch!];
   }
 
   private get sink(): I32 {
-    return i32.add(this.host.scratch, SCRATCH.sink);
+    return i32.add(this.host.scratch, SHADER.sink);
   }
 
   /** A constant array has one word for each element; any other has one for each element and lane. */
   private element(array: IR.LocalArray, index: IR.Value): [View, Offsets] {
     const { f, values } = this;
-    const [shift, laneBytes] = array.constant ? [2, 0] : [4, 4];
+    const [shift, laneBytes] = array.constant ? [2, 0] : [Math.log2(f.vectorBytes), 4];
     const base = array.constant
       ? i32.const(this.program.constants.addressOf(array.constant))
-      : i32.add(this.host.scratch, SCRATCH.arrays + 16 * this.plan.arrayStarts.get(array)!);
+      : i32.add(this.host.scratch, SHADER.arrays + f.vectorBytes * this.plan.arrayStarts.get(array)!);
     const size = array.length << shift;
     const last = array.length - 1;
     const clamped = i32x4.shl(i32x4.minU(values.vector(index), values.splat(last)), shift);
-    const lanes = i32x4.add(clamped, i32x4.lanes(0, laneBytes, 2 * laneBytes, 3 * laneBytes));
+    const lanes = i32x4.add(clamped, laneSteps(f, laneBytes));
     const uniform = this.plan.uniformity.strideOf(index) === 0;
     const first = uniform ? f.let(i32.shl(i32.minU(values.scalar(index), last), shift)) : 0;
     return [
@@ -179,7 +190,7 @@ export class Memories {
 
   private view(memory: IR.Memory): View {
     if (memory === 'uniforms') return { base: this.host.uniforms, size: this.program.code.uniformBytes };
-    if (memory === 'shared' || memory.first < 0) return this.host.fixedMemory!(memory, this.values.turn);
+    if (memory === 'shared' || memory.first < 0) return this.host.fixedMemory!(memory);
     return (!memory.index && this.uniformBlocks.get(memory.first)) || this.boundRange(memory);
   }
 

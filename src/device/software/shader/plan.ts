@@ -4,7 +4,7 @@ import type { Input, LocalArray, Memory, Node, Region, Result, Shader } from '..
 import type { StoreMemory, SystemInput, Value, Variable } from '../../../glsl/ir/ir';
 import { constantsOfExpansion } from '../../../glsl/ir/fold';
 import { extendLifetime, type Lifetime, variableLifetimes } from '../../../glsl/ir/lifetimes';
-import { splitFragmentShader } from '../../../glsl/ir/fragment-phases';
+import { splitFragmentShader } from '../phases/fragment-phases';
 import { append } from '../../../glsl/ir/lists';
 import { extendOverLoops, type Outline, outlineOf, type Place } from '../../../glsl/ir/outline';
 import { shaderTraits, type ShaderTraits } from '../../../glsl/ir/traits';
@@ -13,8 +13,8 @@ import { operandsOf } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
 import { OutOfMemory } from '../../resources';
 import { type AccessGroups, groupAccesses } from './access-groups';
-import { gainsFromPairs, lengthOf, weightOf } from './costs';
-import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from './host';
+import { lengthOfAll, weightOf } from './costs';
+import { MOST_ARRAY_ELEMENTS, MOST_HOISTED_VALUES } from '../layout/scratch';
 
 /** Keeps a kernel within the 7.6 MB that V8 allows a function. */
 const MOST_INSTRUCTIONS = 150_000;
@@ -24,7 +24,7 @@ const SAME_IN_ALL_LANES: ReadonlySet<SystemInput> = new Set<SystemInput>([
   ...(['workGroupId', 'workGroupCount'] as const),
 ]);
 
-/** A vector of a compute shader holds four invocations of one row, if the rows are a multiple of four long. */
+/** A vector of a compute shader holds invocations of one row, if the rows are a multiple of four long. */
 export const hasWholeRows = (code: ProgramCode): boolean => code.workGroupSize[0] % 4 === 0;
 
 export function strideOfSystem(code: ProgramCode): StrideOfSource {
@@ -96,6 +96,10 @@ export class Plan {
   /** The nodes that each invocation runs. */
   get work(): Node[] {
     return [...this.outline.keys()].filter((node) => !this.perDraw.has(node) && !this.isDirect(node));
+  }
+
+  get loops(): Region[] {
+    return [...this.outline.keys()].filter((node): node is Region => node.kind === 'loop');
   }
 
   /** Whether the memory is the default block or one uniform block, whose size is fixed and which no shader changes. */
@@ -176,39 +180,29 @@ export class Plan {
 }
 
 function checkLength(phases: readonly Plan[]): void {
-  const instructions = phases
-    .flatMap(({ outline }) => [...outline.keys()])
-    .reduce((sum, node) => sum + lengthOf(node), 0);
+  const instructions = lengthOfAll(phases.flatMap(({ outline }) => [...outline.keys()]));
   if (instructions <= MOST_INSTRUCTIONS) return;
   throw new OutOfMemory(
     `the ${phases[0].shader.stage} shader compiles to about ${instructions} instructions, past the software device's limit of ${MOST_INSTRUCTIONS}`,
   );
 }
 
-/** Whether two vectors may run interleaved, and are faster so. They would share arrays and reorder side effects. */
-export function preferPairs(phases: readonly Plan[]): boolean {
-  if (phases.some(({ traits, arrayElements }) => traits.sideEffects || arrayElements > 0)) return false;
-  // A loop ends once only discarded lanes are in it. A partner could keep it going, and change their neighbours' derivatives.
-  const { discards, loops, derivatives } = phases[0].traits;
-  if (discards && loops && derivatives) return false;
-  return gainsFromPairs(phases.flatMap(({ work }) => work));
+function once<Planned>(make: (code: ProgramCode) => Planned): (code: ProgramCode) => Planned {
+  const known = new WeakMap<ProgramCode, Planned>();
+  return (code) => {
+    if (!known.has(code)) known.set(code, make(code));
+    return known.get(code)!;
+  };
 }
 
-const plans = new WeakMap<Shader, Plan>();
-
-export function planOf(code: ProgramCode, shader: Shader, strides?: StrideOfSource, whole?: Whole): Plan {
-  let plan = plans.get(shader);
-  if (!plan) plans.set(shader, (plan = new Plan(code, shader, strides, whole)));
-  return plan;
-}
+export const planVertices = once((code) => new Plan(code, code.vertex!));
 
 /** Of the fragment shader's phases, whose frames hold only vectors. */
-export function planPhases(code: ProgramCode): Plan[] {
+export const planPhases = once((code) => {
   const strides: StrideOfSource = (source) => (source.kind === 'storeMemory' ? null : strideOfSystem(code)(source));
   const { phases } = splitFragmentShader(code.fragment!);
-  const planned = phases.map(({ shader }) =>
-    planOf(code, shader, strides, { shader: code.fragment!, phases: phases.length }),
-  );
+  const whole = { shader: code.fragment!, phases: phases.length };
+  const planned = phases.map(({ shader }) => new Plan(code, shader, strides, whole));
   checkLength(planned);
   return planned;
-}
+});

@@ -1,10 +1,10 @@
 import type { ProgramCode } from '../../../glsl/program-code';
-import { type I32, i32 } from '../../../wasm';
+import { i32, type I32 } from '../../../kernel';
 import type { DeviceProgram } from '../../resources';
 import type { Resources, UniformValues } from '../../state';
-import type { SoftwareBuffer } from '../memory/buffer';
-import { type Kernel, type KernelBuilder, type Stream, Usage } from '../runtime';
-import { type TextureUnits, textureUnitsOf } from '../texture';
+import type { SoftwareBuffer } from '../buffer/buffer';
+import { type Crossing, type Kernel, type KernelBuilder, KernelFamily, type Stream, Usage } from '../runtime';
+import { TextureUnits } from '../texture';
 import { ConstantPool } from './constant-pool';
 import { BUFFER, descriptorsOffset } from './host';
 
@@ -17,6 +17,7 @@ const LONGEST_COPY_LOOP = 24;
 export class SoftwareProgram implements DeviceProgram {
   readonly constants: ConstantPool;
   readonly textureUnits: TextureUnits;
+  private readonly family: KernelFamily;
   private readonly variants = new Map<string, Kernel>();
   private readonly lastUniforms = { values: null as UniformValues | null, version: 0, serial: 0, address: 0 };
   private readonly lastResources = { values: null as Resources | null, relocations: 0, serial: 0, address: 0 };
@@ -26,14 +27,15 @@ export class SoftwareProgram implements DeviceProgram {
     readonly code: ProgramCode,
   ) {
     this.constants = new ConstantPool(stream.heap);
-    this.textureUnits = textureUnitsOf(code);
+    this.family = new KernelFamily(stream.runtime.kernels);
+    this.textureUnits = new TextureUnits(code, this.family);
     stream.own(this);
   }
 
   /** Compiled once for each key, which must say all that the code depends on besides the program. */
-  variant(key: string, build: KernelBuilder): Kernel {
+  variant(key: string, build: KernelBuilder, crossing: () => Crossing | null): Kernel {
     let kernel = this.variants.get(key);
-    if (!kernel) this.variants.set(key, (kernel = this.stream.kernels.compile(build)));
+    if (!kernel) this.variants.set(key, (kernel = this.family.compile(build, crossing())));
     return kernel;
   }
 
@@ -89,7 +91,7 @@ export class SoftwareProgram implements DeviceProgram {
   destroy(): void {
     const { stream } = this;
     stream.disown(this);
-    for (const kernel of this.variants.values()) stream.kernels.release(kernel);
+    this.family.destroy();
     this.variants.clear();
     const usage = new Usage();
     stream.reads(usage);

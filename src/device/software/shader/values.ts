@@ -1,10 +1,10 @@
 import type { Constant, ScalarType, Value, Variable } from '../../../glsl/ir/ir';
 import type { Uniformity } from '../../../glsl/ir/uniformity';
-import { type FunctionBuilder, type I32, i32, i32x4, LANES, type Local, type Operand } from '../../../wasm';
-import { type V128, v128 } from '../../../wasm';
+import { firstLane, i32, i32x4, laneSteps, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Local, Operand, V128 } from '../../../kernel';
 import { OutOfMemory } from '../../resources';
 import type { ConstantPool } from './constant-pool';
-import { type Lanes, VectorArithmetic } from './vector-arithmetic';
+import { type Lanes, VectorArithmetic } from '../arithmetic/vector';
 
 export type Held = Value | Variable;
 
@@ -18,15 +18,13 @@ const MOST_PRELOADED = 256;
 /** Each takes 16 bytes of the thread's stack. */
 const MOST_LOCALS = 16384;
 
-const laneBits = ({ type, bits }: Constant): number => (type === 'bool' ? -bits | 0 : bits);
-const firstLane = (type: ScalarType, word: I32): I32 => (type === 'bool' ? i32.and(word, 1) : word);
+const constantBits = ({ type, bits }: Constant): number => (type === 'bool' ? -bits | 0 : bits);
+const asScalar = (type: ScalarType, word: I32): I32 => (type === 'bool' ? i32.and(word, 1) : word);
 
 /** Keeps values and variables. An int or bool whose stride is known is kept as its first lane alone. */
 export class Values {
   readonly arithmetic: VectorArithmetic;
-  /** Which of the vectors that run together is being emitted. */
-  turn = 0;
-  private readonly localsByTurn = [new Map<Held, Local>(), new Map<Held, Local>()];
+  private readonly locals = new Map<Held, Local>();
   private preloads = 0;
   private readonly unsettled = new Set<Local<'v128'>>();
   private readonly words = new Map<Held, Word>();
@@ -40,13 +38,10 @@ export class Values {
     this.arithmetic = new VectorArithmetic(f, (bits) => this.splat(bits));
   }
 
-  private get locals(): Map<Held, Local> {
-    return this.localsByTurn[this.turn];
-  }
-
   splat(bits: number): V128 {
     if (bits === 0) return v128.zero;
     if (bits === -1) return v128.ones;
+    if (this.f.target.name !== 'wasm') return i32x4.const(bits);
     return this.preloaded.get(bits) ?? v128.load32Splat(this.constants.addressOf(bits));
   }
 
@@ -56,7 +51,8 @@ export class Values {
    * loop, it reloads exactly where it is needed.
    */
   preload(invariant: Value | number): void {
-    const key = typeof invariant !== 'number' && 'bits' in invariant ? laneBits(invariant) : invariant;
+    const key = typeof invariant !== 'number' && 'bits' in invariant ? constantBits(invariant) : invariant;
+    if (this.f.target.name !== 'wasm') return;
     if (key === 0 || key === -1 || this.preloaded.has(key) || this.preloads === MOST_PRELOADED) return;
     this.preloads++;
     this.preloaded.set(key, this.f.let(typeof key === 'number' ? this.splat(key) : this.vector(key)));
@@ -81,17 +77,13 @@ export class Values {
     if ('kind' in held && local.type === 'v128') this.unsettled.add(local as Local<'v128'>);
     if (expression.type === local.type) this.f.set(local, expression);
     else if (expression.type === 'i32') this.f.set(local, this.spread(held, expression));
-    else this.f.set(local, firstLane(held.type, i32x4.extractLane(expression, 0)));
+    else this.f.set(local, asScalar(held.type, firstLane(expression)));
   }
 
-  /**
-   * Makes sure that the vectors set so far are computed here. Node 20 would move one that only a loop uses into that
-   * loop, but cannot once a branch may have changed it. `never` is 0, unknown to V8.
-   */
+  /** Makes sure that the vectors set so far are computed here, and not in the loop that follows. */
   settle(never: I32): void {
-    const { f, unsettled } = this;
-    if (unsettled.size > 0) f.if(never, () => unsettled.forEach((local) => f.set(local, v128.zero)));
-    unsettled.clear();
+    this.f.settle([...this.unsettled], never);
+    this.unsettled.clear();
   }
 
   /** From now on the value is read from memory. */
@@ -113,7 +105,7 @@ export class Values {
   }
 
   vector(held: Held): V128 {
-    if ('bits' in held) return this.splat(laneBits(held));
+    if ('bits' in held) return this.splat(constantBits(held));
     const word = this.words.get(held);
     if (word) return this.preloaded.get(held) ?? v128.load32Splat(word.base, word.offset);
     const local = this.locals.get(held)!;
@@ -124,9 +116,9 @@ export class Values {
   scalar(held: Held): Operand<'i32'> {
     if ('bits' in held) return held.bits;
     const word = this.words.get(held);
-    if (word) return firstLane(held.type, i32.load(word.base, word.offset));
+    if (word) return asScalar(held.type, i32.load(word.base, word.offset));
     const local = this.locals.get(held)!;
-    return local.type === 'i32' ? (local as I32) : firstLane(held.type, i32x4.extractLane(local as V128, 0));
+    return local.type === 'i32' ? (local as I32) : asScalar(held.type, firstLane(local as V128));
   }
 
   lanes(value: Value): Lanes {
@@ -144,6 +136,6 @@ export class Values {
   private spread(held: Held, first: I32): V128 {
     const stride = this.uniformity.strideOf(held);
     const all = i32x4.splat(held.type === 'bool' ? i32.sub(0, first) : first);
-    return stride ? i32x4.add(all, i32x4.lanes(...LANES.map((lane) => lane * stride))) : all;
+    return stride ? i32x4.add(all, laneSteps(this.f, stride)) : all;
   }
 }

@@ -1,9 +1,22 @@
 /** Loads and stores of words at byte offsets that a shader chose. No word outside the memory is seen or changed. */
 import type { Stride } from '../../../glsl/ir/uniformity';
-import { type FunctionBuilder, gather, type I32, i32, i32x4, laneAddresses, LANES } from '../../../wasm';
-import { type Operand, transpose, type V128, v128 } from '../../../wasm';
+import {
+  BLOCK_BYTES,
+  BLOCK_LANES,
+  blockSteps,
+  i32,
+  i32x4,
+  laneAddresses,
+  laneBits,
+  LANES,
+  loadVector,
+  storeVector,
+  transpose,
+  v128,
+} from '../../../kernel';
+import type { FunctionBuilder, I32, Operand, V128 } from '../../../kernel';
 
-/** At least 64 bytes can be loaded on each side of it. */
+/** At least `PADDING_BYTES` can be loaded on each side of it. */
 export interface View {
   readonly base: I32;
   readonly size: Operand<'i32'>;
@@ -21,10 +34,18 @@ export interface Offsets {
   readonly bound: number;
 }
 
-/** Lanes with at most this stride lie within 64 bytes, so that one address serves all four. */
-const WIDEST_STRIDE = 16;
+const PADDING_BYTES = 64;
 
-const isNear = (stride: Stride): stride is number => stride !== null && stride >= 0 && stride <= WIDEST_STRIDE;
+/** Whether the lanes lie so close that one address, checked against the padding, serves them all. */
+function isNear(f: FunctionBuilder, stride: Stride): stride is number {
+  if (stride === null || stride < 0) return false;
+  return (f.lanes - 1) * stride + (stride === 4 ? 4 : BLOCK_BYTES) <= PADDING_BYTES;
+}
+
+function addressesFrom(f: FunctionBuilder, start: I32, stride: number): I32[] {
+  const starts = blockSteps(f, start, BLOCK_LANES * stride);
+  return LANES.map((lane) => i32.add(starts, lane * stride));
+}
 
 const alwaysInside = ({ size }: View, { bound, displacement }: Offsets, words: number): boolean =>
   typeof size === 'number' && displacement >= 0 && bound + displacement + 4 * words <= size;
@@ -45,16 +66,15 @@ function nearAndInside({ size }: View, { first, displacement }: Offsets, reach: 
 }
 
 function loadRows(f: FunctionBuilder, addresses: readonly I32[], offset: number, words: number): V128[] {
-  if (words === 1) return [f.let(gather(addresses, offset))];
+  if (words === 1) return [f.let(v128.gather32(addresses, offset))];
   const rows = addresses.map((address) => v128.load(address, offset));
   return transpose(f, rows).slice(0, words);
 }
 
 function loadNear(f: FunctionBuilder, start: I32, offset: number, stride: number, words: number): V128[] {
   if (stride === 0) return [f.let(v128.load32Splat(start, offset))];
-  if (stride === 4) return [f.let(v128.load(start, offset))];
-  const addresses = LANES.map((lane) => i32.add(start, lane * stride));
-  return loadRows(f, addresses, offset, words);
+  if (stride === 4) return [f.let(loadVector(f, start, offset))];
+  return loadRows(f, addressesFrom(f, start, stride), offset, words);
 }
 
 /** Up to four neighbouring words in each lane; only one if the stride is 0 or 4. */
@@ -62,7 +82,7 @@ export function loadWords(f: FunctionBuilder, view: View, offsets: Offsets, word
   const { base, size } = view;
   const { stride, first, lanes, displacement } = offsets;
   if (alwaysInside(view, offsets, words)) {
-    if (isNear(stride)) return loadNear(f, f.let(i32.add(base, first)), displacement, stride, words);
+    if (stride !== null) return loadNear(f, f.let(i32.add(base, first)), displacement, stride, words);
     return loadRows(f, laneAddresses(f, i32x4.add(lanes, splat(base))), displacement, words);
   }
   if (stride === 0) {
@@ -71,11 +91,11 @@ export function loadWords(f: FunctionBuilder, view: View, offsets: Offsets, word
   }
 
   // Addresses are clamped to where the last word is just inside or the first just outside, and words are masked after.
-  const reach = 4 * (words - 1) + (isNear(stride) ? 3 * stride : 0);
+  const reach = 4 * (words - 1) + (isNear(f, stride) ? (f.lanes - 1) * stride : 0);
   const [origin, limit] = [i32.sub(base, reach), i32.add(size, reach)];
   let loaded: V128[];
   let strays: I32;
-  if (isNear(stride)) {
+  if (isNear(f, stride)) {
     const last = f.let(i32.add(first, displacement + reach));
     loaded = loadNear(f, f.let(i32.add(origin, i32.minU(last, limit))), 0, stride, words);
     strays = i32.eqz(nearAndInside(view, offsets, reach));
@@ -115,19 +135,18 @@ export function storeWords(
   const storeWordByWord = (): void => {
     for (const [word, value] of words.entries()) {
       const storing = unchecked ? mask : v128.and(mask, isInside(view, offsets, word));
-      storeRows(f, laneAddresses(f, v128.bitselect(addressesOf(word), splat(sink), storing)), [value]);
+      storeRows(f, laneAddresses(f, v128.choose(addressesOf(word), splat(sink), storing)), [value]);
     }
   };
 
-  if (isNear(stride) && stride > 0) {
-    const inside = unchecked ? 1 : nearAndInside(view, offsets, 3 * stride + 4 * (words.length - 1));
+  if (isNear(f, stride) && stride > 0) {
+    const inside = unchecked ? 1 : nearAndInside(view, offsets, (f.lanes - 1) * stride + 4 * (words.length - 1));
     const storeTogether = (): void => {
       const start = f.let(i32.add(i32.add(view.base, first), displacement));
-      const addresses = LANES.map((lane) => i32.add(start, lane * stride));
-      if (stride === 4) f.do(v128.store(start, 0, words[0]));
-      else storeRows(f, addresses, words);
+      if (stride === 4) storeVector(f, start, 0, words[0]);
+      else storeRows(f, addressesFrom(f, start, stride), words);
     };
-    f.if(i32.and(i32.eq(i32x4.bitmask(mask), 15), inside), storeTogether, storeWordByWord);
+    f.if(i32.and(i32.eq(laneBits(f, mask), 2 ** f.lanes - 1), inside), storeTogether, storeWordByWord);
   } else if (words.length > 1) {
     const inside = v128.and(isInside(view, offsets, 0), isInside(view, offsets, words.length - 1));
     const storeTogether = (): void => storeRows(f, laneAddresses(f, addressesOf(0)), words);

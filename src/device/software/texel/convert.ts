@@ -1,6 +1,6 @@
 /** Converts four elements from one format to another. */
 import type { Channel, Format } from '../../../formats';
-import { clampFloat, type FunctionBuilder, i32x4, type V128, v128 } from '../../../wasm';
+import { clampFloat, type FunctionBuilder, i32x4, v128, type V128 } from '../../../kernel';
 import { absentComponent, decodeChannel, decodeColour, shiftLeft, unsignedBits } from './decode';
 import { encodeChannel, encodeColour, joinChannels, wordCount } from './encode';
 import { linearToSrgb, mapRgb, srgbToLinear } from './srgb';

@@ -1,6 +1,6 @@
 /** From bits to numbers, four elements at a time: `words[i]` holds the i-th 32-bit word of each. */
 import type { Channel, Format } from '../../../formats';
-import { f32x4, type FunctionBuilder, i32x4, i64x2, type V128, v128 } from '../../../wasm';
+import { f32x4, type FunctionBuilder, i32x4, i64x2, v128, type V128 } from '../../../kernel';
 import { expandMagnitude, sharedScale, upperHalfToFloat } from './small-floats';
 
 export const shiftLeft = (value: V128, count: number): V128 => {

@@ -1,16 +1,6 @@
-/** Moves four elements between memory and vectors, where `words[i]` holds the i-th 32-bit word of each. */
-import {
-  type Effect,
-  type FunctionBuilder,
-  gather,
-  type I32,
-  i32x4,
-  i8x16,
-  LANES,
-  transpose,
-  type V128,
-  v128,
-} from '../../../wasm';
+/** Moves each block's four elements between memory and vectors, where `words[i]` holds the i-th 32-bit word of each. */
+import { i32x4, i8x16, LANES, transpose, v128 } from '../../../kernel';
+import type { Effect, FunctionBuilder, I32, V128 } from '../../../kernel';
 
 const EVEN = [0, 2, 4, 6];
 const ODD = [1, 3, 5, 7];
@@ -22,10 +12,9 @@ function splitPairs(f: FunctionBuilder, first: V128, second: V128): V128[] {
 
 /** From four separate addresses. Reads up to 15 bytes past each element. */
 export function gatherElements(f: FunctionBuilder, bytes: number, addresses: readonly I32[], offset = 0): V128[] {
-  if (bytes <= 4) return [f.let(gather(addresses, offset))];
+  if (bytes <= 4) return [f.let(v128.gather32(addresses, offset))];
   if (bytes <= 8) {
-    const pair = (lane: number): V128 =>
-      v128.load64Lane(addresses[lane + 1], offset, v128.load64Zero(addresses[lane], offset), 1);
+    const pair = (lane: number): V128 => v128.gather64(addresses.slice(lane, lane + 2), offset);
     return splitPairs(f, pair(0), pair(2));
   }
   const rows = addresses.map((address) => v128.load(address, offset));

@@ -1,6 +1,6 @@
 /** From numbers to bits, four elements at a time. Values are clamped and rounded to nearest; NaNs become canonical. */
 import type { Channel, Format } from '../../../formats';
-import { clampFloat, f32x4, type FunctionBuilder, i32x4, type V128, v128 } from '../../../wasm';
+import { clampFloat, f32x4, type FunctionBuilder, i32x4, v128, type V128 } from '../../../kernel';
 import { shiftLeft } from './decode';
 import { floatsToSharedExponent, floatToHalf, floatToUnsignedFloat } from './small-floats';
 
@@ -32,7 +32,7 @@ function encodeSnorm(f: FunctionBuilder, value: V128, bits: number): V128 {
 
 function canonical(f: FunctionBuilder, value: V128): V128 {
   const held = f.let(value);
-  return v128.bitselect(held, 0x7fc00000, f32x4.eq(held, held));
+  return v128.choose(held, 0x7fc00000, f32x4.eq(held, held));
 }
 
 /** The channel's bits at their place in their word, with zeros around them. */

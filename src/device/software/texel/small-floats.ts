@@ -1,5 +1,5 @@
 /** Floats with five exponent bits: halves, the unsigned 11- and 10-bit ones, and RGB9_E5. */
-import { clampFloat, f32x4, type FunctionBuilder, i32x4, roundToInt, type V128, v128 } from '../../../wasm';
+import { clampFloat, f32x4, type FunctionBuilder, i32x4, roundToInt, v128, type V128 } from '../../../kernel';
 
 export const EXPONENT = 0x7f800000;
 const SIGN = 0x80000000;
@@ -36,7 +36,7 @@ export function floatToHalf(f: FunctionBuilder, float: V128): V128 {
   const magnitude = f.let(v128.and(value, ~SIGN));
   const shrunk = shrinkMagnitude(f, i32x4.minS(magnitude, 0x47800000), 10);
   const signed = v128.or(shrunk, i32x4.shrU(v128.xor(value, magnitude), 16));
-  return v128.bitselect(0x7e00, signed, i32x4.gtS(magnitude, EXPONENT));
+  return v128.choose(0x7e00, signed, i32x4.gtS(magnitude, EXPONENT));
 }
 
 /** Negative numbers give 0, and finite ones stay finite. */

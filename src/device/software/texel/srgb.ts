@@ -1,5 +1,5 @@
 /** The sRGB curves as minimax polynomials, within a hundredth of an 8-bit step. Both map 0 to 0 and 1 to 1. */
-import { clampFloat, f32x4, type FunctionBuilder, type V128, v128 } from '../../../wasm';
+import { clampFloat, f32x4, type FunctionBuilder, v128, type V128 } from '../../../kernel';
 
 const DECODING = [0.000872912077, 0.0344481685, 0.498818628, 0.768142571, -0.531960365, 0.313216627, -0.0835385404];
 /** In the fourth root of the linear value. */
@@ -18,7 +18,7 @@ function polynomial(x: V128, coefficients: readonly number[]): V128 {
 /** For a value within 0–1. */
 export function srgbToLinear(f: FunctionBuilder, encoded: V128): V128 {
   const x = f.let(encoded);
-  return f.let(v128.bitselect(f32x4.mul(x, TOE_SLOPE), polynomial(x, DECODING), f32x4.le(x, 0.04045)));
+  return f.let(v128.choose(f32x4.mul(x, TOE_SLOPE), polynomial(x, DECODING), f32x4.le(x, 0.04045)));
 }
 
 /**
@@ -34,7 +34,7 @@ export function srgbAboveToe(f: FunctionBuilder, excess: V128): V128 {
 export function linearToSrgb(f: FunctionBuilder, linear: V128): V128 {
   const x = f.let(clampFloat(linear, 0, 1));
   const root = f.let(f32x4.sqrt(f32x4.sqrt(x)));
-  return f.let(v128.bitselect(f32x4.mul(x, 12.92), polynomial(root, ENCODING), f32x4.le(x, 0.0031308)));
+  return f.let(v128.choose(f32x4.mul(x, 12.92), polynomial(root, ENCODING), f32x4.le(x, 0.0031308)));
 }
 
 /** Converts red, green and blue, and leaves alpha. */

@@ -1,9 +1,9 @@
 /** The code that a shader runs for a `TextureAccess`. */
 import type { TextureAccess, Value } from '../../../glsl/ir/ir';
-import { type FunctionBuilder, type I32, i32, i32x4, type ModuleBuilder, type V128, v128 } from '../../../wasm';
+import { type FunctionBuilder, i32, type I32, i32x4, tableEntry, v128, type V128 } from '../../../kernel';
 import {
-  BATCHED_PARAMETERS,
-  type Blocks,
+  BATCHED_SIGNATURE,
+  type BatchedOperands,
   Descriptor,
   lookupIndex,
   LOOKUPS,
@@ -11,7 +11,7 @@ import {
   type Operands,
   returnedComponents,
   type SlotUse,
-  vectors,
+  lookupSignature,
 } from './descriptor';
 import { isBelow, levelsByLane, sharedLevel } from './level-view';
 import { Level } from './levels';
@@ -19,7 +19,6 @@ import { Level } from './levels';
 /** Where in a shader an access stands. */
 export interface AccessSite {
   readonly f: FunctionBuilder;
-  readonly module: ModuleBuilder;
   /** The address that was given to `TextureUnits.write`. */
   readonly descriptors: I32;
   /** The sampler or image slot, within the access's own range. */
@@ -59,18 +58,22 @@ function callLookup(site: AccessSite, descriptor: I32, use: SlotUse, access: Tex
   const passed = operandCounts(use, lookup).flatMap(([sort, count]) => operands[sort].slice(0, count));
   const components = returnedComponents(use, lookup);
   const slot = i32.load(descriptor, Descriptor.FUNCTIONS + 4 * index);
-  const callee = site.module.tableEntry(slot, ['i32', ...vectors(passed.length)], vectors(components.length));
-  const results = site.f.call(callee, descriptor, ...passed) as V128[];
+  const callee = tableEntry(slot, lookupSignature(passed.length, components.length));
+  const results = site.f.call(callee, descriptor, ...passed);
   return [0, 1, 2, 3].map((component) => results[components.indexOf(component)] ?? v128.zero);
 }
 
-export type BatchSite = Pick<AccessSite, 'f' | 'module' | 'descriptors'>;
+export type BatchSite = Pick<AccessSite, 'f' | 'descriptors'>;
 
-export function emitBatchedLookup({ f, module, descriptors }: BatchSite, access: TextureAccess, blocks: Blocks): void {
+export function emitBatchedLookup(
+  { f, descriptors }: BatchSite,
+  access: TextureAccess,
+  operands: BatchedOperands,
+): void {
   const descriptor = f.let(i32.add(descriptors, access.sampler.first * Descriptor.BYTES));
   const slot = i32.load(descriptor, Descriptor.FUNCTIONS + 4 * lookupIndex(access, true));
-  const { from, to, stride, carried } = blocks;
-  f.call(module.tableEntry(slot, BATCHED_PARAMETERS, []), descriptor, from, to, stride, carried);
+  const { from, to, pitch, carried } = operands;
+  f.call(tableEntry(slot, BATCHED_SIGNATURE), descriptor, from, to, pitch, carried);
 }
 
 export function emitTextureAccess(site: AccessSite, use: SlotUse, access: TextureAccess): V128[] {

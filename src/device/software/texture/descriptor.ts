@@ -1,8 +1,8 @@
 /** What a shader finds in a sampler slot, and how it calls the functions named there. */
 import type { TextureAccess } from '../../../glsl/ir/ir';
 import type { SamplerSlot, TextureShape } from '../../../glsl/program-code';
-import type { I32 } from '../../../wasm';
-import { record } from '../runtime';
+import { type I32, signature, type Signature } from '../../../kernel';
+import { record } from '../layout/record';
 
 const GATHERS = ['gather0', 'gather1', 'gather2', 'gather3'] as const;
 const FILTERED = ['sample', 'bias', 'lod', 'gradient'] as const;
@@ -90,16 +90,23 @@ export function returnedComponents(use: SlotUse, lookup: Lookup): number[] {
 }
 
 /**
- * What a batched function takes after the descriptor. Each quad has a block, `stride` bytes after the last, which holds
- * its operands and gets each component at its own place. `carried` is room for `TwoPasses`.
+ * What a batched function takes after the descriptor. The quads' first operands lie side by side between `from` and `to`,
+ * a whole number of vectors, and each further operand is `pitch` bytes on. The four components take their places.
+ * `carried` is room for `TwoPasses`.
  */
-export interface Blocks {
+export interface BatchedOperands {
   readonly from: I32;
   readonly to: I32;
-  readonly stride: I32;
+  readonly pitch: I32;
   readonly carried: I32;
 }
 
-export const BATCHED_PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32'] as const;
+export const BATCHED_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32']);
 
 export const vectors = (count: number): 'v128'[] => Array.from({ length: count }, () => 'v128');
+
+/** Of a function for one vector, which takes the descriptor first. */
+export const lookupSignature = (
+  operands: number,
+  results: number,
+): Signature<readonly ['i32', ...'v128'[]], 'v128'[]> => signature(['i32', ...vectors(operands)], vectors(results));

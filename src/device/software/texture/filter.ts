@@ -1,7 +1,7 @@
 /** Turns loaded texels into numbers. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
-import { f32x4, type FunctionBuilder, i16x8, i32x4, i8x16, type V128, v128 } from '../../../wasm';
+import { f32x4, type FunctionBuilder, i16x8, i32x4, i8x16, v128, type V128 } from '../../../kernel';
 import { decodeChannel, srgbToLinear } from '../texel';
 import { shiftLeft, unsignedBits } from '../texel/decode';
 import { EXPONENT } from '../texel/small-floats';

@@ -1,16 +1,7 @@
 /** Finds and loads the texels around a point. Whatever the coordinates are, addresses stay inside the level. */
 import * as GL from '../../../constants.generated';
-import {
-  clampFloat,
-  f32x4,
-  type FunctionBuilder,
-  type I32,
-  i32,
-  i32x4,
-  roundToInt,
-  type V128,
-  v128,
-} from '../../../wasm';
+import { blocksWithAny, clampFloat, f32x4, i32, i32x4, roundToInt, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import { gatherElements, wordCount } from '../texel';
 import { crossEdges } from './cube';
 import { Descriptor } from './descriptor';
@@ -90,7 +81,7 @@ export function toSubtexels(f: FunctionBuilder, coordinate: V128, scale: V128, s
   const position = f.let(f32x4.mul(coordinate, scale));
   if (!snap) return position;
   const centre = f32x4.add(f32x4.mul(f32x4.floor(f32x4.mul(position, 1 / SUBTEXELS)), SUBTEXELS), SUBTEXELS / 2);
-  return f.let(v128.bitselect(centre, position, snap));
+  return f.let(v128.choose(centre, position, snap));
 }
 
 const clampToCentres = (f: FunctionBuilder, level: LevelView, axis: number, position: V128): V128 =>
@@ -134,7 +125,7 @@ function addressOfTexel({ key, descriptor }: Sampling, level: LevelView, indices
   const outside = indices.flatMap((index) => index.outside ?? []);
   const border = i32x4.splat(i32.add(descriptor, Descriptor.BORDER));
   if (outside.length === 0) return inLevel;
-  return v128.bitselect(
+  return v128.choose(
     border,
     inLevel,
     outside.reduce((a, b) => v128.or(a, b)),
@@ -163,13 +154,17 @@ function loadInterior(
 ): Later {
   const { bytes } = key.format;
   const corner = [...fixed.map((value) => i32x4.shrU(value, SUBTEXEL_BITS)), ...layer.map(({ value }) => value)];
-  const addresses = passes.carryAddresses(texelAddress(level, bytes, corner));
-  const rowBytes = level.words(Level.ROW_BYTES).map((word) => passes.carryWord(word));
+  const address = f.let(texelAddress(level, bytes, corner));
+  const lowerRow = passes.carryAddresses(address);
+  // Adding to scalars is the cheaper for four lanes, and would run out of registers for more.
+  const sharedRowBytes = f.blocks === 1 && level.word(Level.ROW_BYTES);
+  const rowBytes = sharedRowBytes && passes.carryWord(sharedRowBytes);
+  const upperRow = rowBytes ? null : passes.carryAddresses(i32x4.add(address, level.field(Level.ROW_BYTES)));
   const fractions = passes.carry(fixed.map((value) => v128.and(value, SUBTEXELS - 1)));
   return () => {
-    const lower = addresses();
-    const steps = rowBytes.map((word) => f.let(word));
-    const upper = lower.map((address, lane) => f.let(i32.add(address, steps[lane % steps.length])));
+    const lower = lowerRow();
+    const step = rowBytes && f.let(rowBytes);
+    const upper = step ? lower.map((each) => f.let(i32.add(each, step))) : upperRow!();
     const texels = [lower, upper].flatMap((row) => loadPairs(f, bytes, row));
     return [...fractions(), ...texels.flat()];
   };
@@ -238,26 +233,42 @@ export function locate(sampling: Sampling, level: LevelView, given: readonly V12
 
 const union = (vectors: readonly V128[]): V128 => vectors.reduce((a, b) => v128.or(a, b));
 
-/** Loads one texel in place of `filter` when every lane is at a centre, as in a pass over a whole image. */
+/**
+ * Loads one texel in place of `filter` for a quad whose every lane is at a centre, as in a pass over a whole image. The
+ * two differ in the signs of zeros and beside infinities, so each quad must get the same whatever the others do.
+ */
 export function unlessAtCentres(
   sampling: Sampling,
   level: LevelView,
   { fixed, nearEdge }: Location,
+  channels: number,
   decode: (words: Words) => V128[],
   filter: () => Later,
 ): Later {
+  const { f, passes } = sampling;
   const offCentre = union([v128.and(union(fixed), SUBTEXELS - 1), ...nearEdge.map((signs) => i32x4.shrS(signs, 31))]);
-  return sampling.passes.fork(v128.anyTrue(offCentre), filter, () => {
-    const words = loadTexel(
-      sampling,
-      level,
-      fixed.map((value) => ({ value: i32x4.shrU(value, SUBTEXEL_BITS) })),
-    );
+  const loadAt = (positions: readonly V128[]): Later => {
+    const indices = positions.map((value) => ({ value: i32x4.shrU(value, SUBTEXEL_BITS) }));
+    const words = loadTexel(sampling, level, indices);
     return () => decode(words());
-  });
+  };
+  if (f.blocks === 1) return passes.fork(v128.anyTrue(offCentre), filter, () => loadAt(fixed));
+
+  const filtering = blocksWithAny(f, offCentre);
+  const filtered = passes.fork(v128.anyTrue(filtering), filter, () => () => Array<V128>(channels).fill(v128.zero));
+  const withCentres = (): Later<V128[]> => {
+    const load = loadAt(fixed.map((value) => v128.andnot(value, filtering)));
+    const masks = passes.carry([filtering]);
+    return (values) => {
+      const [centres, [mask]] = [load(), masks()];
+      return values.map((value, index) => v128.choose(value, centres[index], mask));
+    };
+  };
+  const merge = passes.fork(i32x4.allTrue(filtering), () => (values: V128[]) => values, withCentres);
+  return () => merge(filtered());
 }
 
-/** Nearly always all four lanes are clear of the edges, where no wrap matters. Both ways give the same footprint. */
+/** Nearly always all the lanes are clear of the edges, where no wrap matters. Both ways give the same footprint. */
 export function loadFootprint(
   sampling: Sampling,
   level: LevelView,

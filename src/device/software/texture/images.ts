@@ -2,14 +2,15 @@
 import type { Format } from '../../../formats';
 import type { ImageAccess } from '../../../glsl/ir/ir';
 import type { ImageSlot } from '../../../glsl/program-code';
-import { type FunctionBuilder, type I32, i32, i32x4, laneAddresses, LANES, type V128, v128 } from '../../../wasm';
+import { eachBlock, i32, i32x4, laneAddresses, LANES, tableEntry, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import type { StorageImage, TexelBuffer } from '../../state';
-import type { SoftwareBuffer } from '../memory/buffer';
-import type { Kernel, Stream, Usage } from '../runtime';
-import { modifyWord } from '../shader/atomics';
+import type { SoftwareBuffer } from '../buffer/buffer';
+import type { Kernel, KernelFamily, Stream, Usage } from '../runtime';
+import { modifyWord } from '../arithmetic/atomics';
 import { decodeColour, elementStores, encodeColour, gatherElements } from '../texel';
 import type { AccessSite } from './access';
-import { vectors } from './descriptor';
+import { lookupSignature } from './descriptor';
 import { isInside, sharedLevel, texelAddress } from './level-view';
 import { Level } from './levels';
 import { locateTexels } from './sampler-binding';
@@ -19,7 +20,7 @@ import type { SoftwareTexture } from './texture';
 const STORE_FUNCTION = Level.FLOAT_SIZE;
 export const IMAGE_DESCRIPTOR_BYTES = 32;
 /** The address of the descriptor, the mask, three coordinates and four components. */
-const STORE_PARAMETERS = ['i32', ...vectors(8)] as const;
+const STORE_SIGNATURE = lookupSignature(8, 0);
 
 /** Lanes outside the image get address 0. */
 function locate(f: FunctionBuilder, descriptor: I32, bytes: number, coordinates: readonly V128[], mask: V128): I32[] {
@@ -31,14 +32,24 @@ function locate(f: FunctionBuilder, descriptor: I32, bytes: number, coordinates:
 }
 
 function store(f: FunctionBuilder, format: Format, addresses: readonly I32[], colour: readonly V128[]): void {
-  const stores = elementStores(f, format.bytes, encodeColour(f, format, colour));
-  for (const lane of LANES) f.if(addresses[lane], () => f.do(...stores[lane](addresses[lane])));
+  const words = encodeColour(f, format, colour);
+  eachBlock(f, (block) => {
+    const stores = elementStores(
+      f,
+      format.bytes,
+      words.map((word) => v128.ofBlock(word, block)),
+    );
+    for (const lane of LANES) {
+      const address = i32.ofBlock(addresses[lane], block);
+      f.if(address, () => f.do(...stores[lane](address)));
+    }
+  });
 }
 
-function storeFunction(stream: Stream, format: Format): Kernel {
+function storeFunction(family: KernelFamily, format: Format): Kernel {
   const name = `image store ${format.name} ${format.id}`;
-  return stream.kernels.shared(name, (module) =>
-    module.function(name, STORE_PARAMETERS, [], (f, descriptor, mask, x, y, z, ...colour) => {
+  return family.callee(name, (module) =>
+    module.function(name, STORE_SIGNATURE, (f, descriptor, mask, x, y, z, ...colour) => {
       store(f, format, locate(f, descriptor, format.bytes, [x, y, z], mask), colour);
     }),
   );
@@ -60,9 +71,7 @@ export function emitImageAccess(
   if (!format) {
     const slot = f.let(i32.load(descriptor, STORE_FUNCTION));
     const position = [0, 1, 2].map((axis) => coordinates[axis] ?? v128.zero);
-    f.if(slot, () =>
-      f.call(site.module.tableEntry(slot, STORE_PARAMETERS, []), descriptor, mask, ...position, ...data),
-    );
+    f.if(slot, () => f.call(tableEntry(slot, STORE_SIGNATURE), descriptor, mask, ...position, ...data));
     return [];
   }
   const addresses = locate(f, descriptor, format.bytes, coordinates, mode === 'load' ? v128.ones : mask);
@@ -71,21 +80,15 @@ export function emitImageAccess(
     store(f, format, addresses, data);
     return [];
   }
-  const result = f.let(v128.zero);
-  for (const lane of LANES) {
-    const [value, expected] = data.map((operand) => i32x4.extractLane(operand, lane));
-    f.if(addresses[lane], () =>
-      f.set(
-        result,
-        i32x4.replaceLane(
-          result,
-          lane,
-          modifyWord(f, { operator: mode, contended: true }, addresses[lane], value, expected),
-        ),
-      ),
-    );
-  }
-  return [result];
+  const olds = eachBlock(f, (block) =>
+    LANES.map((lane) => {
+      const [value, expected] = data.map((operand) => i32.ofBlock(i32x4.extractLane(operand, lane), block));
+      const [address, old] = [i32.ofBlock(addresses[lane], block), f.let(i32.const(0))];
+      f.if(address, () => f.set(old, modifyWord(f, { operator: mode, contended: true }, address, value, expected)));
+      return old;
+    }),
+  );
+  return [f.let(i32x4.of(LANES.map((lane) => i32.perBlock(olds.map((ofBlock) => ofBlock[lane])))))];
 }
 
 function describeImage(binding: StorageImage | TexelBuffer): [words: number[], usage: Usage | undefined] {
@@ -104,6 +107,7 @@ function describeImage(binding: StorageImage | TexelBuffer): [words: number[], u
 /** A binding whose texels have another size than the shader declares counts as none. */
 export function writeImageDescriptor(
   stream: Stream,
+  family: KernelFamily,
   slot: ImageSlot,
   binding: StorageImage | TexelBuffer | null,
   address: number,
@@ -112,7 +116,7 @@ export function writeImageDescriptor(
   if (!binding || (slot.format && slot.format.bytes !== binding.format.bytes)) return;
   const [words, usage] = describeImage(binding);
   if (!usage) return;
-  stream.heap.i32.set([...words, slot.format ? 0 : storeFunction(stream, binding.format).slot], address >>> 2);
+  stream.heap.i32.set([...words, slot.format ? 0 : storeFunction(family, binding.format).slot], address >>> 2);
   if (slot.written) stream.writes(usage);
   else stream.reads(usage);
 }

@@ -1,5 +1,5 @@
 export type { AccessSite } from './access';
 export { blit } from './blit';
 export { SoftwareTexture } from './texture';
-export { type TextureUnits, textureUnitsOf } from './units';
+export { TextureUnits } from './units';
 export { emitBatchedLookup } from './access';

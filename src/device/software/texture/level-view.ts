@@ -1,18 +1,18 @@
-/** How sampling code reads a `Level` record, whether the four lanes share one or not. */
-import { type FunctionBuilder, gather, type I32, i32, i32x4, laneAddresses, type V128, v128 } from '../../../wasm';
+/** How sampling code reads a `Level` record, whether the lanes of a block share one or not. */
+import { type FunctionBuilder, i32, type I32, i32x4, laneAddresses, v128, type V128 } from '../../../kernel';
 import { Level } from './levels';
 
 export interface LevelView {
   field(offset: number, axis?: number): V128;
-  /** One word for each lane, or one for all. */
-  words(offset: number): I32[];
+  /** The field as a scalar, if all the lanes of all blocks share it. */
+  word(offset: number): I32 | null;
 }
 
 export function sharedLevel(f: FunctionBuilder, address: I32): LevelView {
   const entry = f.let(address);
   return {
     field: (offset, axis = 0) => v128.load32Splat(entry, offset + 4 * axis),
-    words: (offset) => [i32.load(entry, offset)],
+    word: (offset) => (entry.blocks === 1 ? i32.load(entry, offset) : null),
   };
 }
 
@@ -35,12 +35,17 @@ export function predictEntry(f: FunctionBuilder, table: I32, levels: V128): I32 
   return entry;
 }
 
+/** Of each block's first lane, whose level must exist. */
+export function levelsByBlock(f: FunctionBuilder, table: I32, levels: V128): LevelView {
+  return sharedLevel(f, i32x4.extractLane(i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)), 0));
+}
+
 /** Every lane's level must exist. */
 export function levelsByLane(f: FunctionBuilder, table: I32, levels: V128): LevelView {
   const entries = laneAddresses(f, i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)));
   return {
-    field: (offset, axis = 0) => gather(entries, offset + 4 * axis),
-    words: (offset) => entries.map((entry) => i32.load(entry, offset)),
+    field: (offset, axis = 0) => v128.gather32(entries, offset + 4 * axis),
+    word: () => null,
   };
 }
 

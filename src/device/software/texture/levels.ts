@@ -1,7 +1,7 @@
 /** Where a texture's images lie in its block of memory, which starts with a table that samplers read. */
 import type { TextureDescription } from '../../resources';
 import type { Heap } from '../memory/heap';
-import { alignUp, record } from '../runtime';
+import { alignUp, record } from '../layout/record';
 
 /** Positions between texels have this many steps. */
 export const SUBTEXELS = 256;

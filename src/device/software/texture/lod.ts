@@ -1,6 +1,7 @@
 /** The level of detail, from how far a step of one pixel moves in the texture. */
 import { LIMITS } from '../../../limits';
-import { broadcast, clampFloat, f32x4, type FunctionBuilder, i32x4, roundToInt, type V128, v128 } from '../../../wasm';
+import { broadcast, clampFloat, f32x4, i32x4, roundToInt, v128 } from '../../../kernel';
+import type { FunctionBuilder, V128 } from '../../../kernel';
 import type { CubePoint } from './cube';
 import { Descriptor, type LookupKind, type Operands } from './descriptor';
 import type { Sampling } from './footprint';
@@ -95,7 +96,7 @@ export function findDetail(
     lambda: f.let(lodOf(f32x4.div(longest, f32x4.mul(ratio, ratio)), bias)),
     probes: {
       count: f.let(f32x4.ceil(f32x4.sub(ratio, TOLERATED_STRETCH))),
-      line: vectors[0].map((value, axis) => f.let(v128.bitselect(vectors[1][axis], value, inY))),
+      line: vectors[0].map((value, axis) => f.let(v128.choose(vectors[1][axis], value, inY))),
     },
   };
 }

@@ -1,11 +1,12 @@
 /** Compiles the functions that shaders call. They are shared by all programs, so no shader depends on what is bound. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
-import { f32x4, type FunctionBuilder, type I32, i32, i32x4, laneAddresses, type V128, v128 } from '../../../wasm';
-import type { Kernel, Kernels } from '../runtime';
+import { f32x4, i32, i32x4, laneAddresses, loadVector, storeVector, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import type { Kernel, KernelFamily } from '../runtime';
 import { absentComponent, encodeDepth, gatherElements } from '../texel';
 import {
-  BATCHED_PARAMETERS,
+  BATCHED_SIGNATURE,
   Descriptor,
   gatheredComponent,
   type Lookup,
@@ -13,7 +14,7 @@ import {
   type Operands,
   returnedComponents,
   type SlotUse,
-  vectors,
+  lookupSignature,
 } from './descriptor';
 import { texelValue } from './filter';
 import type { Sampling } from './footprint';
@@ -82,7 +83,7 @@ function unboundResults(use: SlotUse, lookup: Lookup): V128[] {
 }
 
 /** A null key is for a slot with nothing bound. */
-export function lookupFunction(kernels: Kernels, use: SlotUse, lookup: Lookup, key: SamplerKey | null): Kernel {
+export function lookupFunction(family: KernelFamily, use: SlotUse, lookup: Lookup, key: SamplerKey | null): Kernel {
   const counts = operandCounts(use, lookup);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   const components = returnedComponents(use, lookup);
@@ -96,32 +97,35 @@ export function lookupFunction(kernels: Kernels, use: SlotUse, lookup: Lookup, k
     const operands = { ...given, coordinates: given.coordinates.map((value) => f.let(value)) };
     return emitLookup({ f, passes, key, descriptor, offsets: operands.offsets }, use, lookup, operands);
   };
-  const forOneQuad = (f: FunctionBuilder, descriptor: I32, ...parameters: V128[]): void =>
+  const forOneVector = (f: FunctionBuilder, descriptor: I32, ...parameters: V128[]): void =>
     f.return(...start(f, onePass(f), descriptor, parameters)());
-  const forBlocks = (f: FunctionBuilder, descriptor: I32, from: I32, to: I32, stride: I32, carried: I32): void => {
-    const [block, cursor] = [f.local('i32'), f.local('i32')];
+  const forMany = (f: FunctionBuilder, descriptor: I32, from: I32, to: I32, pitch: I32, carried: I32): void => {
+    const [first, cursor] = [f.local('i32'), f.local('i32')];
     const passes = new TwoPasses(f, cursor);
-    const forEachBlock = (body: () => void): void => {
-      f.set(block, from);
+    const forEachVector = (body: () => void): void => {
+      f.set(first, from);
       f.set(cursor, carried);
-      f.while(i32.ltU(block, to), () => {
+      f.while(i32.ltU(first, to), () => {
         body();
-        f.increase(block, stride);
+        f.increase(first, f.vectorBytes);
         f.increase(cursor, passes.bytes);
       });
     };
-    const operands = vectors(total).map((_, index) => v128.load(block, 16 * index));
+    const placeOf = (index: number): I32 => (index === 0 ? first : i32.add(placeOf(index - 1), pitch));
+    const operands = Array.from({ length: total }, (_, index) => loadVector(f, placeOf(index)));
     let finish: Later;
-    forEachBlock(() => (finish = start(f, passes, descriptor, operands)));
-    forEachBlock(() => {
+    forEachVector(() => (finish = start(f, passes, descriptor, operands)));
+    forEachVector(() => {
       // The operands may be needed until every result is known.
       const results = finish().map((result) => f.let(result));
-      f.do(...results.map((result, index) => v128.store(block, 16 * components[index], result)));
+      results.forEach((result, index) => storeVector(f, placeOf(components[index]), 0, result));
     });
   };
-  return kernels.shared(name, (module) =>
+  return family.callee(name, (module) =>
     lookup.batched
-      ? module.function(name, BATCHED_PARAMETERS, [], forBlocks)
-      : module.function(name, ['i32', ...vectors(total)], vectors(components.length), forOneQuad),
+      ? module.function(name, BATCHED_SIGNATURE, (f, ...operands) =>
+          f.widened(f.target.blocks, () => forMany(f, ...operands)),
+        )
+      : module.function(name, lookupSignature(total, components.length), forOneVector),
   );
 }

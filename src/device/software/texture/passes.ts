@@ -2,7 +2,9 @@
  * A lookup has two halves: finding the texels' addresses, and loading and filtering them. Each waits long for its own
  * results, so for many quads it is faster to finish the first half of all before starting the second.
  */
-import { type FunctionBuilder, type I32, i32, laneAddresses, LANES, type Local, type V128, v128 } from '../../../wasm';
+import { BLOCK_BYTES, eachBlock, i32, laneAddresses, LANES, loadVector, storeVector } from '../../../kernel';
+import type { FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import { MOST_CARRIED_BYTES } from '../layout/scratch';
 
 /** Emits the second half. Of the first half's values it may use only those that were carried. */
 export type Later<Input = void> = (input: Input) => V128[];
@@ -10,6 +12,7 @@ export type Later<Input = void> = (input: Input) => V128[];
 export interface Passes {
   carry(values: readonly V128[]): Later;
   carryAddresses(addresses: V128): () => I32[];
+  /** The same in all blocks. */
   carryWord(word: I32): I32;
   /** Both halves take the same branch. */
   fork<Input = void>(condition: I32, whenTrue: () => Later<Input>, whenFalse: () => Later<Input>): Later<Input>;
@@ -27,7 +30,7 @@ function choose(f: FunctionBuilder, condition: I32, whenTrue: () => V128[], when
   return results;
 }
 
-/** For one quad, whose second half follows at once. */
+/** For one vector, whose second half follows at once. */
 export function onePass(f: FunctionBuilder): Passes {
   return {
     carry(values) {
@@ -46,10 +49,7 @@ export function onePass(f: FunctionBuilder): Passes {
   };
 }
 
-/** More than the two footprints of a trilinear 3D lookup take, in the widest format. */
-export const MOST_CARRIED_BYTES = 2048;
-
-/** Carries values in memory, `bytes` for each quad, from `cursor` on. */
+/** Carries values in memory, `bytes` for each vector, from `cursor` on. */
 export class TwoPasses implements Passes {
   bytes = 0;
 
@@ -60,12 +60,15 @@ export class TwoPasses implements Passes {
 
   carry(values: readonly V128[]): Later {
     const offsets = values.map((value) => this.store(value));
-    return () => offsets.map((offset) => this.f.let(v128.load(this.cursor, offset)));
+    return () => offsets.map((offset) => this.f.let(loadVector(this.f, this.cursor, offset)));
   }
 
   carryAddresses(addresses: V128): () => I32[] {
     const offset = this.store(addresses);
-    return () => LANES.map((lane) => this.f.let(i32.load(this.cursor, offset + 4 * lane)));
+    const { f, cursor } = this;
+    const inEachBlock = (lane: number): I32[] =>
+      eachBlock(f, (block) => i32.load(cursor, offset + BLOCK_BYTES * block + 4 * lane));
+    return () => LANES.map((lane) => f.let(i32.perBlock(inEachBlock(lane))));
   }
 
   carryWord(word: I32): I32 {
@@ -100,12 +103,13 @@ export class TwoPasses implements Passes {
 
   private store(value: V128): number {
     const offset = this.reserve();
-    this.f.do(v128.store(this.cursor, offset, value));
+    storeVector(this.f, this.cursor, offset, value);
     return offset;
   }
 
   private reserve(): number {
-    if (this.bytes === MOST_CARRIED_BYTES) throw new Error('A lookup carries more than there is room for');
-    return (this.bytes += 16) - 16;
+    const { blocks, vectorBytes } = this.f;
+    if (this.bytes === MOST_CARRIED_BYTES * blocks) throw new Error('A lookup carries more than there is room for');
+    return (this.bytes += vectorBytes) - vectorBytes;
   }
 }

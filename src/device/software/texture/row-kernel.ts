@@ -1,20 +1,23 @@
 /** The one kernel behind uploads, read-backs, copies, blits, resolves and mipmaps, specialised by a `RowOperation`. */
 import type { Format } from '../../../formats';
 import {
+  BLOCK_LANES,
+  blockSteps,
+  blocksWithAny,
   clampFloat,
   f32x4,
-  type FunctionBuilder,
   i16x8,
-  type I32,
   i32,
   i32x4,
   laneAddresses,
   memory,
   roundToInt,
-  type V128,
   v128,
-} from '../../../wasm';
-import { type Kernel, record, SCRATCH_OFFSET, type Stream } from '../runtime';
+} from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import { record } from '../layout/record';
+import { TRANSFER } from '../layout/scratch';
+import { type Crossing, JOB_SIGNATURE, type Kernel, type KernelBuilder, type Stream } from '../runtime';
 import { gatherElements, loadRun, storeRun, wordCount } from '../texel';
 import { type Conversion, convertWords, isPlainCopy, readColour, writeColour } from '../texel/convert';
 import { conversionKey } from '../texel/convert-pixel';
@@ -53,7 +56,7 @@ interface Taps {
   readonly weights?: readonly V128[];
 }
 
-/** One row's source: `address` is that of its image, and `x` counts up by four. */
+/** One row's source: `address` is that of its image, and `x` is where each block's four pixels start. */
 interface Source {
   readonly args: I32;
   readonly address: I32;
@@ -154,9 +157,16 @@ function producePixels(f: FunctionBuilder, operation: RowOperation, source: Sour
   const result = Array.from({ length: wordCount(to) }, () => f.local('v128'));
   const keep = (words: Words): void => result.forEach((local, index) => f.set(local, words[index]));
   const differences = texels.slice(1).flatMap((words) => words.map((word, index) => v128.xor(word, texels[0][index])));
+  const differing = f.let(differences.reduce((a, b) => v128.or(a, b)));
+  const averageWhereNeeded = (): Words => {
+    if (f.blocks === 1) return average();
+    // The mean of equal samples may not be quite the same, and a block must not depend on its neighbours.
+    const [equal, mask] = [convert(texels[0]), blocksWithAny(f, differing)];
+    return average().map((word, index) => v128.choose(word, equal[index], mask));
+  };
   f.if(
-    v128.anyTrue(differences.reduce((a, b) => v128.or(a, b))),
-    () => keep(average()),
+    v128.anyTrue(differing),
+    () => keep(averageWhereNeeded()),
     () => keep(convert(texels[0])),
   );
   return result;
@@ -184,7 +194,9 @@ function emitRow(f: FunctionBuilder, operation: RowOperation, source: Omit<Sourc
   }
   // The last pixels of a row go by way of scratch, so that nothing is written past them.
   const whole = f.let(i32.and(width, ~3));
-  f.for(0, width, 4, (x) => {
+  const last = f.let(i32.and(i32.sub(width, 1), ~3));
+  f.for(0, width, f.lanes, (first) => {
+    const x = blockSteps(f, first, BLOCK_LANES, last);
     const target = f.let(i32.add(row, i32.mul(x, bytes)));
     const words = producePixels(f, operation, { ...source, x }, target);
     storeRun(f, bytes, f.let(i32.select(i32.eq(x, whole), spare, target)), words);
@@ -194,13 +206,20 @@ function emitRow(f: FunctionBuilder, operation: RowOperation, source: Omit<Sourc
   });
 }
 
-/** The kernel uses scratch up to here. */
-export const ROW_SCRATCH_BYTES = SCRATCH_OFFSET + 64;
+const LEAST_PIXELS_TO_CROSS = 4096;
 
-export function rowKernel(stream: Stream, operation: RowOperation): Kernel {
-  const { name } = traitsOf(operation);
-  return stream.kernels.shared(name, (module) =>
-    module.function(name, ['i32', 'i32', 'i32'], [], (f, args, job, scratch) => {
+const hasManyPixels: Crossing = (args) =>
+  i32.geU(
+    i32.mul(i32.load(args, RowArguments.WIDTH), i32.load(args, RowArguments.ROWS_PER_JOB)),
+    LEAST_PIXELS_TO_CROSS,
+  );
+
+/** Pixels that may overwrite their own source are always taken four at a time. */
+export function rowKernel(stream: Stream, operation: RowOperation, mayOverlap = false): Kernel {
+  const goesWide = !mayOverlap && !copiesBytes(operation);
+  const name = traitsOf(operation).name + (goesWide ? ' wide' : '');
+  const build: KernelBuilder = (module) =>
+    module.function(name, JOB_SIGNATURE, (f, args, job, scratch) => {
       const field = (offset: number): I32 => i32.load(args, offset);
       const first = f.let(i32.mul(job, field(RowArguments.ROWS_PER_JOB)));
       const end = f.let(i32.minU(i32.add(first, field(RowArguments.ROWS_PER_JOB)), field(RowArguments.ROWS)));
@@ -211,8 +230,8 @@ export function rowKernel(stream: Stream, operation: RowOperation): Kernel {
         const image = i32.add(field(RowArguments.TARGET), i32.mul(z, field(RowArguments.TARGET_IMAGE)));
         const target = f.let(i32.add(image, i32.mul(y, field(RowArguments.TARGET_ROW))));
         const source = { args, address, rowBytes: f.let(field(RowArguments.SOURCE_ROW)), y };
-        emitRow(f, operation, source, target, i32.add(scratch, SCRATCH_OFFSET));
+        f.widened(f.target.blocks, () => emitRow(f, operation, source, target, i32.add(scratch, TRANSFER.lastPixels)));
       });
-    }),
-  );
+    });
+  return goesWide ? stream.group.family.shared(name, build, hasManyPixels) : stream.kernels.shared(name, build);
 }

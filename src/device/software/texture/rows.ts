@@ -1,6 +1,7 @@
 /** Runs the row kernel over a block of pixels, as a task or at once. */
+import { TRANSFER } from '../layout/scratch';
 import { IMMEDIATE_NANOSECONDS, type Stream, type Usage } from '../runtime';
-import { copiesBytes, ROW_SCRATCH_BYTES, RowArguments, rowKernel, type RowOperation } from './row-kernel';
+import { copiesBytes, RowArguments, rowKernel, type RowOperation } from './row-kernel';
 
 /** A block of pixels in the heap. Strides may be negative or 0. */
 export interface Pixels {
@@ -34,9 +35,6 @@ export interface RowWork<Side extends Pixels> {
 }
 
 const JOB_NANOSECONDS = 100_000;
-const ARGUMENTS_OFFSET = ROW_SCRATCH_BYTES;
-/** `runRows` leaves scratch alone from here on. */
-export const FREE_SCRATCH_OFFSET = 256;
 
 function writeArguments({ heap }: Stream, args: number, work: RowWork<Pixels>, rowsPerJob: number): void {
   const { source, target, extent, mapping } = work;
@@ -73,7 +71,7 @@ export function submitRows(stream: Stream, work: RowWork<StoredPixels>): void {
   const perRow = 20 + width * nanosecondsPerPixel(work.operation);
   const isFree = !stream.isBeingWritten(work.source.usage) && !stream.isBusy(work.target.usage);
   if (isFree && !rowsMayOverlap(work) && rows * perRow < IMMEDIATE_NANOSECONDS) return runRows(stream, work);
-  const kernel = rowKernel(stream, work.operation);
+  const kernel = rowKernel(stream, work.operation, rowsMayOverlap(work));
   const rowsPerJob = rowsMayOverlap(work) ? rows : Math.ceil(JOB_NANOSECONDS / perRow);
   const args = stream.beginTask(RowArguments.BYTES);
   writeArguments(stream, args, work, rowsPerJob);
@@ -89,7 +87,7 @@ export function runRows(stream: Stream, work: RowWork<Pixels>): void {
   const isUnbroken = extent.depth === 1 && source.rowBytes === rowBytes && target.rowBytes === rowBytes;
   if (isUnbroken && copiesBytes(operation))
     return stream.heap.copy(target.address, source.address, extent.height * rowBytes);
-  const args = stream.scratch + ARGUMENTS_OFFSET;
+  const args = stream.scratch + TRANSFER.arguments;
   writeArguments(stream, args, work, work.extent.height * work.extent.depth);
   rowKernel(stream, work.operation).run(args, 0, stream.scratch);
 }

@@ -1,17 +1,8 @@
 /** Filtered lookups: chooses levels, and filters within and between them. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
-import {
-  clampFloat,
-  f32x4,
-  type FunctionBuilder,
-  type I32,
-  i32,
-  i32x4,
-  roundToInt,
-  type V128,
-  v128,
-} from '../../../wasm';
+import { blocksWithAny, clampFloat, f32x4, i32, i32x4, roundToInt, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import { type CubePoint, selectFace } from './cube';
 import { Descriptor, type LookupKind, type Operands } from './descriptor';
 import { filterFootprint, fractionToFloat, lerp, texelValue } from './filter';
@@ -29,7 +20,7 @@ import {
   unlessAtCentres,
   type Words,
 } from './footprint';
-import { levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
+import { levelsByBlock, levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
 import { Level, SUBTEXELS } from './levels';
 import { type Detail, findDetail, type Probes } from './lod';
 import { type Later, onePass } from './passes';
@@ -61,14 +52,19 @@ function findPoint({ f, key }: Sampling, base: LevelView, coordinates: readonly 
 }
 
 /** Skips the second sample where no lane gives it any weight. */
-function blendTwo({ f, passes }: Sampling, fraction: V128, take: (index: number) => Later): Later {
+function blendTwo({ f, passes, key }: Sampling, fraction: V128, take: (index: number) => Later): Later {
+  const hasFloats = key.format.colour.some((channel) => channel?.kind.endsWith('float'));
   const first = take(0);
   const withSecond = (): Later<V128[]> => {
     const second = take(1);
     const weights = passes.carry([fractionToFloat(fraction)]);
     return (values) => {
       const [others, [weight]] = [second(), weights()];
-      return values.map((value, index) => lerp(value, others[index], weight));
+      const blended = values.map((value, index) => lerp(value, others[index], weight));
+      if (f.blocks === 1 || !hasFloats) return blended;
+      // A weight of 0 would still spoil an infinity, or the sign of a zero, in a quad that would have skipped this.
+      const blending = blocksWithAny(f, weight);
+      return blended.map((value, index) => v128.choose(value, values[index], blending));
     };
   };
   const blend = passes.fork(v128.anyTrue(fraction), withSecond, () => (values) => values);
@@ -98,7 +94,7 @@ function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V
     return () => filterFootprint(sampling, channels, request.reference(), footprint());
   };
   if (key.shape === '2d' && key.mip === 'none' && key.compare === GL.NONE && key.format.bytes >= 8) {
-    return unlessAtCentres(sampling, level, location, decode, () => filter([]));
+    return unlessAtCentres(sampling, level, location, channels.length, decode, () => filter([]));
   }
   if (!z) return filter(point.layer);
   const [slices, fraction] = slicesAround(sampling, level, z);
@@ -152,12 +148,14 @@ export function emitSample(sampling: Sampling, kind: LookupKind, operands: Opera
   const fraction = f.let(v128.and(level, SUBTEXELS - 1));
 
   const whole = (fixed: V128): V128 => i32x4.shrU(fixed, Math.log2(SUBTEXELS));
-  const quadEntry = kind === 'sample' && key.mip !== 'none' && predictEntry(f, levelTable(sampling), whole(level));
-  // The second level is the first again in lanes that give it no weight, for it may not exist.
-  const view = (index: number): LevelView =>
-    quadEntry
-      ? sharedLevel(f, i32.add(quadEntry, index * Level.BYTES))
-      : levelsByLane(f, levelTable(sampling), whole(i32x4.add(level, index * (SUBTEXELS - 1))));
+  const predicts = kind === 'sample' && key.mip !== 'none' && f.blocks === 1;
+  const quadEntry = predicts && predictEntry(f, levelTable(sampling), whole(level));
+  const view = (index: number): LevelView => {
+    if (quadEntry) return sharedLevel(f, i32.add(quadEntry, index * Level.BYTES));
+    // The second level is the first again in lanes that give it no weight, for it may not exist.
+    const levels = whole(i32x4.add(level, index * (SUBTEXELS - 1)));
+    return (kind === 'sample' ? levelsByBlock : levelsByLane)(f, levelTable(sampling), levels);
+  };
   const take = (how: Sampling, raw: readonly V128[]): Later => {
     const coordinates = raw.map((value, axis) => {
       const reduced = reduceCoordinate(f, key.wraps[axis], value);

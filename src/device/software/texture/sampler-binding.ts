@@ -3,8 +3,8 @@ import { storageFormat } from '../../../formats';
 import * as GL from '../../../constants.generated';
 import { LIMITS } from '../../../limits';
 import type { SampledTexture, TexelBuffer } from '../../state';
-import type { SoftwareBuffer } from '../memory/buffer';
-import type { Stream } from '../runtime';
+import type { SoftwareBuffer } from '../buffer/buffer';
+import type { KernelFamily, Stream } from '../runtime';
 import { convertPixel } from '../texel/convert-pixel';
 import { Descriptor, LOOKUPS, type SlotUse } from './descriptor';
 import { SUBTEXELS } from './levels';
@@ -43,17 +43,18 @@ function describeTexture(stream: Stream, binding: SampledTexture, key: SamplerKe
 }
 
 export class SamplerBinder {
-  /** By binding; the descriptor for nothing bound goes by the kernels that it names. */
+  /** By binding; the descriptor for nothing bound goes by this object. */
   private readonly descriptors = new WeakMap<object, Int32Array>();
 
   constructor(
     readonly use: SlotUse,
     /** A bit for each of `LOOKUPS` that the program makes. */
     private readonly lookups: number,
+    private readonly family: KernelFamily,
   ) {}
 
   write(stream: Stream, binding: SampledTexture | TexelBuffer | null, address: number): void {
-    const owner = binding ?? stream.kernels;
+    const owner = binding ?? this;
     let words = this.descriptors.get(owner);
     if (!words) this.descriptors.set(owner, (words = this.build(stream, binding)));
     stream.heap.i32.set(words, address >>> 2);
@@ -70,7 +71,7 @@ export class SamplerBinder {
     if (binding && 'texture' in binding) describeTexture(stream, binding, key!, words);
     for (const [index, lookup] of LOOKUPS.entries()) {
       if (((this.lookups >> index) & 1) === 0) continue;
-      words[Descriptor.FUNCTIONS / 4 + index] = lookupFunction(stream.kernels, this.use, lookup, key).slot;
+      words[Descriptor.FUNCTIONS / 4 + index] = lookupFunction(this.family, this.use, lookup, key).slot;
     }
     return words;
   }

@@ -2,10 +2,11 @@
 import type { Format } from '../../../formats';
 import { copyBytes } from '../../../platform/copy';
 import type { PixelData } from '../../resources';
-import type { SoftwareBuffer } from '../memory/buffer';
+import type { SoftwareBuffer } from '../buffer/buffer';
+import { TRANSFER } from '../layout/scratch';
 import { type Stream, Usage } from '../runtime';
 import { copiesBytes, type RowOperation } from './row-kernel';
-import { type Extent, FREE_SCRATCH_OFFSET, type Pixels, runRows, type StoredPixels, submitRows } from './rows';
+import { type Extent, type Pixels, runRows, type StoredPixels, submitRows } from './rows';
 
 /** Client pixels pass through scratch in pieces that stay in the CPU's cache. */
 const PIECE_BYTES = 256 * 1024;
@@ -114,7 +115,7 @@ export function upload(stream: Stream, target: StoredPixels, format: Format, ext
     return;
   }
   if (copyDirectly(operation, target, extent, data, put)) return;
-  const source = { address: stream.scratch + FREE_SCRATCH_OFFSET, rowBytes, imageBytes };
+  const source = { address: stream.scratch + TRANSFER.pixels, rowBytes, imageBytes };
   for (const piece of piecesOf(extent, rowBytes)) {
     stage(piece, source.address);
     const address = startOf(target.address, target, piece);
@@ -131,7 +132,7 @@ export function download(stream: Stream, source: StoredPixels, format: Format, e
     copyBytes(client, 0, stream.heap.u8.subarray(address, address + client.length));
   if (copyDirectly(operation, source, extent, data, take)) return;
   const rowBytes = extent.width * data.format.bytes;
-  const target = { address: stream.scratch + FREE_SCRATCH_OFFSET, rowBytes, imageBytes: 0 };
+  const target = { address: stream.scratch + TRANSFER.pixels, rowBytes, imageBytes: 0 };
   for (const piece of piecesOf(extent, rowBytes)) {
     const address = startOf(source.address, source, piece);
     runRows(stream, { operation, source: { ...source, address }, target, extent: piece.extent });

@@ -1,10 +1,10 @@
 import type { ImageAccess, Node, TextureAccess } from '../../../glsl/ir/ir';
-import { splitFragmentShader } from '../../../glsl/ir/fragment-phases';
+import { splitFragmentShader } from '../phases/fragment-phases';
 import { walk } from '../../../glsl/ir/walk';
 import type { ProgramCode } from '../../../glsl/program-code';
-import { i32, type V128 } from '../../../wasm';
+import { i32, type V128 } from '../../../kernel';
 import type { Resources } from '../../state';
-import type { Stream } from '../runtime';
+import type { KernelFamily, Stream } from '../runtime';
 import { type AccessSite, emitTextureAccess } from './access';
 import { Descriptor, lookupIndex } from './descriptor';
 import { emitImageAccess, IMAGE_DESCRIPTOR_BYTES, writeImageDescriptor } from './images';
@@ -12,7 +12,7 @@ import { SamplerBinder } from './sampler-binding';
 
 const COLOUR_MODES: readonly TextureAccess['mode'][] = ['sample', 'lod', 'gradient', 'fetch'];
 
-function findBinders(code: ProgramCode): SamplerBinder[] {
+function findBinders(code: ProgramCode, family: KernelFamily): SamplerBinder[] {
   if (code.samplers.length === 0) return [];
   const lookups = code.samplers.map(() => 0);
   const components = code.samplers.map(() => 0);
@@ -33,7 +33,7 @@ function findBinders(code: ProgramCode): SamplerBinder[] {
   };
   for (const shader of [code.vertex, code.fragment, code.compute]) if (shader) walk(shader.body, visit);
   return code.samplers.map(
-    (slot, index) => new SamplerBinder({ ...slot, components: components[index] }, lookups[index]),
+    (slot, index) => new SamplerBinder({ ...slot, components: components[index] }, lookups[index], family),
   );
 }
 
@@ -43,8 +43,11 @@ export class TextureUnits {
   private readonly binders: readonly SamplerBinder[];
   private readonly firstImage: number;
 
-  constructor(private readonly code: ProgramCode) {
-    this.binders = findBinders(code);
+  constructor(
+    private readonly code: ProgramCode,
+    private readonly family: KernelFamily,
+  ) {
+    this.binders = findBinders(code, family);
     this.firstImage = code.samplers.length * Descriptor.BYTES;
     this.bytes = this.firstImage + code.images.length * IMAGE_DESCRIPTOR_BYTES;
   }
@@ -58,6 +61,7 @@ export class TextureUnits {
     for (let slot = 0; slot < code.images.length; slot++) {
       writeImageDescriptor(
         stream,
+        this.family,
         code.images[slot],
         images[slot],
         address + this.firstImage + slot * IMAGE_DESCRIPTOR_BYTES,
@@ -77,11 +81,4 @@ export class TextureUnits {
       access,
     );
   }
-}
-
-const known = new WeakMap<ProgramCode, TextureUnits>();
-
-export function textureUnitsOf(code: ProgramCode): TextureUnits {
-  if (!known.has(code)) known.set(code, new TextureUnits(code));
-  return known.get(code)!;
 }
