@@ -1,5 +1,6 @@
 /** What Node has, reached from inside a test runner's sandbox too. */
 import { Blob, Buffer, resolveObjectURL } from 'node:buffer';
+import { setMaxListeners } from 'node:events';
 import process from 'node:process';
 import { TextDecoder, transferableAbortController } from 'node:util';
 import { runInThisContext } from 'node:vm';
@@ -34,6 +35,12 @@ export function throwLater(error: unknown): void {
   nodeGlobal().queueMicrotask(() => {
     throw error;
   });
+}
+
+/** Node warns of a leak at the eleventh listener of one of its targets, which is usual in a page. */
+export function allowListeners<Target extends EventTarget>(target: Target): Target {
+  if (Object.getOwnPropertySymbols(target).some(({ description }) => description === 'kEvents')) setMaxListeners(0, target);
+  return target;
 }
 
 /** The convention by which bundlers tell a library that it is in a page, although `process` exists. */

@@ -1,6 +1,6 @@
 /** CSS Font Loading, 2 and 3. A face is known to the 2D library while it is both loaded and in the set. */
 import type * as Skia from '@napi-rs/canvas';
-import { asNodeBuffer } from '../../platform/node-values';
+import { allowListeners, asNodeBuffer } from '../../platform/node-values';
 import { bytesOf } from '../../platform/views';
 import { defineHandlers, eventClass } from '../dom/events';
 import { assetURL, loaderOf } from '../fetch/loader';
@@ -174,6 +174,6 @@ export const fontLoading = perWindow((window: Global): Record<'FontFace' | 'Font
     Reflect.set(FontFaceSet.prototype, name, (faces[name] as Function).bind(faces));
   }
   defineHandlers(FontFaceSet.prototype, ['loading', 'loadingdone', 'loadingerror']);
-  const fonts = new (tagged('FontFaceSet', FontFaceSet))();
+  const fonts = allowListeners(new (tagged('FontFaceSet', FontFaceSet))());
   return { FontFace: tagged('FontFace', FontFace), FontFaceSet, fonts };
 });

@@ -54,6 +54,7 @@ function restoreNames(dom: object): void {
 export function openDOM(window: Global, url: string): OwnDOM {
   const asResponse = ({ bytes, status }: Resource): InstanceType<GlobalWindow['Response']> =>
     new dom.Response(textOf(bytes), { status });
+  joinEventClasses(window);
   const dom: GlobalWindow = new GlobalWindow({
     url,
     console,
@@ -77,7 +78,6 @@ export function openDOM(window: Global, url: string): OwnDOM {
     },
   });
   restoreNames(dom);
-  joinEventClasses(window);
   define(dom.document, 'defaultView', window);
   define(dom, Inner.dispatchError, (error: unknown) => reportException(window, error));
   for (const name of ['innerWidth', 'innerHeight', 'devicePixelRatio'] as const) {

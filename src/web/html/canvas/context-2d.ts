@@ -26,7 +26,8 @@ function drawableOf(picture: Picture): Drawable {
 function usable(source: unknown): Drawable | null {
   const { Canvas, Image } = skia();
   if (source instanceof Canvas || source instanceof Image) return source;
-  const isImage = 'naturalWidth' in Object(source);
+  // Asking is also what makes an image from markup load.
+  const isImage = Object(source).complete !== undefined;
   const held = heldPictures.get(source as object);
   if (held) return drawableOf(held);
   const error = requestOf(source as object)?.error;

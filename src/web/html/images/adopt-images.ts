@@ -14,10 +14,11 @@ import {
   loadEvent,
   loadPicture,
   requestOf,
+  settle,
   startLoading,
   whenLoaded,
 } from './image';
-import { blankPicture, heldPictures } from './pictures';
+import { heldPictures } from './pictures';
 import { heldPicture, readers } from './sources';
 
 /** Images whose source is being set. happy-dom announces a `data:` URL at once, before it has any pixels. */
@@ -68,19 +69,32 @@ function changeSource(image: HTMLImageElement, change: () => unknown, then: () =
   then();
 }
 
-/** The parser tells nobody of a `src`, so such an image starts to load when it is first looked at. */
-function started(image: HTMLImageElement): HTMLImageElement {
-  if (!requestOf(image) && !heldPictures.has(image) && !muted.has(image)) update(image, false);
-  return image;
+/** The page has been given the address of a real server. */
+const isServed = (image: HTMLImageElement): boolean => isOwnWindow(windowOf(image)) && isRemote(image.src);
+
+function readNow(window: Global, written: string): Picture | Error {
+  try {
+    return decodeFile(successful(loaderOf(window).loadNow({ url: assetURL(window, written) })).bytes);
+  } catch (error) {
+    return error as Error;
+  }
 }
 
-/** For an image from markup that is used with no wait, as a script may after the page's `load` event. */
-function readNow(image: HTMLImageElement): Picture {
-  const written = image.getAttribute('src');
-  if (!written || needsNetwork(written)) return blankPicture(0, 0);
-  const window = windowOf(image);
-  heldPictures.set(image, decodeFile(successful(loaderOf(window).loadNow({ url: assetURL(window, written) })).bytes));
-  return heldPicture(image);
+/**
+ * The parser tells nobody of a `src`, so such an image loads when it is first looked at. A file is read at once, since
+ * a script may use the image with no wait after the page's `load` event.
+ */
+function started(image: HTMLImageElement): HTMLImageElement {
+  const written = requestOf(image) || muted.has(image) ? null : image.getAttribute('src');
+  if (!written) return image;
+  if (needsNetwork(written) || written.startsWith('blob:') || isServed(image)) {
+    update(image, false);
+    return image;
+  }
+  const outcome = readNow(windowOf(image), written);
+  begin(image, written, 'bytes' in outcome ? Promise.resolve(outcome) : Promise.reject(outcome));
+  settle(image, outcome);
+  return image;
 }
 
 /** happy-dom calls a handler with no `this`. */
@@ -96,7 +110,7 @@ function bindHandler(prototype: HTMLImageElement, name: string): void {
 }
 
 export function adoptImages({ HTMLImageElement: { prototype } }: Global): void {
-  readers.set(prototype, readNow);
+  readers.set(prototype, (image: HTMLImageElement) => heldPicture(started(image)));
   // happy-dom's `new Image()` has the tag `Image`, by which no library knows it.
   define(prototype, Symbol.toStringTag, 'HTMLImageElement');
   wrapProperty(prototype, 'src', {

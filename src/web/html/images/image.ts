@@ -48,15 +48,20 @@ export function forgetImage(image: object): void {
   heldPictures.delete(image);
 }
 
+export function settle(image: object, outcome: Picture | Error): void {
+  const request = requests.get(image)!;
+  request.pending = false;
+  if ('bytes' in outcome) heldPictures.set(image, outcome);
+  else request.error = outcome;
+}
+
 /** `announce` is called in a later task, unless the image has been given another source by then. */
 export function startLoading(image: object, loading: Promise<Picture>, announce: (error: Error | null) => void): void {
   const load = async (): Promise<void> => {
     const outcome = await loading.catch((error: Error) => error);
     await nextTurn();
     if (requests.get(image) !== request) return;
-    request.pending = false;
-    if ('bytes' in outcome) heldPictures.set(image, outcome);
-    else request.error = outcome;
+    settle(image, outcome);
     announce(request.error);
   };
   const request: Request = { ended: load(), pending: true, error: null };

@@ -1,5 +1,5 @@
 /** HTML, 10.2.1: the program of a worker's thread. It is bundled into a string, which no bundler can lose. */
-import { textOf } from '../../../platform/node-values';
+import { allowListeners, textOf } from '../../../platform/node-values';
 import { loadInstalled } from '../../../platform/packages';
 import { nextTurn } from '../../../platform/waiting';
 import { endThread, hideNode, Scripts, watchThread } from '../../../platform/worker-realm';
@@ -78,7 +78,7 @@ function becomeScope(): void {
   class WorkerGlobalScope extends EventTarget {}
   class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
   // An instance is the prototype, so that the global object has an `EventTarget`'s state.
-  Object.setPrototypeOf(scope, new DedicatedWorkerGlobalScope());
+  Object.setPrototypeOf(scope, allowListeners(new DedicatedWorkerGlobalScope()));
   for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent'] as const) {
     define(scope, name, (EventTarget.prototype[name] as Function).bind(scope));
   }

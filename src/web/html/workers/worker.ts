@@ -1,5 +1,6 @@
 /** HTML, 10.2.6.3: a dedicated worker, on one of Node's threads. It keeps Node alive only while it has work. */
 import { machineThreads } from '../../../platform/machine';
+import { allowListeners } from '../../../platform/node-values';
 import { answer, findChunk, type Line, openLine, startThread, type Thread } from '../../../platform/page-threads';
 import { testFileEndings } from '../../../platform/realm';
 import { defineHandlers, reportException } from '../../dom/events';
@@ -98,7 +99,7 @@ class Connection {
       case 'failure':
         this.end();
         return this.announce(
-          Object.assign(new window.Event('error'), { message: message.message }),
+          Object.assign(new window.Event('error', { cancelable: true }), { message: message.message }),
           new Error(message.message),
         );
     }
@@ -128,7 +129,7 @@ export function workerClass(window: Global): Function {
       } catch (error) {
         throw new window.DOMException((error as Error).message, 'SyntaxError');
       }
-      this.#connection = new Connection(window, this, url, type, String(name));
+      this.#connection = new Connection(window, allowListeners(this), url, type, String(name));
     }
 
     postMessage(message: unknown, options?: TransferOptions): void {

@@ -1,0 +1,14 @@
+// What `anygl/register` promises in every environment.
+import { describeDrawing } from './drawing';
+import { describeLoading } from './loading';
+import { workInProject } from './site';
+import { describeSizes } from './sizes';
+import { describeWorkers } from './workers';
+
+export function describePage(): void {
+  workInProject();
+  describeSizes();
+  describeDrawing();
+  describeLoading();
+  describeWorkers();
+}
