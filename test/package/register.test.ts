@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { buildSync } from 'esbuild';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { QUARTERS, QUARTERS_PNG } from '../support/canvases';
 
 const checkout = path.resolve(import.meta.dirname, '../..');
@@ -29,14 +30,23 @@ const READ_IMAGE = `async function readImage() {
   gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
   const pixels = new Uint8Array(16);
   gl.readPixels(0, 0, 2, 2, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-  return [gl instanceof WebGL2RenderingContext, gl.canvas.toDataURL().slice(0, 14), ...pixels].join();
+  const file = await (await fetch(new Request('quarters.png', { signal: new AbortController().signal }))).arrayBuffer();
+  const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = ({ data }) => postMessage(new Float32Array(data.byteLength))'])));
+  worker.postMessage(file);
+  const { data } = await new Promise((resolve) => (worker.onmessage = resolve));
+  gl.canvas.style.width = '4em';
+  const { width } = await new Promise((resolve) => new ResizeObserver(([entry]) => resolve(entry.contentRect)).observe(gl.canvas));
+  const classes = [file instanceof ArrayBuffer, data instanceof Float32Array && data.length === file.byteLength];
+  return [gl instanceof WebGL2RenderingContext, gl.canvas.toDataURL().slice(0, 14), ...pixels, ...classes, width].join();
 }`;
-const EXPECTED = `true,data:image/png,${QUARTERS}`;
+const EXPECTED = `true,data:image/png,${QUARTERS},true,true,64`;
 const TEST = `${READ_IMAGE}\ntest('reads', async () => expect(await readImage()).toBe('${EXPECTED}'), 60000);`;
+// In two parts, or Vitest would take it for this file's own.
+const IN_JSDOM = '/** @jest' + '-environment jsdom */';
 
 function run(files: Record<string, string>, ...operands: string[]): string {
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(project, name), text);
-  const env = { ...process.env, NODE_OPTIONS: '' };
+  const env = { ...process.env, NODE_OPTIONS: '', NODE_PATH: '' };
   return execFileSync(process.execPath, operands, {
     cwd: project,
     env,
@@ -53,13 +63,28 @@ test('node --import anygl/register', () => {
   expect(run(files, '--import', 'anygl/register', 'app.cjs').trim()).toBe(EXPECTED);
 });
 
+test.each(['cjs', 'esm'] as const)('a bundle in %s form, far from any package', (format) => {
+  const elsewhere = fs.mkdtempSync(path.join(os.tmpdir(), 'anygl-bundle-'));
+  onTestFinished(() => fs.rmSync(elsewhere, { recursive: true }));
+  const outfile = path.join(elsewhere, format === 'cjs' ? 'app.cjs' : 'app.mjs');
+  const stdin = { contents: `import 'anygl/register';\n${READ_IMAGE}\nreadImage().then(console.log);`, resolveDir: project };
+  expect(buildSync({ stdin, bundle: true, minify: true, platform: 'node', format, outfile }).warnings).toEqual([]);
+  expect(run({}, outfile).trim()).toBe(EXPECTED);
+});
+
+test('without the optional packages, a 2D context names what it needs', () => {
+  const source = `try { document.createElement('canvas').getContext('2d'); } catch ({ message }) { console.log(typeof Path2D, message); }`;
+  expect(run({ 'flat.cjs': source }, '--import', 'anygl/register', 'flat.cjs')).toMatch(/^undefined .*npm install @napi-rs\/canvas/);
+});
+
 test("Jest's setupFiles, in Node and in jsdom", () => {
   const files = {
     'jest.config.js': "module.exports = { setupFiles: ['anygl/register'], testRegex: 'jest.js$' };",
     'node.jest.js': TEST,
-    'jsdom.jest.js': `/** @jest-environment jsdom */\n${TEST}`,
+    'jsdom.jest.js': `${IN_JSDOM}\n${TEST}`,
+    'faked.jest.js': `${IN_JSDOM}\njest.useFakeTimers();\n${TEST}`,
   };
-  expect(JSON.parse(run(files, tool('jest'), '--json', '--runInBand'))).toMatchObject({ numPassedTests: 2 });
+  expect(JSON.parse(run(files, tool('jest'), '--json', '--runInBand'))).toMatchObject({ numPassedTests: 3 });
 });
 
 test("Vitest's setupFiles", () => {

@@ -40,7 +40,7 @@ describe('a canvas', () => {
     expect(() => createCanvas(1, 1).toBlob('image/png' as never)).toThrow(/Expected a callback/);
   });
 
-  test('has one context, and no 2D one', () => {
+  test('has one context', () => {
     const canvas = createCanvas(4, 4);
     const gl = canvas.getContext('webgl')!;
     expect(gl.canvas).toBe(canvas);

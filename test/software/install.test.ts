@@ -84,3 +84,36 @@ test('a 2D context and other globals that work are kept', () => {
   expect(flat.getContext('webgl')).toBe(null);
   expect(texelsOf(window.document.createElement('canvas').getContext('webgl'), flat)).toEqual([GREEN]);
 });
+
+describe('a mock of 2D that is assigned later', () => {
+  function mocked(getContext) {
+    const { window } = new JSDOM();
+    install(window);
+    const { prototype } = window.HTMLCanvasElement;
+    Object.assign(prototype, { getContext: getContext(prototype.getContext), toDataURL: vi.fn(() => 'mocked') });
+    return () => Object.assign(window.document.createElement('canvas'), { width: 1, height: 1 });
+  }
+
+  test.each([
+    ['null', (kind) => (kind === '2d' ? { isMock: true } : null)],
+    ['itself', () => ({ isMock: true })],
+  ])('and gives %s for WebGL leaves real WebGL', (_, mock) => {
+    const makeCanvas = mocked(() => vi.fn(mock));
+    const [flat, deep] = [makeCanvas(), makeCanvas()];
+    expect([flat.getContext('2d'), flat.toDataURL()]).toEqual([{ isMock: true }, 'mocked']);
+    expect(flat.getContext).toHaveBeenCalledWith('2d');
+    clearTo(deep.getContext('webgl2'), RED);
+    expect(pixelsIn(deep.toDataURL())).toEqual([RED]);
+  });
+
+  test('is not a wrapper that refuses WebGL 2 on purpose', () => {
+    const makeCanvas = mocked(
+      (old) =>
+        function (kind) {
+          return kind === 'webgl2' ? null : old.call(this, kind, { stencil: true });
+        },
+    );
+    expect(makeCanvas().getContext('webgl2')).toBe(null);
+    expect(makeCanvas().getContext('webgl').getContextAttributes().stencil).toBe(true);
+  });
+});

@@ -1,5 +1,6 @@
 /** CSSOM View, 4: the viewport, which `configure` or an assignment to the window can change. */
 import { nextTurn } from '../../platform/waiting';
+import { happyWindowOf } from '../dom/libraries';
 import { loadedDocument } from '../dom/own-window';
 import { type PageOptions, settings } from '../settings';
 import { descriptorOf, type Global } from '../webidl/members';
@@ -33,6 +34,7 @@ function announce(window: Global, sendsEvent: boolean): void {
 const announced = new WeakMap<Global, boolean>();
 
 export function completeViewport(window: Global, isOwn: boolean): void {
+  const original = happyWindowOf(window);
   for (const [name, initial] of Object.entries(INITIAL)) {
     const old = descriptorOf(window, name);
     let value: unknown = Reflect.get(window, name) ?? initial;
@@ -41,6 +43,7 @@ export function completeViewport(window: Global, isOwn: boolean): void {
       if (given === get()) return;
       value = given;
       old?.set?.call(window, given);
+      if (original && original !== (window as object)) original[name] = given;
       announce(window, isOwn);
     };
     Object.defineProperty(window, name, { get, set, configurable: true, enumerable: old?.enumerable });

@@ -20,10 +20,14 @@ export const isHappyDOM = (window: Global): boolean => Boolean((window as HappyW
 export const hasCanvasAdapter = (window: Global): boolean =>
   Boolean((window as HappyWindow).happyDOM?.settings.canvasAdapter);
 
+/** Vitest's globals are a copy of it, and an assignment to them does not reach it. */
+export const happyWindowOf = (window: Global): Record<string, unknown> | undefined =>
+  isHappyDOM(window) ? inner(window.document, 'window') : undefined;
+
 /** Whether a member is as happy-dom made it, and not something that a test has put in its place. */
 export function isHappyDOMs(window: Global, name: string): boolean {
   if (!isHappyDOM(window)) return false;
-  const original = inner(window.document, 'window')?.[name] as Function | undefined;
+  const original = happyWindowOf(window)?.[name] as Function | undefined;
   const current = Reflect.get(window, name) as Function | undefined;
   // Vitest binds the functions that it copies.
   return current === original || current?.name === `bound ${original?.name}`;

@@ -52,9 +52,10 @@ export function startWorker(source: string, options?: WorkerOptions): Worker {
 }
 
 export async function answerOf(worker: Worker, message?: unknown, transfers: Transferable[] = []) {
+  worker.onerror = (event) => event.preventDefault();
   worker.postMessage(message, transfers);
   const event = await next(worker, 'message', 'error');
-  if (event.type === 'error') throw (event.preventDefault(), new Error(event.message));
+  if (event.type === 'error') throw new Error(event.message);
   return event.data;
 }
 
