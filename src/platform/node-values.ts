@@ -39,7 +39,8 @@ export function throwLater(error: unknown): void {
 
 /** Node warns of a leak at the eleventh listener of one of its targets, which is usual in a page. */
 export function allowListeners<Target extends EventTarget>(target: Target): Target {
-  if (Object.getOwnPropertySymbols(target).some(({ description }) => description === 'kEvents')) setMaxListeners(0, target);
+  if (Object.getOwnPropertySymbols(target).some(({ description }) => description === 'kEvents'))
+    setMaxListeners(0, target);
   return target;
 }
 

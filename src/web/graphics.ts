@@ -1,11 +1,11 @@
 /** The interfaces that draw, which a window and a worker both have. */
 import type * as fontFace from './css-fonts/font-face';
-import { webglClasses } from '../webgl/index';
-import { contextEventClass } from './html/canvas/backing';
+import { contextEventClass, loadWebGL } from './html/canvas/backing';
 import type * as bitmapRenderer from './html/canvas/bitmap-renderer';
 import type * as context2D from './html/canvas/context-2d';
 import { offscreenCanvasClass } from './html/canvas/offscreen-canvas';
 import type * as library from './html/canvas/skia';
+import { WEBGL_NAMES } from './html/canvas/webgl-names.evaluated';
 import { createImageBitmap, ImageBitmap } from './html/images/image-bitmap';
 import type { Global } from './webidl/members';
 
@@ -28,7 +28,7 @@ export const fontsOf = (window: Global): ReturnType<typeof fontFace.fontLoading>
   (require('./css-fonts/font-face') as typeof fontFace).fontLoading(window);
 
 export const graphicsMakers = (window: Global): Record<string, () => unknown> => ({
-  ...Object.fromEntries(Object.entries(webglClasses()).map(([name, each]) => [name, () => each])),
+  ...Object.fromEntries(WEBGL_NAMES.map((name) => [name, () => loadWebGL().webglClasses()[name]])),
   WebGLContextEvent: () => contextEventClass(window.Event ?? Event),
   ImageBitmap: () => ImageBitmap,
   createImageBitmap: () => createImageBitmap,

@@ -6,7 +6,7 @@ import { completeViewport } from './cssom-view/viewport';
 import type * as elements from './dom/complete-elements';
 import { elementMaker } from './dom/element';
 import { eventClasses, reportException } from './dom/events';
-import { hasCanvasAdapter, isHappyDOMs, jsdomBlobContents } from './dom/libraries';
+import { hasCanvasAdapter, isHappyDOMs, isSettingUpTests, jsdomBlobContents } from './dom/libraries';
 import { becomeWindow } from './dom/own-window';
 import { completeFetch } from './fetch/fetch';
 import { pageLoaderOf } from './fetch/loader';
@@ -20,6 +20,7 @@ import { ImageData } from './html/images/image-data';
 import { completeNavigator } from './html/navigator';
 import type * as worker from './html/workers/worker';
 import { settings } from './settings';
+import { inThisRealm } from './webidl/graphs';
 import { defineLazily, defineMissing, type Global, lacks } from './webidl/members';
 import { completeXHR, xhrClass } from './xhr/xml-http-request';
 
@@ -59,12 +60,17 @@ const FROM_NODE = [
 const IDLE_IN_HAPPY_DOM = ['ResizeObserver', 'IntersectionObserver'];
 const BLANK_IN_HAPPY_DOM = ['ImageData', 'ImageBitmap', 'createImageBitmap', 'OffscreenCanvas', 'WebGLContextEvent'];
 
+/** A later set-up file may mock 2D, and defines these only if it finds them missing. */
+const MOCKABLE = ['CanvasRenderingContext2D', 'CanvasGradient', 'CanvasPattern', 'TextMetrics', 'Path2D', 'DOMMatrix'];
+
 function makersFor(window: Global): Makers {
   return {
     ...graphicsMakers(window),
     ...eventClasses(window),
     ...mediaMakers(window),
     ...makersOf({ ImageData, ...animationFrames(window, () => settings.frameRate), ...idleCallbacks(window) }),
+    structuredClone: () => (value: unknown, options?: StructuredSerializeOptions) =>
+      inThisRealm(nodeGlobal().structuredClone(value, options)),
     reportError: () => (error: unknown) => reportException(window, error),
     FileReader: () => fileReaderClass(window),
     XMLHttpRequest: () => xhrClass(window, pageLoaderOf(window)),
@@ -78,6 +84,7 @@ function installOwnDOM(window: Global, makers: Makers): void {
   // The DOM's geometry classes need no optional package.
   const { DOMMatrix: _matrix, DOMPoint: _point, DOMRect: _rect, ...ours } = makers;
   defineMissing(window, ours);
+  defineMissing(window, { postMessage: () => loadWorkers().windowPoster(window) });
   defineLazily(window, 'MessageChannel', () => loadWorkers().channelClass(window));
   becomeWindow(window, (dom) => loadElements().completeElements(window, dom, false));
   if (window === globalThis) elementMaker.make = (name) => window.document.createElement(name);
@@ -91,6 +98,10 @@ function completeDOM(window: Global, makers: Makers): void {
   if (window.XMLHttpRequest)
     completeXHR(window, window.XMLHttpRequest, loader, (url) => settings.network && loader.isRemote(url));
   completeBlobs(window, jsdomBlobContents);
+  for (const name of MOCKABLE) {
+    const make = makers[name];
+    makers[name] = () => (isSettingUpTests(window) ? undefined : make());
+  }
   defineMissing(window, makers);
 }
 
@@ -100,6 +111,8 @@ export function install(window: Global): void {
   if (installed.has(window)) return;
   installed.add(window);
   const hasDOM = !lacks(window, 'HTMLElement') && !lacks(window, 'document');
+  // Some set-ups copy a DOM's members to the globals, and libraries use both.
+  if (hasDOM && window.document.defaultView) install(window.document.defaultView);
   defineMissing(window, Object.fromEntries(FROM_NODE.map((name) => [name, () => Reflect.get(nodeGlobal(), name)])));
   completeNavigator(window, machineThreads);
   completeViewport(window, !hasDOM);

@@ -15,7 +15,8 @@ const modules = path.join(project, 'node_modules');
 for (const name of ['dist', 'package.json']) {
   fs.cpSync(path.join(checkout, name), path.join(modules, 'anygl', name), { recursive: true });
 }
-fs.symlinkSync(path.join(checkout, 'node_modules/mrmime'), path.join(modules, 'mrmime'));
+for (const name of ['gl-matrix', 'mrmime'])
+  fs.symlinkSync(path.join(checkout, 'node_modules', name), path.join(modules, name));
 fs.writeFileSync(path.join(project, 'quarters.png'), QUARTERS_PNG);
 
 const READ_IMAGE = `async function readImage() {
@@ -67,14 +68,19 @@ test.each(['cjs', 'esm'] as const)('a bundle in %s form, far from any package', 
   const elsewhere = fs.mkdtempSync(path.join(os.tmpdir(), 'anygl-bundle-'));
   onTestFinished(() => fs.rmSync(elsewhere, { recursive: true }));
   const outfile = path.join(elsewhere, format === 'cjs' ? 'app.cjs' : 'app.mjs');
-  const stdin = { contents: `import 'anygl/register';\n${READ_IMAGE}\nreadImage().then(console.log);`, resolveDir: project };
+  const stdin = {
+    contents: `import 'anygl/register';\n${READ_IMAGE}\nreadImage().then(console.log);`,
+    resolveDir: project,
+  };
   expect(buildSync({ stdin, bundle: true, minify: true, platform: 'node', format, outfile }).warnings).toEqual([]);
   expect(run({}, outfile).trim()).toBe(EXPECTED);
 });
 
 test('without the optional packages, a 2D context names what it needs', () => {
   const source = `try { document.createElement('canvas').getContext('2d'); } catch ({ message }) { console.log(typeof Path2D, message); }`;
-  expect(run({ 'flat.cjs': source }, '--import', 'anygl/register', 'flat.cjs')).toMatch(/^undefined .*npm install @napi-rs\/canvas/);
+  expect(run({ 'flat.cjs': source }, '--import', 'anygl/register', 'flat.cjs')).toMatch(
+    /^undefined .*npm install @napi-rs\/canvas/,
+  );
 });
 
 test("Jest's setupFiles, in Node and in jsdom", () => {
@@ -85,6 +91,17 @@ test("Jest's setupFiles, in Node and in jsdom", () => {
     'faked.jest.js': `${IN_JSDOM}\njest.useFakeTimers();\n${TEST}`,
   };
   expect(JSON.parse(run(files, tool('jest'), '--json', '--runInBand'))).toMatchObject({ numPassedTests: 3 });
+});
+
+test('a mock of 2D in a later set-up file of Jest keeps its classes, and WebGL is real', () => {
+  const files = {
+    'mock.config.js':
+      "module.exports = { setupFiles: ['anygl/register', './mock.js'], testRegex: 'mocked.js$', testEnvironment: 'jsdom' };",
+    'mock.js': `window.CanvasRenderingContext2D ??= class { isMock = true; };
+      HTMLCanvasElement.prototype.getContext = jest.fn((kind) => (kind === '2d' ? new CanvasRenderingContext2D() : null));`,
+    'mocked.js': `${TEST}\ntest('mocks', () => expect(document.createElement('canvas').getContext('2d').isMock).toBe(true));`,
+  };
+  expect(JSON.parse(run(files, tool('jest'), '--json', '-c', 'mock.config.js'))).toMatchObject({ numPassedTests: 2 });
 });
 
 test("Vitest's setupFiles", () => {

@@ -90,7 +90,10 @@ describe('a mock of 2D that is assigned later', () => {
     const { window } = new JSDOM();
     install(window);
     const { prototype } = window.HTMLCanvasElement;
-    Object.assign(prototype, { getContext: getContext(prototype.getContext), toDataURL: vi.fn(() => 'mocked') });
+    Object.assign(prototype, {
+      getContext: getContext(prototype.getContext),
+      toDataURL: vi.fn<() => string>(() => 'mocked'),
+    });
     return () => Object.assign(window.document.createElement('canvas'), { width: 1, height: 1 });
   }
 
@@ -98,7 +101,7 @@ describe('a mock of 2D that is assigned later', () => {
     ['null', (kind) => (kind === '2d' ? { isMock: true } : null)],
     ['itself', () => ({ isMock: true })],
   ])('and gives %s for WebGL leaves real WebGL', (_, mock) => {
-    const makeCanvas = mocked(() => vi.fn(mock));
+    const makeCanvas = mocked(() => vi.fn<typeof mock>(mock));
     const [flat, deep] = [makeCanvas(), makeCanvas()];
     expect([flat.getContext('2d'), flat.toDataURL()]).toEqual([{ isMock: true }, 'mocked']);
     expect(flat.getContext).toHaveBeenCalledWith('2d');

@@ -10,4 +10,6 @@ test.each([shadows, gltf])("three.js loads textures and draws in Vitest's happy-
   expect(countColours(pictureIn(await runScene(scene, await makeAssets())))).toBeGreaterThan(1000);
 });
 
-describe('the page', describePage);
+describe('the page', () => {
+  describePage();
+});

@@ -20,6 +20,12 @@ describe('in bare Node', () => {
     expect([child instanceof EventTarget, new MouseEvent('click') instanceof Event]).toEqual([true, true]);
   });
 
+  test('the window can post to itself', async () => {
+    postMessage({ a: 1 }, '*');
+    const { data, source } = await next(window, 'message');
+    expect([data, source === window]).toEqual([{ a: 1 }, true]);
+  });
+
   test("the canvases and images of anygl/webgl are the page's", async () => {
     const canvas = document.body.appendChild(createCanvas(3, 1));
     expect([canvas.clientWidth, canvas.toBuffer().readUInt32BE(16)]).toEqual([3, 3]);
@@ -58,7 +64,7 @@ describe('in bare Node', () => {
   test('fake timers drive frames, and stall no load', async () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setImmediate'] });
     try {
-      const callback = vi.fn(() => requestAnimationFrame(callback));
+      const callback = vi.fn<() => number>(() => requestAnimationFrame(callback));
       callback();
       vi.advanceTimersByTime(32);
       expect(callback).toHaveBeenCalledTimes(3);
@@ -102,6 +108,19 @@ describe('a process', () => {
     expect(run(body)).toBe(3);
   });
 
+  test('lets go of an observed canvas that has left the page', () => {
+    const body = `const references = [];
+      for (let count = 0; count < 20; count++) {
+        const canvas = document.body.appendChild(document.createElement('canvas'));
+        await new Promise((resolve) => new ResizeObserver(resolve).observe(canvas));
+        canvas.remove();
+        references.push(new WeakRef(canvas));
+      }
+      for (let count = 0; count < 3; count++) await sleep(1).then(() => gc());
+      return references.filter((each) => each.deref()).length;`;
+    expect(resultOf(body, { before: "require('anygl/register')", flags: ['--expose-gc'] })).toBeLessThan(3);
+  });
+
   test("gives a frame's exception to the window, and runs the other callbacks", () => {
     const body = `const heard = [];
       addEventListener('error', (event) => (heard.push(event instanceof ErrorEvent, event.error.message), event.preventDefault()));
@@ -112,7 +131,9 @@ describe('a process', () => {
   });
 
   test('fails with an exception that nothing listens for', () => {
-    expect(() => run('requestAnimationFrame(() => missingInFrame); return 1;')).toThrow(/missingInFrame is not defined/);
+    expect(() => run('requestAnimationFrame(() => missingInFrame); return 1;')).toThrow(
+      /missingInFrame is not defined/,
+    );
     expect(() => run(`${WORKER} start('missingInWorker'); return 1;`)).toThrow(/missingInWorker is not defined/);
   });
 

@@ -2,6 +2,7 @@
 import type * as Skia from '@napi-rs/canvas';
 import { allowListeners, asNodeBuffer } from '../../platform/node-values';
 import { bytesOf } from '../../platform/views';
+import { loadedDocument } from '../dom/own-window';
 import { defineHandlers, eventClass } from '../dom/events';
 import { assetURL, loaderOf } from '../fetch/loader';
 import { successful } from '../fetch/resource';
@@ -18,6 +19,8 @@ const DESCRIPTORS = {
   display: 'auto',
 };
 
+const FONT_FACE_RULE = 5;
+
 const unquoted = (text: string): string => text.trim().replace(/^(["'])(.*)\1$/s, '$2');
 
 const urlsIn = (source: string): string[] =>
@@ -31,9 +34,27 @@ const familiesIn = (font: string): string[] =>
     .split(',')
     .map(unquoted);
 
+/** The page's `@font-face` rules. A source's URLs are relative to its style sheet. */
+function* fontRules(
+  window: Global,
+): Generator<{ rule: CSSRule; family: string; source: string; descriptors: FontFaceDescriptors }> {
+  for (const { sheet, href } of loadedDocument(window)?.querySelectorAll<HTMLLinkElement>('style, link') ?? []) {
+    for (const rule of Array.from(sheet?.cssRules ?? []) as CSSFontFaceRule[]) {
+      if (rule.type !== FONT_FACE_RULE) continue;
+      const names = ['src', 'font-family', 'font-weight', 'font-style'];
+      const [written, family, weight, style] = names.map((name) => rule.style.getPropertyValue(name));
+      const source = urlsIn(written)
+        .map((url) => `url("${href ? new URL(url, href) : url}")`)
+        .join();
+      yield { rule, family, source, descriptors: { weight: weight || 'normal', style: style || 'normal' } };
+    }
+  }
+}
+
 export const fontLoading = perWindow((window: Global): Record<'FontFace' | 'FontFaceSet' | 'fonts', object> => {
   const faces = new Set<FontFace>();
   const files = new WeakMap<FontFace, Uint8Array>();
+  const ruled = new WeakSet<CSSRule>();
   const keys = new Map<FontFace, Skia.FontKey>();
 
   function register(face: FontFace, file: Uint8Array): Skia.FontKey {
@@ -167,6 +188,11 @@ export const fontLoading = perWindow((window: Global): Record<'FontFace' | 'Font
     }
 
     load(font: string): Promise<FontFace[]> {
+      for (const { rule, family, source, descriptors } of fontRules(window)) {
+        if (ruled.has(rule) || !familiesIn(font).includes(unquoted(family).toLowerCase())) continue;
+        ruled.add(rule);
+        this.add(new FontFace(family, source, descriptors));
+      }
       return Promise.all(matching(font).map((face) => face.load()));
     }
   }

@@ -9,7 +9,7 @@ type Check<Entry> = () => Entry | null;
 /** An element keeps its observations alive, and nothing here keeps the element. */
 const observations = new WeakMap<Element, Map<Observer<unknown>, Check<unknown>>>();
 const targets = new Set<WeakRef<Element>>();
-const watchers = new WeakMap<Node, MutationObserver>();
+const watchers = new Map<Node, MutationObserver>();
 let isDue = false;
 
 function forEachTarget(visit: (target: Element) => void): void {
@@ -23,11 +23,16 @@ function forEachTarget(visit: (target: Element) => void): void {
   }
 }
 
-/** A target may be outside the document, or in a shadow tree. */
-function watchTreeOf(target: Element): void {
-  for (const root of [target.ownerDocument, target.getRootNode()]) {
+/** Watches these documents and shadow trees, and no others: happy-dom keeps alive whatever is being watched. */
+function watchOnly(roots: Map<Node, Global>): void {
+  for (const [root, watcher] of watchers) {
+    if (roots.has(root)) continue;
+    watcher.disconnect();
+    watchers.delete(root);
+  }
+  for (const [root, window] of roots) {
     if (watchers.has(root)) continue;
-    const watcher = new (windowOf(target).MutationObserver)(noticeChange);
+    const watcher = new window.MutationObserver(noticeChange);
     watcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     watchers.set(root, watcher);
   }
@@ -36,20 +41,24 @@ function watchTreeOf(target: Element): void {
 function update(): void {
   isDue = false;
   const batches = new Map<Observer<unknown>, unknown[]>();
+  const roots = new Map<Node, Global>();
   forEachTarget((target) => {
+    const window = windowOf(target);
     // A test runner may have taken the window away.
-    if (windowOf(target).document !== target.ownerDocument) return;
-    watchTreeOf(target);
+    if (window.document !== target.ownerDocument) return;
+    roots.set(window.document, window);
+    if (target.isConnected) roots.set(target.getRootNode(), window);
     for (const [observer, check] of observations.get(target)!) {
       const entry = check();
       if (entry && !batches.get(observer)?.push(entry)) batches.set(observer, [entry]);
     }
   });
+  watchOnly(roots);
   for (const [observer, entries] of batches) observer.deliver(entries);
 }
 
 export function noticeChange(): void {
-  if (isDue || targets.size === 0) return;
+  if (isDue || targets.size + watchers.size === 0) return;
   isDue = true;
   void nextTurn().then(update);
 }

@@ -1,4 +1,5 @@
 /** Tells the placeholders of jsdom and happy-dom from members that work, which are left alone. */
+import { testFileEndings } from '../../platform/realm';
 import type { Global } from '../webidl/members';
 
 /** Both libraries keep an object's inner side under a symbol. */
@@ -40,6 +41,10 @@ export function isPlaceholder(window: Global, canvas: object, method: Function):
   const jsdomCanvas = inner(canvas, 'impl') as { _getCanvas?(): unknown } | undefined;
   return source.includes('implSymbol') && !jsdomCanvas?._getCanvas?.();
 }
+
+/** Jest runs its `setupFiles` before it puts its matchers in the sandbox. */
+export const isSettingUpTests = (window: Global): boolean =>
+  testFileEndings() !== null && !(Symbol.for('$$jest-matchers-object') in window);
 
 /** Jest and Vitest mark their mock functions alike. */
 export const isMock = (value: unknown): boolean => typeof value === 'function' && '_isMockFunction' in value;

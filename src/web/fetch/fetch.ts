@@ -47,7 +47,9 @@ function responseClass(Base: typeof Response, window: Global): Function {
     }
 
     override async blob(): Promise<Blob> {
-      return new window.Blob([await this.arrayBuffer()], { type: this.headers.get('content-type') ?? '' });
+      return new window.Blob([new Uint8Array(await this.arrayBuffer())], {
+        type: this.headers.get('content-type') ?? '',
+      });
     }
   }
   widenInstances(Converting, (value) => value instanceof Base);
@@ -90,7 +92,7 @@ async function fetchByLoader(window: Global, loader: Loader, input: Input, init?
 export function completeFetch(window: Global, loader: Loader, isDirect: (url: string) => boolean): void {
   const isNodes = !isHappyDOM(window);
   const adapt = (init?: RequestInit): RequestInit | undefined => (isNodes ? withNodeSignal(init) : init);
-  const converts = isNodes && (isSandboxed() || window.Blob !== NodeBlob);
+  const converts = isSandboxed() || (isNodes && window.Blob !== NodeBlob);
   replaceLazily(window, 'Request', (Base: typeof Request) => requestClass(Base, loader, adapt));
   if (converts) replaceLazily(window, 'Response', (Base: typeof Response) => responseClass(Base, window));
 

@@ -1,6 +1,6 @@
 /** Finds where the frames of any `requestAnimationFrame` end, be it ours, a DOM's or a test runner's fake one. */
 import { nextTurn } from '../../platform/waiting';
-import { endAnimationFrame } from '../../webgl/index';
+import { endAnimationFrame } from '../../webgl/frames';
 import { isMock } from '../dom/libraries';
 
 /** Some schedulers run each callback by itself, so a frame is all the callbacks that were waiting when it began. */

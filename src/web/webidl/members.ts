@@ -10,11 +10,11 @@ export function define(owner: object, name: PropertyKey, value: unknown): void {
 
 const lazyGetters = new WeakSet<object>();
 
-/** `make` runs when the member is first read, and not at all if it is assigned before that. */
+/** `make` runs when the member is read, until it gives something, and not at all once the member is assigned. */
 export function defineLazily(owner: object, name: string, make: () => unknown): void {
   const get = (): unknown => {
     const value = make();
-    define(owner, name, value);
+    if (value !== undefined) define(owner, name, value);
     return value;
   };
   lazyGetters.add(get);

@@ -25,33 +25,50 @@ export function describeDrawing(): void {
     });
 
     test('passes every premultiplied value to and from WebGL unchanged', () => {
-      const bytes = new Uint8Array(256 * 256 * 4).map((_, at) => Math.min(at >> 10, at % 4 === 3 ? 255 : (at >> 2) & 255));
+      const bytes = new Uint8Array(256 * 256 * 4).map((_, at) =>
+        Math.min(at >> 10, at % 4 === 3 ? 255 : (at >> 2) & 255),
+      );
       const gl = canvasOf(256, 256).getContext('webgl2', { antialias: false })!;
       gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 256, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
       gl.bindFramebuffer(gl.READ_FRAMEBUFFER, gl.createFramebuffer());
-      gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, gl.getParameter(gl.TEXTURE_BINDING_2D), 0);
+      gl.framebufferTexture2D(
+        gl.READ_FRAMEBUFFER,
+        gl.COLOR_ATTACHMENT0,
+        gl.TEXTURE_2D,
+        gl.getParameter(gl.TEXTURE_BINDING_2D),
+        0,
+      );
       gl.blitFramebuffer(0, 0, 256, 256, 0, 256, 256, 0, gl.COLOR_BUFFER_BIT, gl.NEAREST);
       const context = open2D(256, 256);
       context.drawImage(gl.canvas, 0, 0);
       gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
-      expect(texelsOf(gl, context.canvas).flat().findIndex((value, at) => value !== bytes[at])).toBe(-1);
+      expect(
+        texelsOf(gl, context.canvas)
+          .flat()
+          .findIndex((value, at) => value !== bytes[at]),
+      ).toBe(-1);
     });
 
     test('has fonts of its own, and takes others', async () => {
       const context = open2D(1, 1);
-      const widthIn = (family: string) => Math.round(Object.assign(context, { font: `100px ${family}` }).measureText('i').width);
+      const widthIn = (family: string) =>
+        Math.round(Object.assign(context, { font: `100px ${family}` }).measureText('i').width);
       expect(['sans-serif', 'Arial', 'serif', 'monospace', 'Mine, serif'].map(widthIn)).toEqual([22, 22, 28, 60, 28]);
       const face = new FontFace('Mine', `url(${write('mine.ttf', fs.readFileSync(COUSINE))}) format("truetype")`);
       document.fonts.add(face);
       expect(await document.fonts.load('bold 10px "Mine"')).toHaveLength(1);
       expect([face.status, widthIn('Mine, serif')]).toEqual(['loaded', 60]);
       document.fonts.delete(face);
+      document.body.innerHTML = '<style>@font-face { font-family: "Ruled"; src: url(mine.ttf) }</style>';
+      await document.fonts.load('10px Ruled');
+      expect(widthIn('Ruled, serif')).toBe(60);
       await expect(new FontFace('Bad', new Uint8Array(9)).loaded).rejects.toMatchObject({ name: 'SyntaxError' });
     });
 
     test('draws SVG images sharply at any size, as a texture does', async () => {
-      const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width=".5" height="1" fill="red"/></svg>';
+      const svg =
+        '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width=".5" height="1" fill="red"/></svg>';
       const image = await imageAt(`data:image/svg+xml,${encodeURIComponent(svg)}`);
       const context = open2D(2, 2);
       context.drawImage(image, 0, 0, 2, 2);

@@ -66,8 +66,12 @@ export function describeLoading(): void {
         if (request.method === 'GET') requests++;
         response.end(request.url === '/image' ? QUARTERS_PNG : 'served');
       });
-      const worker = startWorker('onmessage = ({ data }) => fetch(data).then((r) => r.text(), String).then(postMessage)');
-      expect([await textAt(origin), (await requested(origin)).responseText, await answerOf(worker, origin)]).toEqual(Array(3).fill('served'));
+      const worker = startWorker(
+        'onmessage = ({ data }) => fetch(data).then((r) => r.text(), String).then(postMessage)',
+      );
+      expect([await textAt(origin), (await requested(origin)).responseText, await answerOf(worker, origin)]).toEqual(
+        Array(3).fill('served'),
+      );
       expect((await imageAt(`${origin}/image`)).width).toBe(2);
       configure({ network: false });
       const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
@@ -111,21 +115,29 @@ export function describeLoading(): void {
     ];
     const REFUSED = /configure\(\{ roots/;
 
-    test.each(folders.map((folder) => [folder.replace(outer, ''), folder]))('nothing is read from %s', async (_, folder) => {
-      const [script, image] = [`${folder}/secret.js`, `${folder}/secret.png`];
-      for (const url of [script, `${folder}/missing`]) await expect(fetch(url)).rejects.toThrow(REFUSED);
-      await expect(imageAt(image)).rejects.toThrow(REFUSED);
-      await expect(Object.assign(new PlainImage(), { src: image }).decode()).rejects.toThrow(REFUSED);
-      await expect(new FontFace('Secret', `url("${script}")`).load()).rejects.toThrow(REFUSED);
-      const blocking = new XMLHttpRequest();
-      blocking.open('GET', script, false);
-      expect(() => blocking.send()).toThrow(REFUSED);
-      const holder = Object.assign(document.createElement('div'), { innerHTML: `<img src="${image}">` });
-      expect(() => canvasOf(1, 1).getContext('2d')!.drawImage(holder.firstChild as never, 0, 0)).toThrow(REFUSED);
-    });
+    test.each(folders.map((folder) => [folder.replace(outer, ''), folder]))(
+      'nothing is read from %s',
+      async (_, folder) => {
+        const [script, image] = [`${folder}/secret.js`, `${folder}/secret.png`];
+        for (const url of [script, `${folder}/missing`]) await expect(fetch(url)).rejects.toThrow(REFUSED);
+        await expect(imageAt(image)).rejects.toThrow(REFUSED);
+        await expect(Object.assign(new PlainImage(), { src: image }).decode()).rejects.toThrow(REFUSED);
+        await expect(new FontFace('Secret', `url("${script}")`).load()).rejects.toThrow(REFUSED);
+        const blocking = new XMLHttpRequest();
+        blocking.open('GET', script, false);
+        expect(() => blocking.send()).toThrow(REFUSED);
+        const holder = Object.assign(document.createElement('div'), { innerHTML: `<img src="${image}">` });
+        expect(() =>
+          canvasOf(1, 1)
+            .getContext('2d')!
+            .drawImage(holder.firstChild as never, 0, 0),
+        ).toThrow(REFUSED);
+      },
+    );
 
     test('a glTF reads nothing', async () => {
-      const withBuffer = (uri: string) => JSON.stringify({ asset: { version: '2.0' }, buffers: [{ uri, byteLength: 4 }] });
+      const withBuffer = (uri: string) =>
+        JSON.stringify({ asset: { version: '2.0' }, buffers: [{ uri, byteLength: 4 }] });
       const bufferOf = async (uri: string) =>
         (await new GLTFLoader().parseAsync(withBuffer(uri), `${here}/`)).parser.getDependency('buffer', 0);
       expect((await bufferOf(write('inside.bin', 'four'))).byteLength).toBe(4);
@@ -150,17 +162,22 @@ export function describeLoading(): void {
       }
       expect(await answerOf(worker, 'node:fs')).toEqual(Array(6).fill(expect.stringMatching(/scheme/)));
       await expect(answerOf(new Worker(`${outside}/secret.js`))).rejects.toThrow(REFUSED);
-      await expect(answerOf(new Worker(write('up.mjs', 'import "../secret.js"'), { type: 'module' }))).rejects.toThrow(REFUSED);
+      await expect(answerOf(new Worker(write('up.mjs', 'import "../secret.js"'), { type: 'module' }))).rejects.toThrow(
+        REFUSED,
+      );
     });
 
     test('a redirect reads nothing', async () => {
       const origin = await serve((_, response) => response.writeHead(302, { location: `${outside}/secret.png` }).end());
-      await expect(fetch(origin)).rejects.toThrow();
+      await expect(fetch(origin)).rejects.toThrow(/fetch/i);
       await expect(imageAt(origin)).rejects.toThrow(/cannot be loaded/);
     });
 
     test('an SVG image reads nothing', async () => {
-      write('../red.svg', '<svg xmlns="http://www.w3.org/2000/svg"><rect id="r" width="9" height="9" fill="red"/></svg>');
+      write(
+        '../red.svg',
+        '<svg xmlns="http://www.w3.org/2000/svg"><rect id="r" width="9" height="9" fill="red"/></svg>',
+      );
       const drawn = async (place: string) => {
         const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2">
           <image width="2" height="2" href="${place}/secret.png"/><use href="${place}/red.svg#r"/></svg>`;

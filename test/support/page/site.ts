@@ -41,7 +41,9 @@ export async function serve(listener: RequestListener): Promise<string> {
 }
 
 export const next = (target, ...types: string[]) =>
-  new Promise<any>((resolve) => types.forEach((type) => target.addEventListener(type, resolve, { once: true })));
+  new Promise<MessageEvent & ErrorEvent>((resolve) =>
+    types.forEach((type) => target.addEventListener(type, resolve, { once: true })),
+  );
 
 export function startWorker(source: string, options?: WorkerOptions): Worker {
   const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
@@ -65,4 +67,5 @@ export async function imageAt(source: string): Promise<HTMLImageElement> {
   return image;
 }
 
-export const canvasOf = (width: number, height: number) => Object.assign(document.createElement('canvas'), { width, height });
+export const canvasOf = (width: number, height: number) =>
+  Object.assign(document.createElement('canvas'), { width, height });

@@ -36,7 +36,11 @@ export function describeWorkers(): void {
       const message = { bytes, nested: new Map([['bitmap', bitmap]]), pixels: new ImageData(3, 1) };
       const back = await answerOf(worker, message, [bytes.buffer, bitmap]);
       expect([bytes.length, bitmap.width, [...back.bytes], back.kinds]).toEqual([0, 0, [1, 2], [true, true]]);
-      expect([back.bytes instanceof Uint8Array, back.pixels instanceof ImageData, back.pixels.width]).toEqual([true, true, 3]);
+      expect([back.bytes instanceof Uint8Array, back.pixels instanceof ImageData, back.pixels.width]).toEqual([
+        true,
+        true,
+        3,
+      ]);
       expect(texelsOf(canvasOf(1, 1).getContext('webgl2'), back.bitmap)).toEqual(QUARTERS);
       expect(() => worker.postMessage(bitmap)).toThrow(expect.objectContaining({ name: 'DataCloneError' }));
     });

@@ -57,18 +57,22 @@ function standInFront(prototype: Canvas, name: string, answer: (call: Call) => u
 
 const hasOtherContext = new WeakSet<object>();
 
+/** The canvases for which a call has come through to the DOM's own `getContext`. */
+const reached = new WeakSet<object>();
+
 const isWebGL = (context: unknown): boolean => typeof Object(context).createShader === 'function';
 
 /** Such a mock has nothing to say about WebGL, unlike a wrapper that refuses it on purpose. */
 function mocks2D({ canvas, method }: Call): boolean {
   const other = canvas.ownerDocument.createElement('canvas');
-  return Boolean(method.call(other, '2d')) && !surfaceOf(other);
+  return Boolean(method.call(other, '2d')) && !reached.has(other);
 }
 
 /** With `hasWebGL`, the window's own contexts come first. */
 function getContext(call: Call, hasWebGL: boolean): unknown {
   const { canvas, operands, isLater } = call;
   const [name, attributes] = operands;
+  if (!isLater) reached.add(canvas);
   const wantsWebGL = Boolean(contextKind(name)?.startsWith('webgl'));
   const isOthers = isLater || !(surfaceOf(canvas) || hasNoLibrary(call) || (wantsWebGL && !hasWebGL));
   if (isOthers) {

@@ -1,11 +1,12 @@
 /** What stands behind a canvas, whether it is ours or a DOM's: at most one context. */
 import type { Picture } from '../../../gl/pixels/webgl-unpack';
 import { refuseType } from '../../../webgl/idl';
-import { type Handle, type Host, openWebGL } from '../../../webgl/index';
+import type { Handle, Host } from '../../../webgl/index';
 import { blankPicture, type EncodedImage, encodedType, encodePicture, encodePictureAsync } from '../images/pictures';
 import { pictureOf } from '../images/sources';
 import type * as bitmapRenderer from './bitmap-renderer';
 import type * as context2D from './context-2d';
+import type * as webgl from './webgl-contexts';
 
 export interface CanvasLike extends EventTarget {
   readonly width: number;
@@ -23,6 +24,8 @@ type Realm = Pick<typeof globalThis, 'Event' | 'Blob'>;
 /** A canvas whose control was transferred to an `OffscreenCanvas` is a placeholder. */
 const backings = new WeakMap<object, { kind: Kind | 'placeholder'; surface: Surface }>();
 const contextEvents = new WeakMap<object, typeof WebGLContextEvent>();
+
+export const loadWebGL = (): typeof webgl => require('./webgl-contexts');
 
 export const surfaceOf = (canvas: object): Surface | undefined => backings.get(canvas)?.surface;
 
@@ -80,7 +83,7 @@ function openSurface(
   const dispatch = (type: string, statusMessage: string): boolean =>
     !canvas.dispatchEvent(new (contextEventClass(realm.Event))(type, { statusMessage, cancelable: true }));
   const host = { canvas, width: canvas.width, height: canvas.height, dispatch, pictureOf, ...style };
-  return openWebGL(kind, host, attributes);
+  return loadWebGL().openWebGL(kind, host, attributes);
 }
 
 /** `getContext`. Null if the name is unknown, or the canvas has a context of another kind. */

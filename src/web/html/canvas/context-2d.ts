@@ -7,7 +7,7 @@ import { requestOf } from '../images/image';
 import { ImageData } from '../images/image-data';
 import { heldPictures } from '../images/pictures';
 import { pictureOf } from '../images/sources';
-import { type CanvasLike, type Surface, surfaceOf } from './backing';
+import { type CanvasLike, contextFor, type Surface, surfaceOf } from './backing';
 import { checkArea, pictureOfSkia, skia, skiaCanvasOf, skiaImageData, vectorImages } from './skia';
 
 type Drawable = Skia.Canvas | Skia.Image;
@@ -53,7 +53,7 @@ const callBase = (context: object, name: string, operands: unknown[]): never =>
   Reflect.apply(Base.prototype[name], context, operands) as never;
 
 /** The library makes each context, which is then given this prototype. */
-export class CanvasRenderingContext2D extends (Base as new () => object) {
+class Context2D extends (Base as new () => object) {
   get canvas(): CanvasLike {
     return owners.get(this)!.canvas;
   }
@@ -80,7 +80,15 @@ export class CanvasRenderingContext2D extends (Base as new () => object) {
     callBase(this, 'putImageData', operands.map(toSkia));
   }
 }
-tagged('CanvasRenderingContext2D', CanvasRenderingContext2D);
+
+/** No page may construct one, but a mock of `getContext` does if it finds the name taken. It gets the real context. */
+export const CanvasRenderingContext2D: Function = new Proxy(tagged('CanvasRenderingContext2D', Context2D), {
+  construct(_, [canvas]) {
+    const context = 'getContext' in Object(canvas) && contextFor(canvas, '2d', undefined, globalThis);
+    if (!context) throw new TypeError('Illegal constructor');
+    return context;
+  },
+});
 
 export function open2D(canvas: CanvasLike, attributes: unknown): Surface {
   checkArea(canvas.width, canvas.height);
@@ -88,7 +96,7 @@ export function open2D(canvas: CanvasLike, attributes: unknown): Surface {
   const resize = (width: number, height: number): void => void Object.assign(pixels, { width, height });
   const context = pixels.getContext('2d', attributes as Skia.ContextAttributes);
   resize(canvas.width, canvas.height);
-  owners.set(Object.setPrototypeOf(context, CanvasRenderingContext2D.prototype), { canvas, pixels });
+  owners.set(Object.setPrototypeOf(context, Context2D.prototype), { canvas, pixels });
   let isFreed = false;
   const picture = (): Picture => {
     if (isFreed) throw new Error('There is no picture, because the canvas has been disposed of.');

@@ -20,10 +20,14 @@ const ownBlob = ({ url }: Order): Blob | undefined => (url.startsWith('blob:') ?
 export const loader: Loader = {
   resolve: (location) => new URL(location, start.url).href,
 
-  async load(order: Order): Promise<Resource> {
+  async load(order: Order, signal?: AbortSignal): Promise<Resource> {
     const number = ++lastNumber;
     tell({ kind: 'load', order, number, blob: ownBlob(order) });
-    return resourceOf(await new Promise((resolve) => waiting.set(number, resolve)));
+    const outcome = await new Promise<Outcome>((resolve, reject) => {
+      waiting.set(number, resolve);
+      signal?.addEventListener('abort', () => reject(signal.reason), { once: true });
+    });
+    return resourceOf(outcome);
   },
 
   loadNow(order: Order): Resource {

@@ -72,9 +72,6 @@ export function openParcel(parcel: Parcel, codecs: Codecs, window: Global): unkn
 }
 
 /** The members are defined afterwards, since each kind of `MessageEvent` checks them against classes of its own. */
-export function messageEvent(window: Global, data: unknown, ports: MessagePort[]): Event {
-  return Object.defineProperties(new window.MessageEvent('message'), {
-    data: { value: data },
-    ports: { value: ports },
-  });
+export function messageEvent(window: Global, members: object): Event {
+  return Object.defineProperties(new window.MessageEvent('message'), Object.getOwnPropertyDescriptors(members));
 }

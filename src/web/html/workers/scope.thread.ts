@@ -121,7 +121,7 @@ let early: Parcel[] | null = [];
 
 function deliver(parcel: Parcel): void {
   const ports = parcel.ports.map((port) => adoptPort(scope, codecs, port));
-  scope.dispatchEvent(messageEvent(scope, openParcel(parcel, codecs, scope), ports));
+  scope.dispatchEvent(messageEvent(scope, { data: openParcel(parcel, codecs, scope), ports }));
 }
 
 async function runScript(outcome: Outcome): Promise<void> {

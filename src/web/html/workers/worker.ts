@@ -3,12 +3,14 @@ import { machineThreads } from '../../../platform/machine';
 import { allowListeners } from '../../../platform/node-values';
 import { answer, findChunk, type Line, openLine, startThread, type Thread } from '../../../platform/page-threads';
 import { testFileEndings } from '../../../platform/realm';
+import { nextTurn } from '../../../platform/waiting';
 import { defineHandlers, reportException } from '../../dom/events';
 import { assetURL, loaderOf } from '../../fetch/loader';
 import { loadBlob } from '../../fetch/schemes';
 import { graphicsMakers } from '../../graphics';
 import { settings } from '../../settings';
 import { type Global, tagged } from '../../webidl/members';
+import { loadWebGL } from '../canvas/backing';
 import { codecOf } from './codecs';
 import { messageEvent, openParcel, sendParcel, type TransferOptions } from './parcels';
 import { adoptPort, messageChannelClass, notePortsLeaving, stir, stirrers, twoTurns } from './ports';
@@ -32,6 +34,8 @@ class Connection {
     name: string,
   ) {
     const script = outcomeOf(loaderOf(window).load({ url }));
+    // The budget of drawing threads is made as WebGL loads, and only threads that start later share it.
+    if (!('importScripts' in window)) loadWebGL();
     const [near, line] = openLine();
     const graphics = {
       file: findChunk('./worker-graphics'),
@@ -69,7 +73,9 @@ class Connection {
     switch (message.kind) {
       case 'message': {
         const ports = message.parcel.ports.map((port) => adoptPort(window, codecOf, port));
-        return void target.dispatchEvent(messageEvent(window, openParcel(message.parcel, codecOf, window), ports));
+        return void target.dispatchEvent(
+          messageEvent(window, { data: openParcel(message.parcel, codecOf, window), ports }),
+        );
       }
       case 'load':
         return void outcomeOf(
@@ -113,6 +119,17 @@ class Connection {
 }
 
 export const channelClass = (window: Global): Function => messageChannelClass(window, codecOf);
+
+/** HTML, 9.3.3: a window's `postMessage`, which can reach only itself. */
+export const windowPoster =
+  (window: Global) =>
+  (message: unknown, options?: unknown, transfer?: Transferable[]): void => {
+    const members = {
+      data: structuredClone(message, { transfer: transfer ?? Object(options).transfer }),
+      source: window,
+    };
+    void nextTurn().then(() => window.dispatchEvent(messageEvent(window, members)));
+  };
 
 export function workerClass(window: Global): Function {
   class Worker extends window.EventTarget {
