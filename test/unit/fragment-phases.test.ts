@@ -8,7 +8,7 @@ import { makeTexture, randomNumbers } from '../support/lookups';
 import { samplingShader } from '../support/sampling-shaders';
 
 const splitter = vi.hoisted(() => ({ enabled: true, phases: [] as { batches: { lookups: unknown[] }[] }[] }));
-vi.mock('../../src/glsl/ir/fragment-phases', async (original) => {
+vi.mock('../../src/device/software/phases/fragment-phases', async (original) => {
   const real = await original<typeof import('../../src/device/software/phases/fragment-phases')>();
   const splitFragmentShader = (shader) => {
     if (!splitter.enabled) return { phases: [{ shader, batches: [] }], frameVectors: 0, inPieces: false };
