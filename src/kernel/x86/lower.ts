@@ -234,8 +234,8 @@ class Lowering {
       return blockRule(this.code, operands, node);
     }
     const parts: Instruction[] = [];
-    for (let part = 0; part < this.partCount(node); part++) {
-      const own = operands.map((each) => partAt(each, part));
+    for (let step = 0, count = this.partCount(node); step < count; step++) {
+      const own = operands.map((each) => partAt(each, 'lastBlockFirst' in node ? count - 1 - step : step));
       parts.push(rule(this.code, own, node));
     }
     return parts;
