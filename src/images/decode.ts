@@ -26,7 +26,6 @@ const OTHER_KINDS = {
   BMP: /^BM/,
   TIFF: /^(II\*|MM.\*)/s,
   KTX: /^.KTX/s,
-  'SVG or HTML': /^\W*</,
   'a Git LFS pointer': /^version https:/,
   empty: /^$/,
 };

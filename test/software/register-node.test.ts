@@ -2,7 +2,7 @@ import 'anygl/register';
 import { pathToFileURL } from 'node:url';
 import { createCanvas, loadImage } from 'anygl/webgl';
 import { describe, expect, test, vi } from 'vitest';
-import { QUARTERS_URL } from '../support/canvases';
+import { pixelsIn, QUARTERS_URL } from '../support/canvases';
 import { describePage } from '../support/page';
 import { next, serve, write } from '../support/page/site';
 import { resultOf } from '../support/processes';
@@ -59,6 +59,20 @@ describe('in bare Node', () => {
     await add('iframe', { src });
     expect(requests).toBe(0);
     logged.mockRestore();
+  });
+
+  test('pixi.js draws text and a gradient', async () => {
+    const { Application, FillGradient, Graphics, Text } = await import('pixi.js');
+    const app = new Application();
+    await app.init({ width: 64, height: 64, autoStart: false });
+    const colorStops = ['red', 'blue'].map((color, offset) => ({ color, offset }));
+    const bar = new Graphics().rect(0, 0, 64, 4).fill(new FillGradient({ end: { x: 1, y: 0 }, colorStops }));
+    app.stage.addChild(bar, new Text({ text: 'Hi', y: 4, style: { fontSize: 48, fill: 'lime' } }));
+    app.render();
+    const pixels = pixelsIn(app.canvas.toDataURL());
+    app.destroy();
+    expect([pixels[0][0] > 240, pixels[63][2] > 240]).toEqual([true, true]);
+    expect(pixels.filter(([, green]) => green > 240).length).toBeGreaterThan(200);
   });
 
   test('fake timers drive frames, and stall no load', async () => {

@@ -7,11 +7,14 @@ import { CanvasElement } from '../html/canvas/canvas';
 import { adoptImages } from '../html/images/adopt-images';
 import { ImageElement } from '../html/images/image';
 import { defineMissing, type Global, widenInstances } from '../webidl/members';
+import { isHappyDOM } from './libraries';
+import { completeOwnMembers } from './own-members';
 
 export { intersectionObserverClass } from '../intersection-observer/intersection-observer';
 export { resizeObserverClass } from '../resize-observer/resize-observer';
 
 export function completeElements(window: Global, dom: Global, hasWebGL: boolean): void {
+  if (isHappyDOM(dom)) completeOwnMembers(dom);
   adoptCanvases(dom, hasWebGL);
   adoptImages(dom);
   completeGeometry(dom);

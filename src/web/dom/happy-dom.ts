@@ -3,7 +3,7 @@ import HappyEvent from 'happy-dom/lib/event/Event.js';
 import HappyEventTarget from 'happy-dom/lib/event/EventTarget.js';
 import * as Inner from 'happy-dom/lib/PropertySymbol.js';
 import GlobalWindow from 'happy-dom/lib/window/GlobalWindow.js';
-import { textOf } from '../../platform/node-values';
+import { allowListeners, textOf } from '../../platform/node-values';
 import { loaderOf } from '../fetch/loader';
 import type { Resource } from '../fetch/resource';
 import { define, type Global, widenInstances, wrapMethod } from '../webidl/members';
@@ -36,6 +36,11 @@ function joinEventClasses(window: Global): void {
   inherit(HappyEvent.prototype, window.Event.prototype);
   inherit(HappyEventTarget.prototype, window.EventTarget.prototype);
   widenInstances(HappyEvent, (value) => Inner.dispatching in Object(value));
+  wrapMethod(HappyEventTarget.prototype, 'addEventListener', (_, operands, old) => {
+    const { signal } = Object(operands[2]) as AddEventListenerOptions;
+    if (signal) allowListeners(signal);
+    return old();
+  });
   wrapMethod(HappyEventTarget.prototype, 'dispatchEvent', (_, [event], old) => {
     if (event instanceof window.Event && !(Inner.dispatching in event)) adoptEvent(event);
     return old();
@@ -62,6 +67,8 @@ export function openDOM(window: Global, url: string): OwnDOM {
       // Lengths are resolved in cssom-view/, against the real viewport.
       disableComputedStyleRendering: true,
       enableCSSFileLoading: true,
+      // With navigation off, this gives a frame only its blank document.
+      enableIframePageLoading: true,
       navigation: {
         disableMainFrameNavigation: true,
         disableChildFrameNavigation: true,
@@ -78,6 +85,8 @@ export function openDOM(window: Global, url: string): OwnDOM {
     },
   });
   restoreNames(dom);
+  // A page that runs a program has a script element, and libraries look for it.
+  dom.document.head.append(dom.document.createElement('script'));
   define(dom.document, 'defaultView', window);
   define(dom, Inner.dispatchError, (error: unknown) => reportException(window, error));
   for (const name of ['innerWidth', 'innerHeight', 'devicePixelRatio'] as const) {

@@ -1,14 +1,17 @@
 /** SVG files as images. As in a browser, one loads nothing that it refers to, `data:` URLs apart. */
 import { Picture } from '../../gl/pixels/webgl-unpack';
 import { LIMITS } from '../../limits';
-import { encodeBytes } from '../../platform/node-values';
+import { decodeBytes, encodeBytes } from '../../platform/node-values';
 import { pictureOfSkia, skia, vectorImages } from '../html/canvas/skia';
 import { redrawers } from '../html/images/decoding';
+import { withoutEms } from './font-units';
 
 export function decodeSVG(file: Uint8Array): Picture {
-  if (!/<(\w+:)?svg[\s>/]/.test(encodeBytes(file, 'latin1'))) throw new Error('it is HTML or XML, and not SVG');
+  // Latin-1 keeps each byte as it is, whatever the file's encoding.
+  const text = encodeBytes(file, 'latin1');
+  if (!/<(\w+:)?svg[\s>/]/.test(text)) throw new Error('it is HTML or XML, and not SVG');
   const image = new (skia().Image)();
-  image.src = file;
+  image.src = decodeBytes(withoutEms(text), 'latin1');
   // The library reports a fault later, and has no size for the image meanwhile.
   image.decode().catch(() => {});
   if (!(image.width > 0 && image.height > 0)) throw new Error('the SVG file is damaged, or has no size');

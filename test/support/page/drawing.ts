@@ -66,6 +66,16 @@ export function describeDrawing(): void {
       await expect(new FontFace('Bad', new Uint8Array(9)).loaded).rejects.toMatchObject({ name: 'SyntaxError' });
     });
 
+    test("places an SVG image's text in em", async () => {
+      const drawn = async (dy: string) => {
+        const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="20" height="40" font-size="5"><g font-size="9"/>
+          <text style="fill: red; font-size: 200%"><tspan y="30" dy="${dy}">é</tspan></text></svg>`;
+        return texelsOf(canvasOf(1, 1).getContext('webgl'), await imageAt(write('text.svg', svg)));
+      };
+      expect(await drawn('-1.5em')).toEqual(await drawn('-15'));
+      expect(await drawn('-1.5em')).not.toEqual(await drawn('0'));
+    });
+
     test('draws SVG images sharply at any size, as a texture does', async () => {
       const svg =
         '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width=".5" height="1" fill="red"/></svg>';

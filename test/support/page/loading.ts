@@ -146,6 +146,16 @@ export function describeLoading(): void {
       }
     });
 
+    test("a map's style reads nothing, by the requests that maps make for files", async () => {
+      const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+      const sources = [`${here}/${write('inside.json', '{}')}`, ...folders.map((folder) => `${folder}/secret.js`)];
+      const style = await requested(write('style.json', JSON.stringify({ sources })), { responseType: 'json' });
+      const requests = await Promise.all(style.response.sources.map((url: string) => requested(url)));
+      expect(requests.map(({ responseText }) => responseText)).toEqual(['{}', ...folders.map(() => '')]);
+      expect(logged.mock.calls).toEqual(folders.map(() => [expect.stringMatching(REFUSED)]));
+      logged.mockRestore();
+    });
+
     test('a worker reads nothing', async () => {
       const WAYS = `async (url) => [
         () => importScripts(url),
