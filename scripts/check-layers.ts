@@ -9,7 +9,7 @@ const BASE = ['formats', 'platform', 'constants', 'limits'];
 const MAY_IMPORT: Record<string, string[]> = {
   entries: ['web/', 'webgl', 'inspect', 'gl', 'device', ...BASE],
   'web/': ['webgl', 'gl', 'images', ...BASE],
-  webgl: ['inspect', 'gl', 'images', ...BASE],
+  webgl: ['inspect', 'gl', ...BASE],
   inspect: ['gl', ...BASE],
   'gl/open-device': ['gl', 'device/software', 'device/native', 'device', ...BASE],
   'glsl/': BASE,
