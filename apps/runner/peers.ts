@@ -25,7 +25,7 @@ export type Peer = (scene: string) => Promise<Running>;
 export const startAnygl: Peer = async (scene) => {
   // Reading extra certificates would slow Node's start, and has nothing to do with drawing.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-  const options = { cwd: path.join(APPS, '..'), execArgv: ['--import', 'anygl/register'], env, silent: true };
+  const options = { cwd: path.join(APPS, '..'), execArgv: [], env, silent: true };
   const child = fork(path.join(APPS, 'runner/child.js'), [scene], options);
   let output = '';
   for (const stream of [child.stdout!, child.stderr!]) stream.on('data', (text) => (output += text));

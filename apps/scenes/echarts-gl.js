@@ -1,7 +1,6 @@
-// Lit bars in a 3D grid. The package's ES modules need a bundler, so this takes its built file.
-import echarts from 'echarts/dist/echarts.js';
-import 'echarts-gl/dist/echarts-gl.js';
-import { addElement } from './parts/page.js';
+// Lit bars in a 3D grid.
+import echarts from './parts/echarts-with-gl.cjs';
+import { addElement, nextFrame } from './parts/page.js';
 
 export async function draw() {
   const chart = echarts.init(addElement('div'));
@@ -17,5 +16,6 @@ export async function draw() {
     visualMap: { show: false, min: 1, max: 5, inRange: { color: ['teal', 'gold', 'firebrick'] } },
     series: [{ type: 'bar3D', shading: 'lambert', data }],
   });
+  await nextFrame();
   return chart.getDataURL();
 }

@@ -3,7 +3,15 @@ import { isSandboxed, nodeAbortController, NodeBlob, nodeGlobal } from '../../pl
 import { nextTurn } from '../../platform/waiting';
 import { isHappyDOM, isMock } from '../dom/libraries';
 import { inThisRealm } from '../webidl/graphs';
-import { define, defineLazily, descriptorOf, type Global, tagged, widenInstances } from '../webidl/members';
+import {
+  define,
+  defineLazily,
+  defineMissing,
+  descriptorOf,
+  type Global,
+  tagged,
+  widenInstances,
+} from '../webidl/members';
 import type { HeaderList, Loader, Resource } from './resource';
 
 type Input = string | URL | Request;
@@ -35,6 +43,11 @@ function requestClass(
   return tagged('Request', Resolving);
 }
 
+/** Fetch, 5.3: `bytes()`, by way of a body's `arrayBuffer()`. */
+async function bytesOfBody(this: Body): Promise<Uint8Array> {
+  return new Uint8Array(await this.arrayBuffer());
+}
+
 /** For a test runner's window, whose classes are not those of Node's results. */
 function responseClass(Base: typeof Response, window: Global): Function {
   class Converting extends Base {
@@ -52,6 +65,7 @@ function responseClass(Base: typeof Response, window: Global): Function {
       });
     }
   }
+  define(Converting.prototype, 'bytes', bytesOfBody);
   widenInstances(Converting, (value) => value instanceof Base);
   return tagged('Response', Converting);
 }
@@ -93,6 +107,8 @@ export function completeFetch(window: Global, loader: Loader, isDirect: (url: st
   const isNodes = !isHappyDOM(window);
   const adapt = (init?: RequestInit): RequestInit | undefined => (isNodes ? withNodeSignal(init) : init);
   const converts = isSandboxed() || (isNodes && window.Blob !== NodeBlob);
+  if (!isNodes)
+    for (const each of [window.Request, window.Response]) defineMissing(each.prototype, { bytes: () => bytesOfBody });
   replaceLazily(window, 'Request', (Base: typeof Request) => requestClass(Base, loader, adapt));
   if (converts) replaceLazily(window, 'Response', (Base: typeof Response) => responseClass(Base, window));
 

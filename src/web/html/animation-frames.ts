@@ -2,17 +2,23 @@
 import { invoke } from '../dom/events';
 import type { Global } from '../webidl/members';
 
+/** No display sets the pace, so time that a pause left unused goes to the next few frames, which start at once. */
+const FRAMES_IN_HAND = 4;
+
 export function animationFrames(window: Global, frameRate: () => number): Record<string, Function> {
   const realTimeout = window.setTimeout;
   const callbacks = new Map<number, FrameRequestCallback>();
   let lastNumber = 0;
-  let lastStart = -Infinity;
+  /** When the next frame may start. */
+  let due = -Infinity;
+  const period = (): number => Math.floor(1000 / frameRate());
   /** The timer of the next frame, and the functions of the clock that it is on. */
   let next: { set: unknown; clear: () => void } | null = null;
 
   function runFrame(): void {
     next = null;
-    const time = (lastStart = window.performance.now());
+    const time = window.performance.now();
+    due = Math.min(Math.max(due, time - (FRAMES_IN_HAND - 1) * period()), time) + period();
     for (const number of Array.from(callbacks.keys())) {
       const callback = callbacks.get(number);
       if (callbacks.delete(number)) invoke(window, () => callback!(time));
@@ -23,10 +29,9 @@ export function animationFrames(window: Global, frameRate: () => number): Record
     const { setTimeout, clearTimeout } = window;
     if (next?.set === setTimeout) return;
     next?.clear();
-    const period = Math.floor(1000 / frameRate());
-    // No display sets the pace, so a frame after a pause starts at once. A fake clock gets whole periods.
-    const delay = setTimeout === realTimeout ? lastStart + period - window.performance.now() : period;
-    const timer = setTimeout(runFrame, Math.min(Math.max(Math.round(delay), 0), period));
+    // A fake clock gets whole periods.
+    const delay = setTimeout === realTimeout ? due - window.performance.now() : period();
+    const timer = setTimeout(runFrame, Math.min(Math.max(Math.round(delay), 0), period()));
     next = { set: setTimeout, clear: () => clearTimeout(timer) };
   }
 

@@ -4,14 +4,14 @@ import { LIMITS } from '../../limits';
 import { decodeBytes, encodeBytes } from '../../platform/node-values';
 import { pictureOfSkia, skia, vectorImages } from '../html/canvas/skia';
 import { redrawers } from '../html/images/decoding';
-import { withoutEms } from './font-units';
+import { withPlainTextPositions } from './text-positions';
 
 export function decodeSVG(file: Uint8Array): Picture {
   // Latin-1 keeps each byte as it is, whatever the file's encoding.
   const text = encodeBytes(file, 'latin1');
   if (!/<(\w+:)?svg[\s>/]/.test(text)) throw new Error('it is HTML or XML, and not SVG');
   const image = new (skia().Image)();
-  image.src = decodeBytes(withoutEms(text), 'latin1');
+  image.src = decodeBytes(withPlainTextPositions(text), 'latin1');
   // The library reports a fault later, and has no size for the image meanwhile.
   image.decode().catch(() => {});
   if (!(image.width > 0 && image.height > 0)) throw new Error('the SVG file is damaged, or has no size');
