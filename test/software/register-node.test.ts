@@ -26,6 +26,20 @@ describe('in bare Node', () => {
     expect([data, source === window]).toEqual([{ a: 1 }, true]);
   });
 
+  test('the page has a script, as every page that runs has', () => {
+    expect(document.querySelectorAll('head script')).toHaveLength(1);
+  });
+
+  test('one signal removes any number of listeners, with no warning of a leak', () => {
+    const warn = vi.spyOn(process, 'emitWarning');
+    const [controller, listener] = [new AbortController(), vi.fn()];
+    for (let nth = 0; nth < 20; nth++) addEventListener(`event${nth}`, listener, { signal: controller.signal });
+    controller.abort();
+    dispatchEvent(new Event('event19'));
+    expect([warn.mock.calls, listener.mock.calls]).toEqual([[], []]);
+    warn.mockRestore();
+  });
+
   test("the canvases and images of anygl/webgl are the page's", async () => {
     const canvas = document.body.appendChild(createCanvas(3, 1));
     expect([canvas.clientWidth, canvas.toBuffer().readUInt32BE(16)]).toEqual([3, 3]);

@@ -6,6 +6,7 @@ import { adoptCanvases } from '../html/canvas/adopt-canvases';
 import { CanvasElement } from '../html/canvas/canvas';
 import { adoptImages } from '../html/images/adopt-images';
 import { ImageElement } from '../html/images/image';
+import { deriveWheelEvent } from '../ui-events/wheel-event';
 import { defineMissing, type Global, widenInstances } from '../webidl/members';
 import { isHappyDOM } from './libraries';
 import { completeOwnMembers } from './own-members';
@@ -14,7 +15,10 @@ export { intersectionObserverClass } from '../intersection-observer/intersection
 export { resizeObserverClass } from '../resize-observer/resize-observer';
 
 export function completeElements(window: Global, dom: Global, hasWebGL: boolean): void {
-  if (isHappyDOM(dom)) completeOwnMembers(dom);
+  if (isHappyDOM(dom)) {
+    completeOwnMembers(dom);
+    deriveWheelEvent(dom);
+  }
   adoptCanvases(dom, hasWebGL);
   adoptImages(dom);
   completeGeometry(dom);

@@ -1,15 +1,18 @@
 import { expect, test } from 'vitest';
 
 export function describeInterfaces(): void {
-  test("an interface's members are its prototype's own, and serve each of its objects", () => {
-    const getter = (Interface: Function, name: string) =>
-      Object.getOwnPropertyDescriptor(Interface.prototype, name)!.get!;
-    const parsed = new DOMParser().parseFromString('<p>one</p>', 'text/html');
-    const body = getter(Document, 'body').call(parsed);
-    expect(getter(Text, 'wholeText').call(body.firstChild.firstChild)).toBe('one');
-    const shadow = body.attachShadow({ mode: 'open' });
-    expect([document, parsed].map((each) => each instanceof Document)).toEqual([true, true]);
-    expect([shadow instanceof DocumentFragment, body instanceof Document]).toEqual([true, false]);
+  test("a node's members can be taken from their interfaces, as sanitisers do", () => {
+    const read = (Interface, name: string, node: Node) =>
+      Object.getOwnPropertyDescriptor(Interface.prototype, name)!.get!.call(node);
+    const body = read(Document, 'body', new DOMParser().parseFromString('<b>text</b>', 'text/html'));
+    expect([read(Node, 'nodeName', body), read(Node, 'textContent', body)]).toEqual(['BODY', 'text']);
+  });
+
+  test('a document and a shadow root are instances of the interfaces that they inherit', () => {
+    const parsed = new DOMParser().parseFromString('', 'text/html');
+    const shadow = parsed.body.attachShadow({ mode: 'open' });
+    expect([document, parsed, shadow].map((each) => each instanceof Document)).toEqual([true, true, false]);
+    expect(shadow).toBeInstanceOf(DocumentFragment);
   });
 
   test('a wheel event tells where the pointer is', () => {
