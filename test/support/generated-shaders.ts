@@ -226,10 +226,10 @@ uvec4 run(uint invocation) {
   }
 }
 
-export function generateShader(seed: number): GeneratedShader {
+export function generateShader(seed: number, groupShapes = WORK_GROUP_SHAPES): GeneratedShader {
   const stage = (['compute', 'compute', 'vertex', 'fragment'] as const)[seed % 4];
   const generator = new Generator(Math.imul(seed, 0x2c1b3c6d), stage);
-  const [x, y, z] = generator.pick(WORK_GROUP_SHAPES).split(',').map(Number);
+  const [x, y, z] = generator.pick(groupShapes).split(',').map(Number);
   const code = generator.code(seed % 4 === 1);
   const sources = {
     compute: `layout(local_size_x = ${x}, local_size_y = ${y}, local_size_z = ${z}) in;
