@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { MACHINE_ENCODERS } from '../support/encoders';
 import { resultOf } from '../support/processes';
+import { HOT_DRAWS } from '../support/user-programs';
 
 const checkout = path.resolve(import.meta.dirname, '../..');
 
@@ -73,4 +75,13 @@ test("Jest's files share one heap, and each one's contexts end with it", () => {
     [0, true, true],
     [0, true, true],
   ]);
+});
+
+test.runIf(MACHINE_ENCODERS.length > 0)("in each of Jest's files, hot kernels become machine code", () => {
+  const picture = resultOf(`${HOT_DRAWS} return hotPicture(createContext);`, { env: { ANYGL_KERNELS: 'wasm' } });
+  const body = `${HOT_DRAWS}
+    createContext();
+    const before = codeBytes();
+    report([hotPicture(createContext, { threads: 2 }), codeBytes() > before]);`;
+  expect(runJest([body, body])).toEqual(Array(2).fill([picture, true]));
 });

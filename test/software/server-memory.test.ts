@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { resultOf } from '../support/processes';
+import { WITHOUT_KOFFI } from '../support/user-programs';
 
 const onLinux = process.platform === 'linux';
-const WITHOUT_KOFFI = `require.cache[require.resolve('koffi')] = { loaded: true, get exports() { throw new Error('absent'); } }`;
 
 describe('past the budget', () => {
   const env = { ANYGL_WEBGL_BUDGET: '1' };
