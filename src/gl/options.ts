@@ -1,5 +1,5 @@
 import { DEFAULT_FUEL, LIMITS, MOST_THREADS } from '../limits';
-import { machineThreads } from '../platform/machine';
+import { environmentVariable, machineThreads } from '../platform/machine';
 import { describeValue } from './errors';
 
 /** What every kind of context is made from. */
@@ -23,7 +23,7 @@ function wholeOption(name: string, value: unknown, most: number): number {
 
 /** Undefined where the variable is not set. */
 export function wholeFromEnvironment(name: string, most: number): number | undefined {
-  const text = globalThis.process?.env[name]?.trim();
+  const text = environmentVariable(name)?.trim();
   return text ? wholeOption(name, /^\d+$/.test(text) ? Number(text) : text, most) : undefined;
 }
 
@@ -42,7 +42,7 @@ export function choiceOption<const Choice extends string>(name: string, value: u
 export function settingsFrom(options: Partial<Settings>): Settings {
   const { width = 1, height = 1, threads = defaultThreads(), fuel = DEFAULT_FUEL } = options;
   // Libraries make their own contexts, so only the environment can send an unchanged program to the GPU.
-  const { device = globalThis.process?.env.ANYGL_DEVICE || undefined } = options;
+  const { device = environmentVariable('ANYGL_DEVICE') || undefined } = options;
   return {
     width: wholeOption('width', width, LIMITS.textureSize),
     height: wholeOption('height', height, LIMITS.textureSize),

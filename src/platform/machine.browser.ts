@@ -4,3 +4,4 @@ type InNode = typeof import('./machine');
 export const machineThreads: InNode['machineThreads'] = () => 1;
 export const machineMemory: InNode['machineMemory'] = () => Infinity;
 export const addressRoom: InNode['addressRoom'] = () => Infinity;
+export const environmentVariable: InNode['environmentVariable'] = () => undefined;

@@ -50,3 +50,6 @@ export function addressRoom(): number {
   if (addressLimit === Infinity) return Infinity;
   return addressLimit - 1024 * Number(/^VmSize:\s+(\d+)/m.exec(textOf('/proc/self/status'))?.[1] ?? 0);
 }
+
+/** Not through `globalThis.process`, which a page's worker hides. */
+export const environmentVariable = (name: string): string | undefined => process.env[name];

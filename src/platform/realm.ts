@@ -2,6 +2,8 @@
 import { runInThisContext } from 'node:vm';
 
 const outside = runInThisContext('globalThis') as typeof globalThis;
+/** A page's worker hides the global, and gives each file a `process` of its own. */
+const outsideProcess = outside.process ?? process;
 
 /** It tells installed copies apart, which may be of different versions. A bundle in ES module form has none. */
 const thisCopy = typeof __dirname === 'string' ? __dirname : null;
@@ -16,14 +18,14 @@ export function oncePerThread<Value>(name: string, make: () => Value): Value {
 /** Node's own `require`, which outlives a sandbox's. Undefined where the usual one will do, and before Node 20.16. */
 export function lastingRequire(): NodeJS.Require | undefined {
   if (outside === globalThis || thisCopy === null) return undefined;
-  return outside.process.getBuiltinModule?.('node:module').createRequire(`${thisCopy}/`);
+  return outsideProcess.getBuiltinModule?.('node:module').createRequire(`${thisCopy}/`);
 }
 
 const atExit = oncePerThread('exit', () => ({ action: null as (() => void) | null }));
 
 /** For when this thread ends by itself or the process exits. There is one such action, and a new one replaces it. */
 export function setExitAction(action: () => void): void {
-  if (!atExit.action) outside.process.once('exit', () => atExit.action!());
+  if (!atExit.action) outsideProcess.once('exit', () => atExit.action!());
   atExit.action = action;
 }
 
@@ -34,8 +36,7 @@ const testFile = oncePerThread('test file', () => ({ global: null as object | nu
  * not say when that is, but it runs a thread's files one after another, so asking from the next one ends the last.
  */
 export function testFileEndings(): Set<() => void> | null {
-  // A page's worker has no `process`.
-  const { JEST_WORKER_ID, VITEST_WORKER_ID } = outside.process?.env ?? {};
+  const { JEST_WORKER_ID, VITEST_WORKER_ID } = outsideProcess.env;
   if (outside === globalThis || !(JEST_WORKER_ID ?? VITEST_WORKER_ID)) return null;
   if (testFile.global !== globalThis) {
     const ended = testFile.endings;

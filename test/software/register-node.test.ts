@@ -32,7 +32,7 @@ describe('in bare Node', () => {
 
   test('one signal removes any number of listeners, with no warning of a leak', () => {
     const warn = vi.spyOn(process, 'emitWarning');
-    const [controller, listener] = [new AbortController(), vi.fn()];
+    const [controller, listener] = [new AbortController(), vi.fn<() => void>()];
     for (let nth = 0; nth < 20; nth++) addEventListener(`event${nth}`, listener, { signal: controller.signal });
     controller.abort();
     dispatchEvent(new Event('event19'));
@@ -134,6 +134,15 @@ describe('a process', () => {
       }
       return count;`;
     expect(run(body)).toBe(3);
+  });
+
+  test("gives a worker its environment's settings", () => {
+    const body = `${WORKER}
+      const worker = start('try { new OffscreenCanvas(1, 1).getContext("webgl") } catch ({ message }) { postMessage(message) }');
+      return (await new Promise((resolve) => (worker.onmessage = resolve))).data;`;
+    expect(resultOf(body, { before: "require('anygl/register')", env: { ANYGL_THREADS: 'many' } })).toMatch(
+      /ANYGL_THREADS/,
+    );
   });
 
   test('lets go of an observed canvas that has left the page', () => {
