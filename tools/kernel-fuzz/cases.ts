@@ -3,7 +3,7 @@ import { generateShader, runGeneratedShader } from '../../test/support/generated
 import { drawRandomFrame } from '../../test/support/random-frames';
 import { Choices } from '../buffer-model/choices';
 import { computeCase } from './dispatches';
-import { drawCase, vertexCase } from './draws';
+import { drawCase, lookupCase, vertexCase } from './draws';
 import type { Results } from './resources';
 import { transferCase } from './transfers';
 
@@ -11,9 +11,10 @@ const WIDE_GROUPS = ['16,1,1', '32,1,1', '64,1,1', '8,8,1', '4,3,1'];
 
 /** Each kind of case, and how many in a thousand are of it. */
 const KINDS: Record<string, [share: number, run: (gl, choices: Choices, results: Results) => void]> = {
-  draw: [400, drawCase],
-  vertex: [200, vertexCase],
-  compute: [300, computeCase],
+  draw: [300, drawCase],
+  lookup: [200, lookupCase],
+  vertex: [150, vertexCase],
+  compute: [250, computeCase],
   transfer: [79, transferCase],
   integers: [
     20,
@@ -43,7 +44,7 @@ export interface Outcome {
 
 export function runCase(createContext, seed: number): Outcome {
   const choices = new Choices(Math.imul(seed, 0x2c1b3c6d));
-  const fuel = choices.chance(0.1) ? { fuel: 1 + choices.below(choices.pick([8, 60, 400])) } : {};
+  const fuel = choices.chance(0.3) ? { fuel: 1 + choices.below(choices.pick([10, 30, 200])) } : {};
   const gl = createContext({ device: 'software', width: 1, height: 1, threads: 1, ...fuel });
   const outcome: Outcome = { sources: [], results: new Map() };
   const { shaderSource } = gl;

@@ -1,8 +1,9 @@
 // One draw of random shaders, into random targets, with random state.
-import { buildProgram, makeBuffer } from '../../test/support/helpers';
+import { buildProgram, drawFullScreen, FULL_SCREEN_VERTEX, makeBuffer } from '../../test/support/helpers';
+import { storedTexture } from '../../test/support/images';
 import type { Choices } from '../buffer-model/choices';
-import { Writer } from './glsl';
-import { bindSamplers, COLOURS, DEPTHS, floats, giveUniforms, noise, readFloats } from './resources';
+import { DECLARATIONS, Writer } from './glsl';
+import { bindSampler, bindSamplers, COLOURS, DEPTHS, floats, giveUniforms, noise, readFloats } from './resources';
 import { readTexture, type Results, words } from './resources';
 
 const COMPARISONS = words('LESS LEQUAL LEQUAL GREATER NOTEQUAL ALWAYS');
@@ -160,4 +161,33 @@ export function vertexCase(gl, choices: Choices, results: Results): void {
   }
   gl.endTransformFeedback();
   results.set('captured', readFloats(gl, output, 4 * count * instances));
+}
+
+/** One lookup, kept whole, in a picture whose quads differ: at centres or not, near an edge or not, in one level or two. */
+export function lookupCase(gl, choices: Choices, results: Results): void {
+  const sampler = bindSampler(gl, choices, 0);
+  const lookup = new Writer(choices, { stage: 'fragment', samplers: [], values: [], statements: [] }).lookup(
+    sampler,
+    0,
+  );
+  const program = buildProgram(
+    gl,
+    FULL_SCREEN_VERTEX,
+    `${DECLARATIONS} uniform ${sampler.prefix}sampler${sampler.kind} t0; out vec4 colour;
+void main() {
+  vec2 quad = floor(gl_FragCoord.xy / 2.0);
+  a = vec4(gl_FragCoord.xy / vec2(textureSize(t0, 0)), quad / 8.0);
+  if (mod(quad.x + quad.y, ${2 + choices.below(4)}.0) == 0.0) a = a * given[0] * 3.0 - given[1];
+  b = a; c = exp2(floor(a.yxwz * 4.0)) / 8.0; n = ivec4(quad, quad);
+  ${choices.pick(['', '', 'for (int i = 0; i <= counts.x * 0 + n.x % 2; i++)', 'colour = a; if (a.x < a.y)'])}
+  colour = ${lookup};
+}`,
+  );
+  giveUniforms(gl, choices, program);
+  const [texture, [framebuffer]] = [storedTexture(gl, gl.RGBA32F, 19, 18), gl.createFramebuffers(1)];
+  gl.namedFramebufferTexture(framebuffer, gl.COLOR_ATTACHMENT0, texture, 0);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.viewport(0, 0, 19, 18);
+  drawFullScreen(gl);
+  results.set('picture', readTexture(gl, texture, gl.RGBA));
 }

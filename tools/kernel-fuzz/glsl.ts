@@ -135,7 +135,7 @@ export class Writer {
     );
   }
 
-  private lookup({ name, kind }: Sampler, depth: number): string {
+  lookup({ name, kind }: Sampler, depth: number): string {
     const { choices } = this;
     const [shape, isShadow] = [kind.replace('Shadow', ''), kind.endsWith('Shadow')];
     const [size, axes] = [COORDINATES[shape], shape.startsWith('2D') ? 2 : 3];
@@ -196,11 +196,14 @@ export class Writer {
     const samplers = setting.samplers.map(
       ({ name, kind, prefix }, unit) => `layout(binding = ${unit}) uniform ${prefix}sampler${kind} ${name};`,
     );
+    const statements = choices.chance(0.2)
+      ? [this.loop(2), this.statement(0), this.loop(1)]
+      : [this.body(choices.pick([0, 1, 2]), choices.pick([2, 4, 8]))];
     const fill = `for (int i = 0; i < ${arrayLength}; i += 1 + ${arrayLength} / 8) kept[i] = start + float(i);`;
     return `${DECLARATIONS}
 ${samplers.join('\n')}
 ${arrayLength > 0 ? `vec4 kept[${arrayLength}];` : ''}
-void change() ${this.body(choices.pick([0, 1, 2, 2]), choices.pick([2, 4, 8]))}
+void change() { ${statements.join('\n')} }
 vec4 work(vec4 start, int id) {
   a = start; b = 1.0 - start.yzwx * 1.5; c = given[0] * start.x; n = ivec4(id, id * 77 - 300, counts.x, id >> 2);
   ${arrayLength > 0 ? fill : ''}

@@ -15,18 +15,18 @@ export const DEPTHS = words(
 );
 const WRAPS = words('REPEAT REPEAT CLAMP_TO_EDGE CLAMP_TO_EDGE MIRRORED_REPEAT MIRROR_CLAMP_TO_EDGE CLAMP_TO_BORDER');
 const FILTERS = ['NEAREST', 'LINEAR', 'LINEAR'];
-const EDGES = [0, -0, 1, -1, Infinity, -Infinity, NaN, 65504, 1e-7, 1e-40, 3e38, 2 ** 31];
+const EDGES = [0, -0, -0, -0, 1, -1, Infinity, -Infinity, NaN, 65504, 1e-7, 1e-40, 3e38, 2 ** 31];
 const SHAPES = { '2D': 'TEXTURE_2D', '2DArray': 'TEXTURE_2D_ARRAY', '3D': 'TEXTURE_3D', Cube: 'TEXTURE_CUBE_MAP' };
 
 /** Numbers from 0 to 1, among which there may be some edge values. */
 export function noise(choices: Choices): () => number {
-  const share = choices.pick([0, 0, 0.05]);
+  const share = choices.pick([0, 0, 0, 0.05, 0.5]);
   return () => (share > 0 && choices.chance(share) ? choices.pick(EDGES) : choices.below(4096) / 4095);
 }
 
 export const floats = (length: number, next: () => number): Float32Array => Float32Array.from({ length }, next);
 
-function bindSampler(gl, choices: Choices, unit: number): Sampler {
+export function bindSampler(gl, choices: Choices, unit: number): Sampler {
   const shape = choices.pick(['2D', '2D', '2D', ...Object.keys(SHAPES)]);
   const isShadow = shape !== '3D' && choices.chance(0.15);
   const prefix = shape === '2D' && !isShadow && choices.chance(0.1) ? choices.pick(['i', 'u']) : '';
