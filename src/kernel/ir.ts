@@ -121,6 +121,9 @@ export const MOST_BLOCKS = 8;
 /** Kernels in slots from here on stay WebAssembly. */
 export const MACHINE_SLOTS = 2 ** 18;
 
+/** How a call of a slot's machine code ended. */
+export const Entry = { RETURNED: 0, TRAPPED: 1, NO_CODE: 2 } as const;
+
 export function bodiesOf(statement: Statement): Statement[][] {
   if (statement.kind === 'if') return [statement.whenTrue, statement.whenFalse];
   return statement.kind === 'block' || statement.kind === 'loop' ? [statement.body] : [];

@@ -21,11 +21,18 @@ export function lastingRequire(): NodeJS.Require | undefined {
   return outsideProcess.getBuiltinModule?.('node:module').createRequire(`${thisCopy}/`);
 }
 
-const atExit = oncePerThread('exit', () => ({ action: null as (() => void) | null }));
+/** Once a sandbox's test file has ended, its modules can load no others. */
+export const isSandboxed: boolean = outside !== globalThis;
+
+/** `isLast` says that no other listener is still to run. */
+type ExitAction = (isLast: boolean) => void;
+
+const atExit = oncePerThread('exit', () => ({ action: null as ExitAction | null }));
 
 /** For when this thread ends by itself or the process exits. There is one such action, and a new one replaces it. */
-export function setExitAction(action: () => void): void {
-  if (!atExit.action) outsideProcess.once('exit', () => atExit.action!());
+export function setExitAction(action: ExitAction): void {
+  const listener = (): void => atExit.action!(outsideProcess.listeners('exit').at(-1) === listener);
+  if (!atExit.action) outsideProcess.on('exit', listener);
   atExit.action = action;
 }
 

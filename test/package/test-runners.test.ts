@@ -85,3 +85,20 @@ test.runIf(MACHINE_ENCODERS.length > 0)("in each of Jest's files, hot kernels be
     report([hotPicture(createContext, { threads: 2 }), codeBytes() > before]);`;
   expect(runJest([body, body])).toEqual(Array(2).fill([picture, true]));
 });
+
+test("a kernel that turns hot as one of Jest's files ends is not compiled by that file's modules", () => {
+  const body = `
+    const gl = (globalThis.kept = createContext({ width: 8, height: 8, threads: 1 }));
+    report(gl.getError());
+    // One job makes the kernel hot, and the next is left waiting.
+    const program = gl.createShaderProgramv(gl.COMPUTE_SHADER, [\`#version 450
+      layout(local_size_x = 64) in; layout(binding = 0) buffer B { float b[]; };
+      void main() { for (int i = 0; i < 300000; i++) b[gl_LocalInvocationIndex] += sin(float(i)); }\`]);
+    gl.useProgram(program);
+    gl.bindBufferBase(gl.SHADER_STORAGE_BUFFER, 0, gl.createBuffers(1)[0]);
+    gl.bufferData(gl.SHADER_STORAGE_BUFFER, 256, gl.STATIC_DRAW);
+    gl.dispatchCompute(1, 1, 1);
+    gl.finish();
+    gl.dispatchCompute(1000, 1, 1);`;
+  expect(runJest([body, body])).toEqual([0, 0]);
+});

@@ -66,6 +66,12 @@ describe.runIf(MACHINE_ENCODERS.length > 0)('where machine code can run', () => 
     expect(run(WIDEST, FAILURE, { before })).toMatch(new RegExp(`cannot be had: .*${reason}`));
   });
 
+  test('under `ulimit -v`, where the heap cannot cover all addresses, WebAssembly serves', () => {
+    const start = { addressKilobytes: 4 * 2 ** 20, flags: ['--disable-wasm-trap-handler'] };
+    expect(run('', RENDERER, start)).toContain(NAMES.wasm);
+    expect(run(WIDEST, FAILURE, start)).toContain('needs 4 GB of address space');
+  });
+
   test.each([1, 2, 3, 4])('when the system refuses the pages of kernel %i, no byte changes', (number) => {
     const before = intercepting('mprotect', '(...operands) => (--globalThis.left === 0 ? -1 : real(...operands))');
     const body = `createContext(); globalThis.left = ${number}; return [hotPicture(createContext), left <= 0];`;
@@ -110,12 +116,26 @@ describe.runIf(MACHINE_ENCODERS.length > 0)('where machine code can run', () => 
     expect(run(encoder, body)).toEqual([expect.stringContaining('`fuel` option'), picture()]);
   });
 
-  test("it serves in a program's own Worker, with workers of its own", () => {
+  test("it serves in a program's own Worker, with workers of its own, and is unmapped when that ends", () => {
     const inWorker = `${HOT_DRAWS} const { createContext } = require('anygl');
-      require('node:worker_threads').parentPort.postMessage([hotPicture(createContext, { threads: 2 }), codeBytes() > 0]);`;
+      const post = (message) => require('node:worker_threads').parentPort.postMessage(message);
+      post([hotPicture(createContext, { threads: 2 }), codeBytes() > 0]);
+      process.on('exit', () => post(hotPicture(createContext, { threads: 1 })));`;
     const body = `const worker = new (require('node:worker_threads').Worker)(${JSON.stringify(inWorker)}, { eval: true });
-      return (await require('node:events').once(worker, 'message'))[0];`;
-    expect(run('', body)).toEqual([picture(), true]);
+      const messages = [];
+      await require('node:events').once(worker.on('message', (message) => messages.push(message)), 'exit');
+      return [...messages, codeBytes()];`;
+    expect(run('', body)).toEqual([[picture(), true], picture(), 0]);
+  });
+
+  test('a listener for the exit can finish a draw that is under way, and make another', () => {
+    const body = `const gl = createContext({ width: 512, height: 512, threads: 2 });
+      gl.finish = gl.flush;
+      for (const deadline = Date.now() + 1000; Date.now() < deadline; await gl.finishAsync()) drawHeavily(gl, 20);
+      drawHeavily(gl, 300);
+      process.on('exit', () => console.log(JSON.stringify([gl.toPNG().length > 0, hotPicture(createContext, { threads: 2 })])));
+      process.exit(0);`;
+    expect(run(WIDEST, body)).toEqual([true, picture()]);
   });
 
   test.each([0, 40, 80, 400])('the process can exit %i ms into a draw that would take hours', (delay) => {

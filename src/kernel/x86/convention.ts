@@ -4,7 +4,7 @@
  * R15 holds the heap's base, and RBP the frame of the way in, to which a trap returns at once. A call keeps no other
  * register. Operands and then results lie at the bottom of the caller's frame, a whole vector apart.
  */
-import { MACHINE_SLOTS, type Signature, type Target } from '../ir';
+import { Entry, MACHINE_SLOTS, type Signature, type Target } from '../ir';
 import { Assembler, at, inCaller, Label, type Memory, opcode, type Place } from './assembler';
 import { R8, R12, R13, R14, R15, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP } from './assembler';
 import { bulk, Code, Digit, jump, move, moveImmediate, withImmediate } from './general-forms';
@@ -128,10 +128,10 @@ function moveAddress(a: Assembler, to: number, address: bigint): void {
 
 const TO_MASK = opcode('F2 0F 92');
 
-/** `int enter(unsigned slot, unsigned a, unsigned b, unsigned c, unsigned d)` gives 1 if the kernel trapped. */
+/** `int enter(unsigned slot, unsigned a, unsigned b, unsigned c, unsigned d)` gives an `Entry`. */
 export function encodeEntrance(target: Target, heap: bigint, table: bigint): Uint8Array {
   const a = new Assembler(target);
-  const trapped = new Label();
+  const missing = new Label();
   pushOrPop(a, 0x50, RBP);
   move(a, RBP, RSP);
   for (const register of KEPT) pushOrPop(a, 0x50, register);
@@ -149,10 +149,10 @@ export function encodeEntrance(target: Target, heap: bigint, table: bigint): Uin
     a.vex(TO_MASK, register, 0, RAX);
   }
   move(a, RAX, RDI, false);
-  findKernel(a, trapped);
+  findKernel(a, missing);
   callRax(a);
-  leave(a, 0);
-  a.bind(trapped);
-  leave(a, 1);
+  leave(a, Entry.RETURNED);
+  a.bind(missing);
+  leave(a, Entry.NO_CODE);
   return a.finish();
 }

@@ -1,5 +1,5 @@
 /** The x86-64 encoder, for AVX2 and AVX-512. It has the instructions of the kernels that go wide, and no scalar floats. */
-import type { KernelModule } from '../ir';
+import { Entry, type KernelModule } from '../ir';
 import type { DefinedFunction } from '../module-builder';
 import { Allocator } from './allocate';
 import { Assembler, Label } from './assembler';
@@ -47,6 +47,6 @@ export function encodeMachineCode(module: KernelModule, entry: DefinedFunction, 
     a.frame.bytes = frame.size;
   }
   a.bind(site.trapped);
-  leave(a, 1);
+  leave(a, Entry.TRAPPED);
   return { bytes: a.finish(), entry: site.functions[entry.index].position };
 }

@@ -1,5 +1,5 @@
 /** Where a call of a kernel that can go wide crosses from WebAssembly to machine code, on any thread. */
-import { MACHINE_SLOTS } from '../../../kernel/ir';
+import { Entry, MACHINE_SLOTS } from '../../../kernel/ir';
 import { type Entrance, machineFunction } from '../../../platform/machine-code';
 import { milliseconds } from '../../../platform/waiting';
 
@@ -12,7 +12,7 @@ export interface MachineState {
   readonly table: BigUint64Array;
   /** The microseconds that each slot may yet spend as WebAssembly. At `CROSSING_SLOT`, 1 once one has spent them all. */
   readonly patience: Int32Array;
-  /** How many threads are loading koffi, plus `CLOSED` once none may start to. */
+  /** How many threads are loading koffi, plus `CLOSED` once no call may cross. */
   readonly loading: Int32Array;
   /** From where this copy of anygl finds its packages. */
   readonly origin: string | null;
@@ -27,8 +27,8 @@ export function createMachineState(origin: string | null): MachineState {
 const CLOSED = 2 ** 30;
 const LONGEST_LOAD_MILLISECONDS = 2000;
 
-/** A thread that is stopped while it loads koffi aborts the whole process, so an exit waits for those that are. */
-export function endLoading({ loading }: MachineState): void {
+/** No call crosses after this. It waits for the threads that are loading koffi: stopping one aborts the process. */
+export function closeCrossings({ loading }: MachineState): void {
   Atomics.or(loading, 0, CLOSED);
   for (let seen = Atomics.load(loading, 0); seen !== CLOSED; seen = Atomics.load(loading, 0)) {
     if (Atomics.wait(loading, 0, seen, LONGEST_LOAD_MILLISECONDS) === 'timed-out') return;
@@ -48,11 +48,13 @@ export class Crossings {
 
   /** Runs the slot's machine code if it has any, and otherwise times its WebAssembly. */
   cross(slot: number, body: Body, a: number, b: number, c: number, d: number): void {
-    const { patience } = this.state;
-    if (this.hasCode(slot) && this.entrance !== null) {
+    const { patience, loading } = this.state;
+    if (this.hasCode(slot) && this.entrance !== null && Atomics.load(loading, 0) < CLOSED) {
       this.entrance ??= this.findEntrance();
-      if (this.entrance?.(slot, a, b, c, d) === 0) return;
-      if (this.entrance) throw new Error('machine code trapped');
+      // The code may have been withdrawn in the meantime.
+      const status = this.entrance?.(slot, a, b, c, d);
+      if (status === Entry.RETURNED) return;
+      if (status === Entry.TRAPPED) throw new Error('machine code trapped');
     }
     if (patience[slot] <= 0) return void body(a, b, c, d);
     const start = milliseconds();

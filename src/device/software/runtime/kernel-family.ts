@@ -1,16 +1,8 @@
 /** Kernels that start as WebAssembly, and become wide machine code once they have turned hot. */
-import {
-  type DefinedFunction,
-  type I32,
-  i32,
-  MACHINE_SLOTS,
-  ModuleBuilder,
-  signature,
-  tableEntry,
-  TARGETS,
-} from '../../../kernel';
+import { type DefinedFunction, type I32, i32, ModuleBuilder, signature, tableEntry, TARGETS } from '../../../kernel';
 import { encodeWebAssembly } from '../../../kernel/wasm';
 import type * as x86 from '../../../kernel/x86/encoder';
+import { isSandboxed } from '../../../platform/realm';
 import { OutOfMemory } from '../../resources';
 import { CROSSING_SLOT } from './crossing';
 import type { Kernel, KernelStore } from './kernel-store';
@@ -19,7 +11,8 @@ import { buildModule, type KernelBuilder, kernelDebugger, Kernels } from './kern
 /** From a kernel's operands: whether this call has enough work to be worth crossing to machine code for. */
 export type Crossing = (...operands: I32[]) => I32;
 
-export const loadEncoder = (): typeof x86 => require('../../../kernel/x86/encoder');
+let loadedEncoder: typeof x86 | undefined;
+export const loadEncoder = (): typeof x86 => (loadedEncoder ??= require('../../../kernel/x86/encoder'));
 
 /** The slot, and four operands. */
 const CROSSING_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32']);
@@ -106,6 +99,8 @@ export class KernelFamily {
   private watch(slot: number, build: KernelBuilder): void {
     const { machine } = this.store;
     if (!machine.mayHold(slot) || machine.has(slot)) return;
+    // The kernel may turn hot only after its test file has ended.
+    if (isSandboxed) loadEncoder();
     this.waiting.set(slot, build);
     machine.watchers.add(this.promoteHot);
     if (machine.state.patience[slot] <= 0) this.promoteHot();
@@ -125,7 +120,7 @@ export class KernelFamily {
   /** If one cannot be promoted, nothing that might call it can stay machine code. */
   private promoteCallees(): boolean {
     for (const [slot, build] of this.callees) {
-      this.hasFailed ||= slot >= MACHINE_SLOTS || !this.promote(slot, build);
+      this.hasFailed ||= !this.promote(slot, build);
       this.callees.delete(slot);
     }
     if (this.hasFailed) for (const slot of this.promoted.splice(0)) this.store.machine.withdraw(slot);
@@ -136,6 +131,7 @@ export class KernelFamily {
   private promote(slot: number, build: KernelBuilder): boolean {
     const { machine } = this.store;
     if (machine.has(slot)) return true;
+    if (!machine.mayHold(slot)) return false;
     const encoder = loadEncoder();
     try {
       const [module, entry] = buildModule(build, machine.target(loadEncoder));

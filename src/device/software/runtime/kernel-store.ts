@@ -1,7 +1,7 @@
 import type { Heap } from '../memory/heap';
 import { CROSSING_SLOT } from './crossing';
 import { KernelTable } from './kernel-table';
-import { MachineKernels } from './machine-kernels';
+import type { MachineKernels } from './machine-kernels';
 import type { KernelUpdate } from './protocol';
 
 /** A compiled function, which has the same slot in every thread's table. */
@@ -20,7 +20,6 @@ export class Kernel {
 /** The runtime's compiled kernels. It takes bytes alone, since it serves every module registry that loads anygl. */
 export class KernelStore {
   readonly table: KernelTable;
-  readonly machine: MachineKernels;
   /** Those that all programs share. */
   readonly byKey = new Map<string, Kernel>();
   private readonly modules = new Map<number, WebAssembly.Module>();
@@ -30,10 +29,10 @@ export class KernelStore {
 
   constructor(
     heap: Heap,
+    readonly machine: MachineKernels,
     private readonly afterPendingWork: (action: () => void) => void,
   ) {
-    this.machine = new MachineKernels(heap);
-    this.table = new KernelTable(heap.memory, this.machine.state);
+    this.table = new KernelTable(heap.memory, machine.state);
   }
 
   /** The one that `add` will give. */

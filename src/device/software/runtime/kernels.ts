@@ -10,9 +10,11 @@ export type KernelBuilder = (module: ModuleBuilder) => DefinedFunction;
 export const JOB_SIGNATURE = signature(['i32', 'i32', 'i32']);
 
 const debugging = globalThis.process?.env.ANYGL_DEBUG_KERNELS;
+let loadedDebugger: debug.Debugger | undefined;
 
 export function kernelDebugger(): debug.Debugger | null {
-  return debugging ? (require('../../../kernel/debug/debugger') as typeof debug).createDebugger(debugging) : null;
+  if (!debugging) return null;
+  return (loadedDebugger ??= (require('../../../kernel/debug/debugger') as typeof debug).createDebugger(debugging));
 }
 
 export function buildModule(build: KernelBuilder, target: Target): [module: ModuleBuilder, entry: DefinedFunction] {

@@ -3,7 +3,7 @@ import { MACHINE_SLOTS, type Target, TARGETS } from '../../../kernel';
 import type * as x86 from '../../../kernel/x86/encoder';
 import { type CodeMemory, codeMemory, mayRunMachineCode, packageOrigin } from '../../../platform/machine-code';
 import type { Heap } from '../memory/heap';
-import { createMachineState, CROSSING_SLOT } from './crossing';
+import { closeCrossings, createMachineState, CROSSING_SLOT } from './crossing';
 
 type Encoder = typeof x86;
 type Pages = Map<number, { readonly address: bigint; readonly bytes: number }>;
@@ -33,7 +33,11 @@ export class MachineKernels {
   private memory!: CodeMemory;
   private readonly pages: Pages = new Map();
 
-  constructor(private readonly heap: Heap) {
+  constructor(
+    private readonly heap: Heap,
+    /** Called before there is any machine code. */
+    private readonly onOpen: () => void,
+  ) {
     if (this.forced ? this.forced === TARGETS.wasm : !mayRunMachineCode) this.chosen = TARGETS.wasm;
   }
 
@@ -83,6 +87,14 @@ export class MachineKernels {
     this.memory.unmap(pages.address, pages.bytes);
   }
 
+  /** For the end of the thread. Whatever is drawn afterwards is drawn by WebAssembly. */
+  close(isIdle: boolean): void {
+    this.chosen = TARGETS.wasm;
+    closeCrossings(this.state);
+    // The system would keep the pages of a thread that has ended.
+    if (isIdle) for (const slot of this.pages.keys()) this.remove(slot);
+  }
+
   /** For between jobs. */
   promoteHot(): void {
     const { patience } = this.state;
@@ -104,6 +116,7 @@ export class MachineKernels {
     const entrance = { bytes: encoder.encodeEntrance(target, heap, table), entry: 0 };
     if (!this.install(CROSSING_SLOT, entrance)) throw new Error('the system refuses executable memory');
     unmapOfCollected.register(this, [memory, this.pages]);
+    this.onOpen();
     return target;
   }
 }

@@ -1,11 +1,12 @@
 import { addressRoom, machineMemory } from '../../../platform/machine';
-import { oncePerThread } from '../../../platform/realm';
+import { oncePerThread, setExitAction } from '../../../platform/realm';
 import { inBackground } from '../../../platform/waiting';
 import { BlockPool } from '../memory/blocks';
 import { Heap } from '../memory/heap';
 import { CommandMemory } from './command-memory';
 import { DeferredFrees } from './deferred-frees';
 import { KernelStore } from './kernel-store';
+import { MachineKernels } from './machine-kernels';
 import { Queue } from './queue';
 
 /** A test suite makes one context after another, and each should find the kernels still there. */
@@ -28,7 +29,11 @@ const ofThread = oncePerThread('runtime', () => ({
 export class Runtime {
   readonly heap = new Heap();
   readonly blocks = new BlockPool(this.heap);
-  readonly kernels = new KernelStore(this.heap, (action) => this.retired.add(this.queue.serial, 0, action));
+  readonly kernels = new KernelStore(
+    this.heap,
+    new MachineKernels(this.heap, () => Runtime.closeAtExit(new WeakRef(this))),
+    (action) => this.retired.add(this.queue.serial, 0, action),
+  );
   readonly queue: Queue = new Queue(this.heap, this.kernels);
   readonly commands = new CommandMemory(this.heap, this.queue);
   readonly retired: DeferredFrees = new DeferredFrees(this.queue);
@@ -42,6 +47,11 @@ export class Runtime {
 
   static ofThisThread(): Runtime {
     return (ofThread.inUse ??= ofThread.idle?.deref() ?? new Runtime());
+  }
+
+  /** An idle runtime must be left to the collector. */
+  private static closeAtExit(runtime: WeakRef<Runtime>): void {
+    setExitAction((isLast) => runtime.deref()?.closeMachineCode(isLast));
   }
 
   acquire(): this {
@@ -61,6 +71,13 @@ export class Runtime {
   collect(): void {
     this.retired.collect();
     this.commands.filled.collect();
+  }
+
+  /** Node waits for a worker's machine code before it exits, but a later listener may yet want that worker's picture. */
+  closeMachineCode(isLastListener: boolean): void {
+    const { queue } = this;
+    this.kernels.machine.close(queue.hasEnded(queue.serial - 1));
+    if (isLastListener) queue.pool.interrupt();
   }
 
   private rest(): void {

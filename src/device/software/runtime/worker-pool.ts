@@ -1,12 +1,10 @@
 import { addressRoom } from '../../../platform/machine';
-import { setExitAction } from '../../../platform/realm';
 import { milliseconds } from '../../../platform/waiting';
 import { startWorker, wordsOfProcess, type WorkerHandle } from '../../../platform/workers';
 import { OutOfMemory } from '../../resources';
 import { SCRATCH_BYTES, THREAD } from '../layout/scratch';
 import type { Heap } from '../memory/heap';
 import { WORKER_SOURCE } from '../worker-source.generated';
-import { endLoading } from './crossing';
 import type { JobRunner } from './job-runner';
 import type { KernelStore } from './kernel-store';
 import { KERNEL_EPOCH, type KernelUpdate, SERVING, type WorkerSetup } from './protocol';
@@ -127,19 +125,13 @@ export class WorkerPool {
     }
     if (this.workers.size === 0) this.kernels.takeUpdates();
     this.workers.set(thread, { handle, setup });
-    setExitAction(WorkerPool.exitActionFor(new WeakRef(this)));
     return true;
   }
 
-  /** An idle runtime must be left to the collector. */
-  private static exitActionFor(pool: WeakRef<WorkerPool>): () => void {
-    return () => pool.deref()?.prepareForExit();
-  }
-
-  prepareForExit(): void {
+  /** Ends the machine code that the workers are running, and with it their jobs' contexts. */
+  interrupt(): void {
     for (const { setup } of this.workers.values())
       Atomics.store(this.heap.i32, (setup.scratch + THREAD.leaving) >>> 2, 1);
-    endLoading(this.kernels.machine.state);
   }
 
   private noteExit(setup: WorkerSetup): void {
