@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { MACHINE_ENCODERS } from './test/support/encoders';
+import { MACHINE_ENCODERS } from './test/support/encoders.ts';
 
 const project = (name: string, include: string[], target: string, env = {}) => ({
   test: {
