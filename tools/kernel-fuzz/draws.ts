@@ -87,7 +87,7 @@ function chooseState(gl, choices: Choices): void {
 function giveVertices(gl, choices: Choices, count: number): void {
   gl.bindVertexArray(gl.createVertexArrays(1)[0]);
   const spread = (width: number): number => width * (choices.below(2001) / 1000 - 1);
-  const width = choices.pick([0.1, 0.3, 2]);
+  const width = choices.pick([0.2, 0.6, 2]);
   const positions = Array.from({ length: Math.ceil(count / 3) }, () => [spread(0.8), spread(0.8)]).flatMap(([x, y]) =>
     [0, 1, 2].flatMap(() => [x + spread(width), y + spread(width), spread(1.1), 1 + spread(0.3)]),
   );
@@ -134,7 +134,7 @@ export function drawCase(gl, choices: Choices, results: Results): void {
   const read = bindTargets(gl, choices, [1 + choices.below(40), 1 + choices.below(30)], targets, results);
   giveUniforms(gl, choices, buildProgram(gl, vertex, fragment));
   chooseState(gl, choices);
-  const count = 3 * choices.pick([2, 7, 30]);
+  const count = 3 * choices.pick([3, 15, 40]);
   giveVertices(gl, choices, count);
   const [query] = gl.genQueries(1);
   gl.beginQuery(gl.SAMPLES_PASSED, query);
