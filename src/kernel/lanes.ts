@@ -79,6 +79,24 @@ export function greatestLane(f: FunctionBuilder, value: V128): I32 {
 export const blocksWithAny = (f: FunctionBuilder, value: V128): V128 =>
   f.let(i32x4.ne(acrossBlock(f, value, v128.or), 0));
 
+/** The vectors of whichever branch runs. */
+export function chooseBranch(
+  f: FunctionBuilder,
+  condition: I32,
+  whenTrue: () => V128[],
+  whenFalse: () => V128[],
+): V128[] {
+  const results: Local<'v128'>[] = [];
+  const keep = (values: V128[]): void =>
+    values.forEach((value, index) => f.set((results[index] ??= f.local('v128')), value));
+  f.if(
+    condition,
+    () => keep(whenTrue()),
+    () => keep(whenFalse()),
+  );
+  return results;
+}
+
 /** NaN gives `low`. */
 export function clampFloat(value: Operand<'v128'>, low: Operand<'v128'>, high: Operand<'v128'>): V128 {
   return f32x4.pmin(high, f32x4.pmax(low, value));

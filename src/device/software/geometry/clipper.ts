@@ -1,6 +1,6 @@
 /** Clips one line or triangle. Culling calls it to learn which bands the primitive touches, and each band calls it again. */
-import { broadcast, f32, f32x4, i32, i32x4, LANES, signature, tableEntry, v128 } from '../../../kernel';
-import type { Callee, DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { BLOCK_BYTES, broadcast, f32, f32x4, i32, i32x4, LANES, signature, tableEntry, v128 } from '../../../kernel';
+import type { Callee, DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
 import { CLIPPING_PLANES, FRUSTUM_PLANES, OUTSIDE, STATE, UNCLIPPED, VERTEX } from '../layout/records';
 import { CLIP_VERTICES, CLIPPING } from '../layout/scratch';
 import type { Kernels } from '../runtime';
@@ -9,26 +9,21 @@ import { PLANE_AXES, project } from './projection';
 /** Two bits for each frustum plane. */
 const PACKED_AXES = PLANE_AXES.reduce<number>((packed, axis, plane) => packed | (axis << (2 * plane)), 0);
 
-/** `mix(state, out, a, b, t)` interpolates every word of two vertices as a float. */
-export function defineMix(module: ModuleBuilder): DefinedFunction {
-  return module.function('mix', signature(['i32', 'i32', 'i32', 'i32', 'f32']), (f, state, out, a, b, t) => {
-    f.for(0, i32.load(state, STATE.vertexBytes), 16, (offset) => {
-      const from = f.let(v128.load(i32.add(a, offset)));
-      const step = f32x4.mul(f32x4.sub(v128.load(i32.add(b, offset)), from), f32x4.splat(t));
-      f.do(v128.store(i32.add(out, offset), 0, f32x4.add(from, step)));
-    });
+/** Interpolates four words of two vertices as floats. */
+export function mixWords(f: FunctionBuilder, a: I32, b: I32, offset: I32, t: V128): V128 {
+  const from = f.let(v128.load(i32.add(a, offset)));
+  return f32x4.add(from, f32x4.mul(f32x4.sub(v128.load(i32.add(b, offset)), from), t));
+}
+
+function writeVertex(f: FunctionBuilder, state: I32, to: I32, wordsAt: (offset: I32) => V128): void {
+  f.for(0, i32.load(state, STATE.vertexBytes), BLOCK_BYTES, (offset) => {
+    f.do(v128.store(i32.add(to, offset), 0, wordsAt(offset)));
   });
 }
 
-export function copyVertex(f: FunctionBuilder, state: I32, to: I32, from: I32): void {
-  f.for(0, i32.load(state, STATE.vertexBytes), 16, (offset) => {
-    f.do(v128.store(i32.add(to, offset), 0, v128.load(i32.add(from, offset))));
-  });
-}
-
-export function copyFlatVaryings(f: FunctionBuilder, state: I32, to: I32, from: I32): void {
+export function copyFlatVaryings(f: FunctionBuilder, state: I32, to: readonly I32[], from: I32): void {
   f.for(i32.load(state, STATE.flatStart), i32.load(state, STATE.flatEnd), 4, (offset) => {
-    f.do(i32.store(i32.add(to, offset), 0, i32.load(i32.add(from, offset))));
+    f.do(...to.map((vertex) => i32.store(i32.add(vertex, offset), 0, i32.load(i32.add(from, offset)))));
   });
 }
 
@@ -54,7 +49,6 @@ function distanceToPlane(f: FunctionBuilder, state: I32, plane: I32, vertex: I32
 export const CLIP_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32'], ['i32']);
 
 function buildClipper(module: ModuleBuilder): DefinedFunction {
-  const mix = defineMix(module);
   return module.function('clip', CLIP_SIGNATURE, (f, state, unclipped, corners, free, scratch) => {
     const drop = (condition: I32): void => f.if(condition, () => f.return(i32.const(0)));
     const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
@@ -68,7 +62,7 @@ function buildClipper(module: ModuleBuilder): DefinedFunction {
       const source = f.let(i32.load(i32.add(unclipped, offset), UNCLIPPED.corners));
       const position = f.let(v128.load(i32.add(unclipped, i32.shl(offset, 2)), UNCLIPPED.positions));
       drop(i32.eqz(i32x4.allTrue(f32x4.lt(f32x4.abs(position), Infinity))));
-      copyVertex(f, state, free, source);
+      writeVertex(f, state, free, (at) => v128.load(i32.add(source, at)));
       f.do(v128.store(free, 0, position), i32.store(i32.add(polygon, offset), 0, free));
       f.increase(free, vertexBytes);
       const x = f.let(i32.load(source, VERTEX.x));
@@ -94,8 +88,9 @@ function buildClipper(module: ModuleBuilder): DefinedFunction {
           drop(i32.eq(free, freeEnd));
           // Always from the inside out, so that neighbours get the same point on the edge that they share.
           const near = f.let(f32.select(inside, distance, previousDistance));
-          const t = f32.div(near, f32.sub(near, f32.select(inside, previousDistance, distance)));
-          f.call(mix, state, free, i32.select(inside, vertex, previous), i32.select(inside, previous, vertex), t);
+          const t = f.let(f32x4.splat(f32.div(near, f32.sub(near, f32.select(inside, previousDistance, distance)))));
+          const [from, to] = [f.let(i32.select(inside, vertex, previous)), f.let(i32.select(inside, previous, vertex))];
+          writeVertex(f, state, free, (at) => mixWords(f, from, to, at, t));
           keep(free);
           f.increase(free, vertexBytes);
         });
@@ -117,7 +112,7 @@ function buildClipper(module: ModuleBuilder): DefinedFunction {
       const position = f.let(v128.load(vertex));
       const coordinates = LANES.map((lane) => broadcast(position, lane));
       f.do(...project(f, state, coordinates).map((word, index) => v128.store32Lane(vertex, 4 * index, word, 0)));
-      copyFlatVaryings(f, state, vertex, provoking);
+      copyFlatVaryings(f, state, [vertex], provoking);
     });
     f.return(i32.shrU(listBytes, 2));
   });

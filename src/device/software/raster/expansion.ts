@@ -3,11 +3,11 @@ import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
 import { f32, f32x4, i32, signature, v128 } from '../../../kernel';
 import type { F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
-import { DRAW, PRIMITIVE, STATE, Tag, VERTEX } from '../layout/records';
+import { DRAW, PRIMITIVE, STATE, SUBPIXELS, Tag, VERTEX } from '../layout/records';
 import { CLIP_VERTICES, CLIPPING } from '../layout/scratch';
 import { clipper } from '../geometry/clipper';
 import type { KernelBuilder, Kernels } from '../runtime';
-import { appendStroke, appendTriangle, type Expansion, type Stroke, takeExpansionMemory, windowPoint } from './line';
+import { appendStroke, appendTriangle, type Expansion, type Stroke, takeExpansionMemory } from './line';
 import { polygonOffset } from './setup';
 
 /** draw, primitive, scratch */
@@ -48,7 +48,8 @@ function normalOf(f: FunctionBuilder, polygon: Polygon): F32[] {
   const normal = [0, 1, 2].map(() => f.let(f32.const(0)));
   const pointAt = (index: I32): F32[] => {
     const vertex = f.let(cornerAt(polygon, index));
-    return [...windowPoint(f, vertex), f.let(f32.load(vertex, VERTEX.z))];
+    const inPixels = (field: number): F32 => f.let(f32.mul(f32.convertI32S(i32.load(vertex, field)), 1 / SUBPIXELS));
+    return [inPixels(VERTEX.x), inPixels(VERTEX.y), f.let(f32.load(vertex, VERTEX.z))];
   };
   const origin = pointAt(i32.const(0));
   f.for(2, polygon.count, 1, (last) => {

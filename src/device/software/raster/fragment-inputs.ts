@@ -1,7 +1,7 @@
 /** What a fragment shader reads: varyings interpolated with perspective, and the built-in inputs. */
 import type { Interpolate, SystemInput } from '../../../glsl/ir/ir';
 import type { ProgramCode } from '../../../glsl/program-code';
-import { broadcast, f32x4, i32, i32x4, i8x16, inAllBlocks, v128 } from '../../../kernel';
+import { broadcast, chooseBranch, f32x4, i32, i32x4, i8x16, inAllBlocks, v128 } from '../../../kernel';
 import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../layout/records';
 import { varyingOffset } from '../geometry/vertex-layout';
@@ -54,10 +54,24 @@ export const moved = (from: Displacement, by: Displacement): Displacement => ({
   y: f32x4.add(from.y, by.y),
 });
 
+/** A vector's quads are often all of one primitive, whose numbers then need loading only once. */
+function forPrimitives(f: FunctionBuilder, setups: I32, load: (setup: I32) => V128[]): V128[] {
+  if (f.target.name === 'wasm' || setups.blocks === 1) return load(setups);
+  const first = i32.ofBlock(setups, 0);
+  // A primitive's quads are queued together.
+  const isOne = i32.eq(first, i32.ofBlock(setups, setups.blocks - 1));
+  return chooseBranch(
+    f,
+    isOne,
+    () => load(first),
+    () => load(setups),
+  );
+}
+
 /** What the shader never asks for is computed here all the same, and dropped by the encoder's compiler. */
 export class FragmentInputs {
   private readonly centre: Displacement;
-  private readonly corners: I32[];
+  private readonly interpolates: boolean;
   /** For each four varyings: their values at the first corner, and how much greater they are at the others. */
   private readonly vectors: V128[][] = [];
   private readonly provoking: I32;
@@ -71,21 +85,24 @@ export class FragmentInputs {
     private readonly fragment: Fragment,
   ) {
     const { setup, state } = fragment;
-    const interpolates = code.varyings.some(({ interpolation }) => interpolation !== 'flat') && !key.points;
-    const hasFlat = code.varyings.at(-1)?.interpolation === 'flat' && !key.points;
-    this.corners = [0, 1, 2]
-      .slice(0, interpolates ? 3 : 1)
-      .map((corner) => f.let(i32.load(setup, SETUP.corners + 16 * corner)));
-    const provokingCorner = i32.add(setup, i32.select(i32.load(state, STATE.provokingOffset), 32, 0));
-    this.provoking = hasFlat ? f.let(i32.load(provokingCorner, SETUP.corners)) : this.corners[0];
     const interpolated = code.varyings.filter(({ interpolation }) => interpolation !== 'flat').length;
-    for (let slot = 0; slot < interpolated; slot += 4) {
-      const [first, ...others] = this.corners.map((corner) => f.let(v128.load(corner, varyingOffset(slot))));
-      // Differences keep a varying that is the same at every corner exact.
-      this.vectors.push([first, ...others.map((value) => f.let(f32x4.sub(value, first)))]);
-    }
-    this.centre = centreDisplacement(f, setup, f.let(pixelsOfQuad(fragment.position)));
-    this.usual = this.weightsAt(key.perSample ? moved(this.centre, this.sampleOffset()) : this.centre);
+    this.interpolates = interpolated > 0 && !key.points;
+    const hasFlat = code.varyings.at(-1)?.interpolation === 'flat';
+    const provokingCorner = key.points
+      ? setup
+      : i32.add(setup, i32.select(i32.load(state, STATE.provokingOffset), 32, 0));
+    this.provoking = hasFlat ? f.let(i32.load(provokingCorner, SETUP.corners)) : setup;
+
+    const pixels = f.let(pixelsOfQuad(fragment.position));
+    const [x, y, atX, atY, inverseW, second, third, ...vectors] = forPrimitives(f, setup, (own) => {
+      const loaded = this.loadVaryings(own, interpolated);
+      const centre = centreDisplacement(f, own, pixels);
+      const usual = this.weightsAt(key.perSample ? moved(centre, this.sampleOffset()) : centre, own);
+      return [centre.x, centre.y, usual.at.x, usual.at.y, usual.inverseW, usual.second, usual.third, ...loaded];
+    });
+    while (vectors.length > 0) this.vectors.push(vectors.splice(0, this.interpolates ? 3 : 1));
+    this.centre = { x, y };
+    this.usual = { at: { x: atX, y: atY }, inverseW, second, third };
     const needsCentroid =
       key.multisample && !key.perSample && code.varyings.some(({ sampling }) => sampling === 'centroid');
     this.centroid = needsCentroid ? this.weightsAt(this.centroidDisplacement()) : this.usual;
@@ -131,6 +148,18 @@ export class FragmentInputs {
     }
   }
 
+  private loadVaryings(setup: I32, count: number): V128[] {
+    const { f } = this;
+    const corners = (this.interpolates ? [0, 1, 2] : [0]).map((corner) =>
+      f.let(i32.load(setup, SETUP.corners + 16 * corner)),
+    );
+    return Array.from({ length: Math.ceil(count / 4) }, (_, index) => {
+      const [first, ...others] = corners.map((corner) => f.let(v128.load(corner, varyingOffset(4 * index))));
+      // Differences keep a varying that is the same at every corner exact.
+      return [first, ...others.map((value) => f.let(f32x4.sub(value, first)))];
+    }).flat();
+  }
+
   private varying(slot: number, weights: Weights): V128 {
     const { interpolation } = this.code.varyings[slot];
     if (interpolation === 'flat') return v128.load32Splat(this.provoking, varyingOffset(slot));
@@ -140,18 +169,17 @@ export class FragmentInputs {
     return interpolation === 'noperspective' ? f32x4.mul(value, weights.inverseW) : value;
   }
 
-  private weightsAt(displacement: Displacement): Weights {
+  private weightsAt(displacement: Displacement, setup = this.fragment.setup): Weights {
     const { f } = this;
-    const { setup } = this.fragment;
     const at = { x: f.let(displacement.x), y: f.let(displacement.y) };
     const atOrigin = v128.load32Splat(setup, SETUP.inverseW);
     if (this.key.points) return { at, inverseW: atOrigin, second: v128.zero, third: v128.zero };
     const inverseW = f32x4.add(atOrigin, planeSlope(setup, SETUP.inverseWX, at));
-    if (this.corners.length === 1) return { at, inverseW, second: v128.zero, third: v128.zero };
+    if (!this.interpolates) return { at, inverseW, second: v128.zero, third: v128.zero };
     const [second, third] = [SETUP.weight1X, SETUP.weight2X].map((plane) => f.let(planeSlope(setup, plane, at)));
     f.if(i32.eqz(inAllBlocks(i32.load(setup, SETUP.affine))), () => {
       const divisor =
-        f.blocks === 1 ? inverseW : v128.choose(f32x4.const(1), inverseW, v128.load32Splat(setup, SETUP.affine));
+        setup.blocks === 1 ? inverseW : v128.choose(f32x4.const(1), inverseW, v128.load32Splat(setup, SETUP.affine));
       const w = f.let(f32x4.div(1, divisor));
       for (const weight of [second, third]) f.set(weight, f32x4.mul(weight, w));
     });

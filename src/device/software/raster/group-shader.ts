@@ -166,7 +166,7 @@ export class GroupShader {
         const quads = loadQuad(f, blockSteps(f, first, QUAD.BYTES, last));
         const count = f.let(distinctQuads(quads.position));
         const live = f.let(loadVector(f, frame, layout.live));
-        if (f.blocks > 1) f.set(live, v128.and(live, i32x4.ltS(i32x4.shrU(laneSteps(f, 1), 2), i32x4.splat(count))));
+        if (f.blocks > 1) f.set(live, v128.and(live, i32x4.ltS(laneSteps(f, 1), i32x4.splat(i32.shl(count, 2)))));
         this.unlessEmpty(live, () =>
           use(quads, this.endsShort ? this.emitters.at(-1)!.run({ live, fuel: null }) : this.loadResult(live)),
         );

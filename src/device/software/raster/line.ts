@@ -1,9 +1,9 @@
 /** Turns a line into the two triangles that cover the pixels which OpenGL gives it. */
-import { f32, i32, signature } from '../../../kernel';
-import type { DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { BLOCK_BYTES, broadcast, clampFloat, f32x4, i32, i32x4, i64x2, signature, v128 } from '../../../kernel';
+import type { F32, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
 import { PRIMITIVE, STATE, SUBPIXELS, VERTEX } from '../layout/records';
 import { RASTER } from '../layout/scratch';
-import { copyFlatVaryings, copyVertex, defineMix } from '../geometry/clipper';
+import { copyFlatVaryings, mixWords } from '../geometry/clipper';
 
 /** What the pieces of one primitive share. */
 export interface Expansion {
@@ -13,8 +13,6 @@ export interface Expansion {
   readonly id: I32;
   readonly tag: I32;
 }
-
-type Point = readonly [F32, F32];
 
 export function takeExpansionMemory(f: FunctionBuilder, scratch: I32, bytes: I32): I32 {
   const address = f.let(i32.load(scratch, RASTER.expansionEnd));
@@ -34,95 +32,99 @@ export function appendTriangle(f: FunctionBuilder, { scratch, id, tag }: Expansi
   );
 }
 
-export function windowPoint(f: FunctionBuilder, vertex: I32): Point {
-  const axis = (field: number): F32 => f.let(f32.mul(f32.convertI32S(i32.load(vertex, field)), 1 / SUBPIXELS));
-  return [axis(VERTEX.x), axis(VERTEX.y)];
-}
-
-/** A strip from `ends[0]` to `ends[1]`, reaching `across` to either side. It takes its values from `t` along a to b. */
+/**
+ * A strip between two ends, reaching `across` to either side. Its ends take their values from `t` along the line. Each
+ * vector has the first end's x and y, and then the second's: scalar code would branch where nothing can be predicted.
+ */
 interface Strip {
-  readonly ends: readonly Point[];
-  readonly t: readonly F32[];
-  readonly across: Point;
+  readonly ends: V128;
+  readonly t: V128;
+  readonly across: V128;
 }
 
-function appendStrip(
-  f: FunctionBuilder,
-  mix: DefinedFunction,
-  expansion: Expansion,
-  a: I32,
-  b: I32,
-  depthOffset: F32,
-  strip: Strip,
-): void {
+const pick = (value: V128, lanes: readonly number[]): V128 => i32x4.shuffle(value, value, lanes);
+const swapAxes = (value: V128): V128 => pick(value, [1, 0, 3, 2]);
+const ofFirstAxis = (value: V128): V128 => pick(value, [0, 0, 2, 2]);
+/** From the first end to the second, twice. */
+const difference = (ends: V128): V128 => f32x4.sub(pick(ends, [2, 3, 2, 3]), pick(ends, [0, 1, 0, 1]));
+const onlySecondAxis = (value: V128): V128 => v128.and(value, i32x4.lanes(0, -1, 0, -1));
+
+function appendStrip(f: FunctionBuilder, expansion: Expansion, a: I32, b: I32, depthOffset: F32, strip: Strip): void {
   const { state, scratch, provoking } = expansion;
+  const t = f.let(strip.t);
+  // These hold the depth and 1/w, for each end.
+  const [atA, atB] = [a, b].map((vertex) => f.let(v128.load64Splat(vertex, VERTEX.z)));
+  const between = f.let(f32x4.add(atA, f32x4.mul(t, f32x4.sub(atB, atA))));
+  // Past an end of the line, 1/w could reach zero.
+  const inverseW = f.let(f32x4.pmax(between, f32x4.mul(f32x4.pmin(atA, atB), 0.5)));
+  const depths = f.let(i32x4.shuffle(f32x4.add(between, f32x4.splat(depthOffset)), inverseW, [0, 5, 2, 7]));
+  const weights = f.let(f32x4.div(f32x4.mul(t, atB), inverseW));
+  const [centres, reach] = [strip.ends, strip.across].map((value) =>
+    f.let(i32x4.truncSatF32S(f32x4.nearest(f32x4.mul(value, SUBPIXELS)))),
+  );
+  const sides = [i32x4.add, i32x4.sub].map((move) => f.let(move(centres, reach)));
+
   const vertexBytes = f.let(i32.load(state, STATE.vertexBytes));
-  const between = (field: number, t: F32): F32 =>
-    f32.add(f32.load(a, field), f32.mul(t, f32.sub(f32.load(b, field), f32.load(a, field))));
-  const toSubpixels = (value: F32): I32 => i32.truncSatF32S(f32.nearest(f32.mul(value, SUBPIXELS)));
-  const corners = strip.ends.flatMap((end, index) => {
-    const t = strip.t[index];
-    const [left, right] = [0, 1].map(() => takeExpansionMemory(f, scratch, vertexBytes));
-    // Past an end of the line, 1/w could reach zero.
-    const least = f32.mul(f32.min(f32.load(a, VERTEX.inverseW), f32.load(b, VERTEX.inverseW)), 0.5);
-    const inverseW = f.let(f32.max(between(VERTEX.inverseW, t), least));
-    f.call(mix, state, left, a, b, f32.div(f32.mul(t, f32.load(b, VERTEX.inverseW)), inverseW));
-    f.do(
-      f32.store(left, VERTEX.z, f32.add(between(VERTEX.z, t), depthOffset)),
-      f32.store(left, VERTEX.inverseW, inverseW),
-    );
-    copyFlatVaryings(f, state, left, provoking);
-    copyVertex(f, state, right, left);
-    for (const [axis, field] of [VERTEX.x, VERTEX.y].entries()) {
-      const [centre, reach] = [end[axis], strip.across[axis]].map((value) => f.let(toSubpixels(value)));
-      f.do(i32.store(left, field, i32.add(centre, reach)), i32.store(right, field, i32.sub(centre, reach)));
+  const corners = [0, 1].map(() => sides.map(() => takeExpansionMemory(f, scratch, vertexBytes)));
+  for (const [end, pair] of corners.entries()) {
+    f.do(...pair.map((corner, side) => v128.store(corner, 0, i64x2.shuffle(sides[side], depths, [end, 2 + end]))));
+  }
+  f.for(VERTEX.BYTES, vertexBytes, BLOCK_BYTES, (offset) => {
+    for (const [end, pair] of corners.entries()) {
+      const words = f.let(mixWords(f, a, b, offset, broadcast(weights, 2 * end + 1)));
+      f.do(...pair.map((corner) => v128.store(i32.add(corner, offset), 0, words)));
     }
-    return [left, right];
   });
-  appendTriangle(f, expansion, [corners[0], corners[1], corners[2]]);
-  appendTriangle(f, expansion, [corners[2], corners[1], corners[3]]);
+  const [first, second, third, fourth] = corners.flat();
+  copyFlatVaryings(f, state, corners.flat(), provoking);
+  appendTriangle(f, expansion, [first, second, third]);
+  appendTriangle(f, expansion, [third, second, fourth]);
 }
 
-function rectangle(f: FunctionBuilder, from: Point, to: Point, width: F32): Strip {
-  const [dx, dy] = [0, 1].map((axis) => f.let(f32.sub(to[axis], from[axis])));
-  const scale = f.let(f32.div(f32.mul(width, 0.5), f32.sqrt(f32.add(f32.mul(dx, dx), f32.mul(dy, dy)))));
-  return {
-    ends: [from, to],
-    t: [f32.const(0), f32.const(1)],
-    across: [f32.mul(f32.neg(dy), scale), f32.mul(dx, scale)],
-  };
+function rectangle(f: FunctionBuilder, ends: V128, width: V128): Strip {
+  const along = f.let(difference(ends));
+  const squares = f.let(f32x4.mul(along, along));
+  const scale = f32x4.div(f32x4.mul(width, 0.5), f32x4.sqrt(f32x4.add(squares, swapAxes(squares))));
+  const turned = f32x4.mul(swapAxes(along), f32x4.lanes(-1, 1, -1, 1));
+  return { ends, t: f32x4.lanes(0, 0, 1, 1), across: f32x4.mul(turned, scale) };
 }
 
 /** The diamond-exit rule: one pixel in each column (or row) from the first diamond that the line leaves to the last. */
-function parallelogram(f: FunctionBuilder, from: Point, to: Point, width: F32): Strip {
-  const extent = (axis: number): F32 => f32.abs(f32.sub(to[axis], from[axis]));
-  const xMajor = f.let(f32.ge(extent(0), extent(1)));
-  const majorFirst = ([x, y]: Point): Point => [f.let(f32.select(xMajor, x, y)), f.let(f32.select(xMajor, y, x))];
-  const [start, end] = [from, to].map(majorFirst);
-  const [run, rise] = [0, 1].map((axis) => f.let(f32.sub(end[axis], start[axis])));
-  const forwards = f.let(f32.gt(run, 0));
+function parallelogram(f: FunctionBuilder, ends: V128, width: V128): Strip {
+  const extent = f.let(f32x4.abs(difference(ends)));
+  const xMajor = f.let(broadcast(f.let(f32x4.ge(extent, swapAxes(extent))), 0));
+  const majorFirst = (value: V128): V128 => {
+    const held = f.let(value);
+    return f.let(v128.choose(held, swapAxes(held), xMajor));
+  };
+  const points = majorFirst(ends);
+  const along = f.let(difference(points));
+  const run = f.let(broadcast(along, 0));
+  const forwards = f.let(f32x4.gt(run, 0));
 
-  const boundaries = [start, end].map((point) => {
-    const centre = point.map((value) => f.let(f32.floor(f32.add(value, 0.5))));
-    const [major, minor] = [0, 1].map((axis) => f.let(f32.sub(point[axis], centre[axis])));
-    const inDiamond = f32.lt(f32.add(f32.abs(major), f32.abs(minor)), 0.5);
-    const stillToLeave = i32.or(inDiamond, i32.eq(f32.le(major, 0), forwards));
-    return f.let(f32.add(centre[0], f32.select(i32.eq(stillToLeave, forwards), -0.5, 0.5)));
-  });
-  f.if(f32.le(f32.mul(f32.sub(boundaries[1], boundaries[0]), run), 0), () => f.return());
+  // From here on only the major axis's lanes count.
+  const centres = f.let(f32x4.floor(f32x4.add(points, 0.5)));
+  const offCentre = f.let(f32x4.sub(points, centres));
+  const distances = f.let(f32x4.abs(offCentre));
+  const inDiamond = f32x4.lt(f32x4.add(distances, swapAxes(distances)), 0.5);
+  const stillToLeave = v128.or(inDiamond, i32x4.eq(f32x4.le(offCentre, 0), forwards));
+  const half = v128.choose(f32x4.const(-0.5), f32x4.const(0.5), i32x4.eq(stillToLeave, forwards));
+  const boundaries = f.let(ofFirstAxis(f.let(f32x4.add(centres, half))));
+  f.if(v128.anyTrue(f32x4.le(f32x4.mul(difference(boundaries), run), 0)), () => f.return());
 
-  const along = boundaries.map((boundary) => f.let(f32.div(f32.sub(boundary, start[0]), run)));
+  const t = f.let(f32x4.div(f32x4.sub(boundaries, broadcast(points, 0)), run));
+  const minors = f32x4.add(broadcast(points, 1), f32x4.mul(t, broadcast(along, 1)));
   return {
-    ends: boundaries.map((boundary, index) => majorFirst([boundary, f32.add(start[1], f32.mul(along[index], rise))])),
-    t: along.map((t) => f.let(f32.min(f32.max(t, -1), 2))),
-    across: majorFirst([f32.const(0), f32.mul(f32.max(f32.nearest(width), 1), 0.5)]),
+    ends: majorFirst(i32x4.shuffle(boundaries, minors, [0, 5, 2, 7])),
+    t: clampFloat(t, -1, 2),
+    across: majorFirst(onlySecondAxis(f32x4.mul(f32x4.pmax(f32x4.nearest(width), 1), 0.5))),
   };
 }
 
-function square(f: FunctionBuilder, [x, y]: Point, size: F32): Strip {
-  const half = f.let(f32.mul(size, 0.5));
-  const ends = [f32.sub, f32.add].map((move): Point => [move(x, half), y]);
-  return { ends, t: [f32.const(0), f32.const(0)], across: [f32.const(0), half] };
+function square(f: FunctionBuilder, ends: V128, size: V128): Strip {
+  const half = f.let(f32x4.mul(size, 0.5));
+  const shifts = f32x4.mul(half, f32x4.lanes(-1, 0, 1, 0));
+  return { ends: f32x4.add(pick(ends, [0, 1, 0, 1]), shifts), t: v128.zero, across: onlySecondAxis(half) };
 }
 
 export type Stroke = 'aliased-line' | 'multisampled-line' | 'point';
@@ -139,24 +141,23 @@ export function appendStroke(
   b: I32,
   depthOffset: F32,
 ): void {
-  const mix = defineMix(module);
   const defined = module.function(
     stroke,
     STROKE_SIGNATURE,
     (g, state, scratch, provoking, id, tag, from, to, offset) => {
-      const [start, end] = [from, to].map((vertex) => windowPoint(g, vertex));
+      const ends = g.let(f32x4.mul(f32x4.convertI32S(v128.gather64([from, to], VERTEX.x)), 1 / SUBPIXELS));
       let strip: Strip;
-      if (stroke === 'point') strip = square(g, start, f32.load(i32.add(from, i32.load(state, STATE.pointSizeOffset))));
+      if (stroke === 'point')
+        strip = square(g, ends, v128.load32Splat(i32.add(from, i32.load(state, STATE.pointSizeOffset))));
       else {
-        g.if(i32.and(f32.eq(start[0], end[0]), f32.eq(start[1], end[1])), () => g.return());
+        g.if(i32x4.allTrue(f32x4.eq(difference(ends), 0)), () => g.return());
         strip = (stroke === 'aliased-line' ? parallelogram : rectangle)(
           g,
-          start,
-          end,
-          f32.load(state, STATE.lineWidth),
+          ends,
+          v128.load32Splat(state, STATE.lineWidth),
         );
       }
-      appendStrip(g, mix, { state, scratch, provoking, id, tag }, from, to, offset, strip);
+      appendStrip(g, { state, scratch, provoking, id, tag }, from, to, offset, strip);
     },
   );
   const { state, scratch, provoking, id, tag } = expansion;

@@ -36,7 +36,9 @@ function emitSize(site: AccessSite, descriptor: I32, use: SlotUse, access: Textu
   const lod =
     access.level && !(access.level.kind === 'constant' && access.level.bits === 0) && site.operand(access.level);
   const exists = lod && f.let(isBelow(lod, v128.load32Splat(descriptor, Descriptor.LEVELS)));
-  const level = exists ? levelsByLane(f, table, v128.and(lod, exists)) : sharedLevel(f, table);
+  const level = exists
+    ? levelsByLane(f, table, v128.and(lod, exists), { hasDepth: use.shape === '3d' })
+    : sharedLevel(f, table);
   return [0, 1, 2].map((axis) => v128.and(level.field(Level.SIZE, axis), exists || v128.ones));
 }
 

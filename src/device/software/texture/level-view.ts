@@ -1,6 +1,8 @@
 /** How sampling code reads a `Level` record, whether the lanes of a block share one or not. */
-import { type FunctionBuilder, i32, type I32, i32x4, laneAddresses, v128, type V128 } from '../../../kernel';
-import { Level } from './levels';
+import { broadcast, f32x4, i32, i32x4, laneAddresses, roundToInt, v128 } from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import { gatherElements } from '../texel';
+import { Level, SUBTEXELS } from './levels';
 
 export interface LevelView {
   field(offset: number, axis?: number): V128;
@@ -14,6 +16,13 @@ export function sharedLevel(f: FunctionBuilder, address: I32): LevelView {
     field: (offset, axis = 0) => v128.load32Splat(entry, offset + 4 * axis),
     word: (offset) => (entry.blocks === 1 ? i32.load(entry, offset) : null),
   };
+}
+
+export interface LevelTraits {
+  /** Whether the layers halve too. */
+  readonly hasDepth: boolean;
+  /** Whether the lanes of each block share a level. */
+  readonly inQuads?: boolean;
 }
 
 const PREDICTED_LEVELS = 6;
@@ -35,18 +44,40 @@ export function predictEntry(f: FunctionBuilder, table: I32, levels: V128): I32 
   return entry;
 }
 
-/** Of each block's first lane, whose level must exist. */
-export function levelsByBlock(f: FunctionBuilder, table: I32, levels: V128): LevelView {
-  return sharedLevel(f, i32x4.extractLane(i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)), 0));
-}
-
-/** Every lane's level must exist. */
-export function levelsByLane(f: FunctionBuilder, table: I32, levels: V128): LevelView {
-  const entries = laneAddresses(f, i32x4.add(i32x4.splat(table), times(levels, Level.BYTES)));
-  return {
-    field: (offset, axis = 0) => v128.gather32(entries, offset + 4 * axis),
-    word: () => null,
+/**
+ * Every lane's level must exist. Only where its texels lie is loaded, lane by lane or, if `inQuads`, for each block's
+ * first lane. Its size is quicker to work out from the first level's, which `writeLevelTable` must agree with.
+ */
+export function levelsByLane(
+  f: FunctionBuilder,
+  table: I32,
+  levels: V128,
+  { hasDepth, inQuads }: LevelTraits,
+): LevelView {
+  const first = sharedLevel(f, table);
+  const numbers = f.let(levels);
+  const entries = f.let(i32x4.add(i32x4.splat(table), times(numbers, Level.BYTES)));
+  const ofQuads = inQuads && f.let(v128.load(f.let(i32x4.extractLane(entries, 0)), Level.ADDRESS));
+  const addresses = ofQuads ? [] : laneAddresses(f, entries);
+  const [address, rowBytes] = ofQuads
+    ? [0, 1].map((word) => broadcast(ofQuads, word))
+    : gatherElements(f, 8, addresses);
+  const halving = f.let(i32x4.shl(i32x4.sub(127, numbers), 23));
+  const sizes = [0, 1, 2].map((axis) => {
+    const whole = first.field(Level.FLOAT_SIZE, axis);
+    return axis === 2 && !hasDepth ? whole : f.let(f32x4.pmax(1, f32x4.floor(f32x4.mul(whole, halving))));
+  });
+  const fields: Record<number, (size: V128) => V128> = {
+    [Level.ADDRESS]: () => address,
+    [Level.ROW_BYTES]: () => rowBytes,
+    [Level.LAYER_BYTES]: () => (ofQuads ? broadcast(ofQuads, 2) : v128.gather32(addresses, Level.LAYER_BYTES)),
+    [Level.SIZE]: roundToInt,
+    [Level.FLOAT_SIZE]: (size) => size,
+    [Level.SCALE]: (size) => f32x4.mul(size, SUBTEXELS),
+    [Level.LAST_CENTRE]: (size) => f32x4.sub(f32x4.mul(size, SUBTEXELS), SUBTEXELS / 2),
+    [Level.INTERIOR]: (size) => i32x4.sub(times(roundToInt(size), SUBTEXELS), SUBTEXELS + 1),
   };
+  return { field: (offset, axis = 0) => fields[offset](sizes[axis]), word: () => null };
 }
 
 export function times(value: V128, factor: number): V128 {

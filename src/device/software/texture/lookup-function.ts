@@ -35,7 +35,9 @@ function fetchAddress({ f, key, descriptor }: Sampling, { coordinates, level: [l
   const multisampled = key.shape === '2d-multisample';
   const position = multisampled ? [...coordinates, lod] : coordinates;
   const exists = multisampled ? v128.ones : f.let(isBelow(lod, field(Descriptor.LEVELS)));
-  const level = key.hasLevels ? levelsByLane(f, table, v128.and(lod, exists)) : sharedLevel(f, table);
+  const level = key.hasLevels
+    ? levelsByLane(f, table, v128.and(lod, exists), { hasDepth: key.shape === '3d' })
+    : sharedLevel(f, table);
   return v128.and(texelAddress(level, bytes, position), v128.and(isInside(level, position), exists));
 }
 

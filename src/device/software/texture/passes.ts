@@ -2,8 +2,17 @@
  * A lookup has two halves: finding the texels' addresses, and loading and filtering them. Each waits long for its own
  * results, so for many quads it is faster to finish the first half of all before starting the second.
  */
-import { BLOCK_BYTES, eachBlock, i32, laneAddresses, LANES, loadVector, storeVector } from '../../../kernel';
-import type { FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import {
+  BLOCK_BYTES,
+  chooseBranch,
+  eachBlock,
+  i32,
+  laneAddresses,
+  LANES,
+  loadVector,
+  storeVector,
+} from '../../../kernel';
+import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import { MOST_CARRIED_BYTES } from '../layout/scratch';
 
 /** Emits the second half. Of the first half's values it may use only those that were carried. */
@@ -18,18 +27,6 @@ export interface Passes {
   fork<Input = void>(condition: I32, whenTrue: () => Later<Input>, whenFalse: () => Later<Input>): Later<Input>;
 }
 
-function choose(f: FunctionBuilder, condition: I32, whenTrue: () => V128[], whenFalse: () => V128[]): V128[] {
-  const results: Local<'v128'>[] = [];
-  const keep = (values: V128[]): void =>
-    values.forEach((value, index) => f.set((results[index] ??= f.local('v128')), value));
-  f.if(
-    condition,
-    () => keep(whenTrue()),
-    () => keep(whenFalse()),
-  );
-  return results;
-}
-
 /** For one vector, whose second half follows at once. */
 export function onePass(f: FunctionBuilder): Passes {
   return {
@@ -40,7 +37,7 @@ export function onePass(f: FunctionBuilder): Passes {
     carryAddresses: (addresses) => () => laneAddresses(f, addresses),
     carryWord: (word) => f.let(word),
     fork: (condition, whenTrue, whenFalse) => (input) =>
-      choose(
+      chooseBranch(
         f,
         condition,
         () => whenTrue()(input),
@@ -93,7 +90,7 @@ export class TwoPasses implements Passes {
     f.if(held, first, second);
     this.bytes = end;
     return (input) =>
-      choose(
+      chooseBranch(
         f,
         taken,
         () => halves[0](input),

@@ -4,6 +4,7 @@ import {
   BLOCK_LANES,
   blockSteps,
   blocksWithAny,
+  chooseBranch,
   clampFloat,
   f32x4,
   i16x8,
@@ -18,7 +19,7 @@ import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import { record } from '../layout/record';
 import { TRANSFER } from '../layout/scratch';
 import { type Crossing, JOB_SIGNATURE, type Kernel, type KernelBuilder, type Stream } from '../runtime';
-import { gatherElements, loadRun, storeRun, wordCount } from '../texel';
+import { gatherElements, loadRun, storeRun } from '../texel';
 import { type Conversion, convertWords, isPlainCopy, readColour, writeColour } from '../texel/convert';
 import { conversionKey } from '../texel/convert-pixel';
 import { lerp } from './filter';
@@ -154,8 +155,6 @@ function producePixels(f: FunctionBuilder, operation: RowOperation, source: Sour
   if (filter !== 'same') return average();
 
   // Away from edges, all of a pixel's samples are equal.
-  const result = Array.from({ length: wordCount(to) }, () => f.local('v128'));
-  const keep = (words: Words): void => result.forEach((local, index) => f.set(local, words[index]));
   const differences = texels.slice(1).flatMap((words) => words.map((word, index) => v128.xor(word, texels[0][index])));
   const differing = f.let(differences.reduce((a, b) => v128.or(a, b)));
   const averageWhereNeeded = (): Words => {
@@ -164,12 +163,12 @@ function producePixels(f: FunctionBuilder, operation: RowOperation, source: Sour
     const [equal, mask] = [convert(texels[0]), blocksWithAny(f, differing)];
     return average().map((word, index) => v128.choose(word, equal[index], mask));
   };
-  f.if(
+  return chooseBranch(
+    f,
     v128.anyTrue(differing),
-    () => keep(averageWhereNeeded()),
-    () => keep(convert(texels[0])),
+    () => [...averageWhereNeeded()],
+    () => [...convert(texels[0])],
   );
-  return result;
 }
 
 const traits = new WeakMap<RowOperation, { name: string; copies: boolean }>();

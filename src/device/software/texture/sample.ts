@@ -20,7 +20,7 @@ import {
   unlessAtCentres,
   type Words,
 } from './footprint';
-import { levelsByBlock, levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
+import { levelsByLane, type LevelView, predictEntry, sharedLevel } from './level-view';
 import { Level, SUBTEXELS } from './levels';
 import { type Detail, findDetail, type Probes } from './lod';
 import { type Later, onePass } from './passes';
@@ -154,7 +154,7 @@ export function emitSample(sampling: Sampling, kind: LookupKind, operands: Opera
     if (quadEntry) return sharedLevel(f, i32.add(quadEntry, index * Level.BYTES));
     // The second level is the first again in lanes that give it no weight, for it may not exist.
     const levels = whole(i32x4.add(level, index * (SUBTEXELS - 1)));
-    return (kind === 'sample' ? levelsByBlock : levelsByLane)(f, levelTable(sampling), levels);
+    return levelsByLane(f, levelTable(sampling), levels, { hasDepth: key.shape === '3d', inQuads: kind === 'sample' });
   };
   const take = (how: Sampling, raw: readonly V128[]): Later => {
     const coordinates = raw.map((value, axis) => {
