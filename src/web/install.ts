@@ -3,7 +3,7 @@ import { machineThreads } from '../platform/machine';
 import { markProcessAsBrowser, nodeGlobal } from '../platform/node-values';
 import { mediaMakers } from './cssom-view/match-media';
 import { completeViewport } from './cssom-view/viewport';
-import type * as elements from './dom/complete-elements';
+import type * as elements from './complete-elements';
 import { elementMaker } from './dom/element';
 import { eventClasses, reportException } from './dom/events';
 import { hasCanvasAdapter, isHappyDOMs, isSettingUpTests, jsdomBlobContents } from './dom/libraries';
@@ -13,7 +13,7 @@ import { pageLoaderOf } from './fetch/loader';
 import { completeBlobURLs } from './file-api/blob-urls';
 import { completeBlobs } from './file-api/blobs';
 import { fileReaderClass } from './file-api/file-reader';
-import { graphicsMakers } from './graphics';
+import { graphicsMakers } from './html/graphics';
 import { animationFrames, idleCallbacks } from './html/animation-frames';
 import { watchAnimationFrames } from './html/frame-ends';
 import { ImageData } from './html/images/image-data';
@@ -28,7 +28,7 @@ export { configure } from './configure';
 
 type Makers = Record<string, () => unknown>;
 
-const loadElements = (): typeof elements => require('./dom/complete-elements');
+const loadElements = (): typeof elements => require('./complete-elements');
 const loadWorkers = (): typeof worker => require('./html/workers/worker');
 const makersOf = (members: object): Makers =>
   Object.fromEntries(Object.entries(members).map(([name, value]) => [name, () => value]));
@@ -86,7 +86,7 @@ function installOwnDOM(window: Global, makers: Makers): void {
   defineMissing(window, ours);
   defineMissing(window, { postMessage: () => loadWorkers().windowPoster(window) });
   defineLazily(window, 'MessageChannel', () => loadWorkers().channelClass(window));
-  becomeWindow(window, (dom) => loadElements().completeElements(window, dom, false));
+  becomeWindow(window, pageLoaderOf(window), (dom) => loadElements().completeElements(window, dom, false));
   if (window === globalThis) elementMaker.make = (name) => window.document.createElement(name);
 }
 

@@ -6,7 +6,7 @@ import { loadedDocument } from '../dom/own-window';
 import { defineHandlers, eventClass } from '../dom/events';
 import { assetURL, loaderOf } from '../fetch/loader';
 import { successful } from '../fetch/resource';
-import { skia } from '../html/canvas/skia';
+import { skia } from '../skia/skia';
 import { type Global, perWindow, tagged } from '../webidl/members';
 
 const DESCRIPTORS = {

@@ -2,8 +2,8 @@
  * The size and place of an element, by a small part of CSS 2, 10: enough for a canvas and what holds it. Text is one
  * line, and an element's place does not depend on its siblings.
  */
-import type * as measure from '../css-fonts/measure';
-import { parentOf, type Side, type Style, styleReader } from './styles';
+import type * as measure from '../skia/measure';
+import { parentOf, type Side, type Style, styleReader } from '../css-cascade/styles';
 
 export type Axis = 'width' | 'height';
 
@@ -222,8 +222,7 @@ export class Box {
     const line = children.filter(isInLine).map(outer);
     const blocks = children.filter((child) => !isInLine(child)).map(outer);
     if (axis === 'height') return total(blocks) + largest([...line, text ? this.style.lineHeight : 0]);
-    const textWidth =
-      text && (require('../css-fonts/measure') as typeof measure).measureText(this.style.font, text).width;
+    const textWidth = text && (require('../skia/measure') as typeof measure).measureText(this.style.font, text).width;
     return largest([...blocks, total(line) + (textWidth || 0)]);
   }
 

@@ -1,7 +1,7 @@
 /** CSSOM, 9: `getComputedStyle` gives lengths in pixels, and an initial value where nothing is declared. */
 import { define, type Global } from '../webidl/members';
 import { type Axis, type Box, measured } from './box';
-import { cascades, type Side, SIDES } from './styles';
+import { cascades, type Side, SIDES } from '../css-cascade/styles';
 
 function usedSize(box: Box, axis: Axis): number | null {
   if (!box.isShown || !box.style.element.isConnected) return null;

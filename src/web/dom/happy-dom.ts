@@ -4,8 +4,7 @@ import HappyEventTarget from 'happy-dom/lib/event/EventTarget.js';
 import * as Inner from 'happy-dom/lib/PropertySymbol.js';
 import GlobalWindow from 'happy-dom/lib/window/GlobalWindow.js';
 import { allowListeners, textOf } from '../../platform/node-values';
-import { loaderOf } from '../fetch/loader';
-import type { Resource } from '../fetch/resource';
+import type { Loader, Resource } from '../fetch/resource';
 import { define, type Global, widenInstances, wrapMethod } from '../webidl/members';
 import { reportException } from './events';
 
@@ -56,7 +55,7 @@ function restoreNames(dom: object): void {
   }
 }
 
-export function openDOM(window: Global, url: string): OwnDOM {
+export function openDOM(window: Global, url: string, loader: Loader): OwnDOM {
   const asResponse = ({ bytes, status }: Resource): InstanceType<GlobalWindow['Response']> =>
     new dom.Response(textOf(bytes), { status });
   joinEventClasses(window);
@@ -76,7 +75,7 @@ export function openDOM(window: Global, url: string): OwnDOM {
       },
       fetch: {
         interceptor: {
-          beforeAsyncRequest: async ({ request }) => asResponse(await loaderOf(window).load({ url: request.url })),
+          beforeAsyncRequest: async ({ request }) => asResponse(await loader.load({ url: request.url })),
           beforeSyncRequest: ({ request }) => {
             throw new TypeError(`${request.url} cannot be loaded synchronously by the DOM.`);
           },

@@ -1,6 +1,7 @@
 /** Makes Node's global object a window, where there is no DOM. The DOM itself loads when it is first used. */
 import { workingDirectoryURL } from '../../platform/page-files';
 import { throwLater } from '../../platform/node-values';
+import type { Loader } from '../fetch/resource';
 import { settings } from '../settings';
 import { define, defineLazily, defineMissing, type Global } from '../webidl/members';
 import { announceError, setReporter } from './events';
@@ -18,13 +19,13 @@ export const loadedDocument = (window: Global): Document | undefined =>
 export const moveOwnDocument = (url: string): void => ownWindows.get(globalThis)?.dom?.moveTo(url);
 
 /** `complete` is given the DOM's own window, once it is loaded. Names that are defined by then are left alone. */
-export function becomeWindow(window: Global, complete: (members: Global) => void): void {
+export function becomeWindow(window: Global, loader: Loader, complete: (members: Global) => void): void {
   const state = { dom: null as happyDOM.OwnDOM | null };
   ownWindows.set(window, state);
   const members = (): Global => {
     if (!state.dom) {
       const { openDOM } = require('./happy-dom') as typeof happyDOM;
-      state.dom = openDOM(window, settings.url ?? workingDirectoryURL());
+      state.dom = openDOM(window, settings.url ?? workingDirectoryURL(), loader);
       complete(state.dom.members);
     }
     return state.dom.members;

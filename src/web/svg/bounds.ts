@@ -1,7 +1,7 @@
 /** SVG 2, 8.10: bounding boxes, by which charts lay out their labels. */
-import type * as measure from '../css-fonts/measure';
-import type { Style } from '../cssom-view/styles';
-import { styleReader } from '../cssom-view/styles';
+import type * as measure from '../skia/measure';
+import type { Style } from '../css-cascade/styles';
+import { styleReader } from '../css-cascade/styles';
 
 type Point = [x: number, y: number];
 type Matrix = number[];
@@ -13,7 +13,7 @@ export interface Rectangle {
   height: number;
 }
 
-const measuring = (): typeof measure => require('../css-fonts/measure');
+const measuring = (): typeof measure => require('../skia/measure');
 const numbersIn = (text: string | null): number[] => (text?.match(/[+-]?\d*\.?\d+(e[+-]?\d+)?/gi) ?? []).map(Number);
 
 const corners = (left: number, top: number, right: number, bottom: number): Point[] => [

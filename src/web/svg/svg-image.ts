@@ -2,11 +2,16 @@
 import { Picture } from '../../gl/pixels/webgl-unpack';
 import { LIMITS } from '../../limits';
 import { decodeBytes, encodeBytes } from '../../platform/node-values';
-import { pictureOfSkia, skia, vectorImages } from '../html/canvas/skia';
-import { redrawers } from '../html/images/decoding';
+import { pictureOfSkia, skia, vectorImages } from '../skia/skia';
 import { withPlainTextPositions } from './text-positions';
 
-export function decodeSVG(file: Uint8Array): Picture {
+export interface SVGImage {
+  readonly natural: Picture;
+  /** Draws it at another size. */
+  readonly redraw: (width: number, height: number) => Picture;
+}
+
+export function decodeSVG(file: Uint8Array): SVGImage {
   // Latin-1 keeps each byte as it is, whatever the file's encoding.
   const text = encodeBytes(file, 'latin1');
   if (!/<(\w+:)?svg[\s>/]/.test(text)) throw new Error('it is HTML or XML, and not SVG');
@@ -34,9 +39,9 @@ export function decodeSVG(file: Uint8Array): Picture {
   const natural = pictureAt(Math.ceil(image.width), Math.ceil(image.height));
   let last = natural;
   vectorImages.set(natural, image);
-  redrawers.set(natural, (width, height) => {
+  const redraw = (width: number, height: number): Picture => {
     if (width * height > 0 && (width !== last.width || height !== last.height)) last = pictureAt(width, height);
     return last;
-  });
-  return natural;
+  };
+  return { natural, redraw };
 }

@@ -3,7 +3,7 @@
  * that depend on the font, and lets `text-anchor` undo a `dy`. Charts use all three for their labels, so each piece of
  * text is given its place in plain numbers.
  */
-import { measureText } from '../css-fonts/measure';
+import { measureText } from '../skia/measure';
 import { toPixels } from '../css-values/lengths';
 
 /** What an element inherits. */

@@ -5,10 +5,10 @@ import { inThisRealm } from '../../webidl/graphs';
 import { tagged, tagOf } from '../../webidl/members';
 import { requestOf } from '../images/image';
 import { ImageData } from '../images/image-data';
-import { heldPictures } from '../images/pictures';
+import { bytesAs, heldPictures } from '../images/pictures';
 import { pictureOf } from '../images/sources';
 import { type CanvasLike, contextFor, type Surface, surfaceOf } from './backing';
-import { checkArea, pictureOfSkia, skia, skiaCanvasOf, skiaImageData, vectorImages } from './skia';
+import { checkArea, pictureOfSkia, skia, skiaImageData, vectorImages } from '../../skia/skia';
 
 type Drawable = Skia.Canvas | Skia.Image;
 
@@ -16,6 +16,14 @@ const owners = new WeakMap<object, { canvas: CanvasLike; pixels: Skia.Canvas }>(
 const copies = new WeakMap<Picture, Skia.Canvas>();
 
 const invalidState = (message: string): DOMException => new DOMException(message, 'InvalidStateError');
+
+function skiaCanvasOf(picture: Picture): Skia.Canvas {
+  const { width, height } = picture;
+  const canvas = skia().createCanvas(width, height);
+  // The library takes only bytes that are not premultiplied. Its rounding brings each back to what it was.
+  canvas.getContext('2d').putImageData(skiaImageData(bytesAs(picture, false), width, height), 0, 0);
+  return canvas;
+}
 
 function drawableOf(picture: Picture): Drawable {
   if (!vectorImages.has(picture) && !copies.has(picture)) copies.set(picture, skiaCanvasOf(picture));

@@ -9,5 +9,9 @@ export const redrawers = new WeakMap<Picture, (width: number, height: number) =>
 const isMarkup = (file: Uint8Array): boolean =>
   /^(\xef\xbb\xbf)?\s*</.test(String.fromCharCode(...file.subarray(0, 256)));
 
-export const decodeFile = (file: Uint8Array): Picture =>
-  isMarkup(file) ? (require('../../svg/svg-image') as typeof svgImage).decodeSVG(file) : decodePicture(file);
+export function decodeFile(file: Uint8Array): Picture {
+  if (!isMarkup(file)) return decodePicture(file);
+  const { natural, redraw } = (require('../../svg/svg-image') as typeof svgImage).decodeSVG(file);
+  redrawers.set(natural, redraw);
+  return natural;
+}

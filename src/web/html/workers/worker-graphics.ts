@@ -1,7 +1,7 @@
 /** What a worker loads from the disk when it first draws, or starts a worker of its own. */
 import { useWorkerLoader } from '../../fetch/loader';
 import type { Loader } from '../../fetch/resource';
-import { fontsOf, graphicsMakers } from '../../graphics';
+import { fontsOf, graphicsMakers } from '../graphics';
 import type { Global } from '../../webidl/members';
 import { watchAnimationFrames } from '../frame-ends';
 import type * as worker from './worker';

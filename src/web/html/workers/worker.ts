@@ -7,7 +7,7 @@ import { nextTurn } from '../../../platform/waiting';
 import { defineHandlers, reportException } from '../../dom/events';
 import { assetURL, loaderOf } from '../../fetch/loader';
 import { loadBlob } from '../../fetch/schemes';
-import { graphicsMakers } from '../../graphics';
+import { graphicsMakers } from '../graphics';
 import { settings } from '../../settings';
 import { type Global, tagged } from '../../webidl/members';
 import { loadWebGL } from '../canvas/backing';

@@ -1,9 +1,8 @@
 /** The library behind 2D canvases, SVG images and fonts. It is optional, and loads on first use. */
 import type * as Skia from '@napi-rs/canvas';
-import { Picture } from '../../../gl/pixels/webgl-unpack';
-import { fileOfPackage, findInstalled, loadInstalled } from '../../../platform/packages';
-import { oncePerThread } from '../../../platform/realm';
-import { bytesAs } from '../images/pictures';
+import { Picture } from '../../gl/pixels/webgl-unpack';
+import { fileOfPackage, findInstalled, loadInstalled } from '../../platform/packages';
+import { oncePerThread } from '../../platform/realm';
 
 const LIBRARY = '@napi-rs/canvas';
 
@@ -66,14 +65,6 @@ export function pictureOfSkia(canvas: Skia.Canvas): Picture {
 
 export function skiaImageData(bytes: ArrayBufferView, width: number, height: number): Skia.ImageData {
   return new (skia().ImageData)(new Uint8ClampedArray(bytes.buffer, bytes.byteOffset, bytes.byteLength), width, height);
-}
-
-export function skiaCanvasOf(picture: Picture): Skia.Canvas {
-  const { width, height } = picture;
-  const canvas = skia().createCanvas(width, height);
-  // The library takes only bytes that are not premultiplied. Its rounding brings each back to what it was.
-  canvas.getContext('2d').putImageData(skiaImageData(bytesAs(picture, false), width, height), 0, 0);
-  return canvas;
 }
 
 /** The library's own form of an SVG image, which stays sharp at any scale. */

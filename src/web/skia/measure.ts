@@ -1,5 +1,5 @@
 import type * as Skia from '@napi-rs/canvas';
-import { skia } from '../html/canvas/skia';
+import { skia } from './skia';
 
 let context: Skia.SKRSContext2D | undefined;
 

@@ -1,31 +1,29 @@
 /** The interfaces that draw, which a window and a worker both have. */
-import type * as fontFace from './css-fonts/font-face';
-import { contextEventClass, loadWebGL } from './html/canvas/backing';
-import type * as bitmapRenderer from './html/canvas/bitmap-renderer';
-import type * as context2D from './html/canvas/context-2d';
-import { offscreenCanvasClass } from './html/canvas/offscreen-canvas';
-import type * as library from './html/canvas/skia';
-import { WEBGL_NAMES } from './html/canvas/webgl-names.evaluated';
-import { createImageBitmap, ImageBitmap } from './html/images/image-bitmap';
-import type { Global } from './webidl/members';
+import type * as fontFace from '../css-fonts/font-face';
+import { contextEventClass, loadWebGL } from './canvas/backing';
+import type * as bitmapRenderer from './canvas/bitmap-renderer';
+import type * as context2D from './canvas/context-2d';
+import { offscreenCanvasClass } from './canvas/offscreen-canvas';
+import type * as library from '../skia/skia';
+import { WEBGL_NAMES } from './canvas/webgl-names.evaluated';
+import { createImageBitmap, ImageBitmap } from './images/image-bitmap';
+import type { Global } from '../webidl/members';
 
 type Library = typeof library;
 
 /** Without the library such a name is undefined, so that `typeof Path2D` tells the truth. */
 const ifInstalled = (make: (skia: ReturnType<Library['skia']>) => unknown) => (): unknown => {
-  const { hasSkia, skia } = require('./html/canvas/skia') as Library;
+  const { hasSkia, skia } = require('../skia/skia') as Library;
   return hasSkia() ? make(skia()) : undefined;
 };
 
 const classOfResult = (make: (context: CanvasRenderingContext2D) => object | null): (() => unknown) =>
   ifInstalled((skia) => make(skia.createCanvas(1, 1).getContext('2d') as never)!.constructor);
 
-const context2DClass = ifInstalled(
-  () => (require('./html/canvas/context-2d') as typeof context2D).CanvasRenderingContext2D,
-);
+const context2DClass = ifInstalled(() => (require('./canvas/context-2d') as typeof context2D).CanvasRenderingContext2D);
 
 export const fontsOf = (window: Global): ReturnType<typeof fontFace.fontLoading> =>
-  (require('./css-fonts/font-face') as typeof fontFace).fontLoading(window);
+  (require('../css-fonts/font-face') as typeof fontFace).fontLoading(window);
 
 export const graphicsMakers = (window: Global): Record<string, () => unknown> => ({
   ...Object.fromEntries(WEBGL_NAMES.map((name) => [name, () => loadWebGL().webglClasses()[name]])),
@@ -34,7 +32,7 @@ export const graphicsMakers = (window: Global): Record<string, () => unknown> =>
   createImageBitmap: () => createImageBitmap,
   OffscreenCanvas: () => offscreenCanvasClass(window),
   ImageBitmapRenderingContext: () =>
-    (require('./html/canvas/bitmap-renderer') as typeof bitmapRenderer).ImageBitmapRenderingContext,
+    (require('./canvas/bitmap-renderer') as typeof bitmapRenderer).ImageBitmapRenderingContext,
   CanvasRenderingContext2D: context2DClass,
   OffscreenCanvasRenderingContext2D: context2DClass,
   CanvasGradient: classOfResult((context) => context.createLinearGradient(0, 0, 0, 0)),
