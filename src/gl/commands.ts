@@ -4,6 +4,7 @@ export * from './debug/commands';
 export * from './draw/commands';
 export * from './feedback/commands';
 export * from './framebuffers/commands';
+export * from './get/commands';
 export * from './pixels/commands';
 export * from './programs/commands';
 export * from './queries/commands';
@@ -13,7 +14,7 @@ export * from './textures/commands';
 export * from './vertex-arrays/commands';
 
 // A view carries its size, so the short forms of the calls that add one in C are the plain calls.
-export { readPixels as readnPixels } from './pixels/commands';
+export { readPixels as readnPixels } from './framebuffers/commands';
 export { getUniform as getnUniform } from './programs/commands';
 export { getCompressedTexImage as getnCompressedTexImage, getTexImage as getnTexImage } from './textures/commands';
 

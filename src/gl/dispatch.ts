@@ -1,10 +1,10 @@
 /** Turns commands into the methods of the object that users hold. */
-import { translate } from './c-forms/translate';
 import type { CommandGroup } from './command-table/traits';
 import type { Context } from './context';
 import { Detour } from './detour';
 import { GLError } from './errors';
 import { lossOf, noticeLoss, recordError } from './record-error';
+import { translate } from './translate-c-call';
 
 export type Command = (gl: Context, ...args: never[]) => unknown;
 

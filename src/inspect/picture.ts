@@ -1,7 +1,7 @@
 import * as GL from '../constants.generated';
 import { storageFormat, transferFormat } from '../formats';
 import type { Context } from '../gl/context';
-import { copyArea, cornersOf } from '../gl/framebuffers/drawing-buffer';
+import { copyArea, cornersOf } from '../gl/images/copy-area';
 import { tightly } from '../gl/pixels/transfer';
 import { encodePNG } from '../platform/png';
 import type { DrawState } from './observed';

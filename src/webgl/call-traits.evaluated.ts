@@ -1,6 +1,6 @@
 /** What the entry point needs to know of WebGL's calls. One that is not here returns nothing, and may wait for a draw. */
 import * as GL from '../constants.generated';
-import { spellingsOf } from '../gl/command-table/spellings';
+import { spellingsOf } from '../gl/spellings';
 
 export interface CallTraits {
   /** A frequent call that waits for no draw, so it does not ask the device whether it still works. */

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as GL from '../../src/constants.generated';
 import { Texture } from '../../src/gl/textures/texture';
-import { Image } from '../../src/gl/textures/image';
-import { desktopFormat } from '../../src/gl/textures/internal-formats';
+import { Image } from '../../src/gl/images/image';
+import { desktopFormat } from '../../src/gl/images/internal-formats';
 import { KINDS } from '../../src/gl/textures/targets';
 
 /** Its textures hold one mark for each image, and fail a test if they are used after their end. */

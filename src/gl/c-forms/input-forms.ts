@@ -1,6 +1,6 @@
 /** The calls to which C passes the size of an array, of data or of a string. */
 /* oxlint-disable typescript/explicit-function-return-type -- The tables' inferred types are the public overloads. */
-import { named } from '../command-table/spellings';
+import { named } from '../spellings';
 import type { Translation } from './forms';
 import { bindingLists, dataOrSize, firstBytes, firstCharacters, firstOf, firstStrings, isNull } from './inputs';
 

@@ -1,11 +1,11 @@
 /** The calls that write through a pointer in C, and return their result here. */
 /* oxlint-disable typescript/explicit-function-return-type -- The tables' inferred types are the public overloads. */
 import { checkCount } from '../arguments';
-import { named } from '../command-table/spellings';
 import { invalidOperation } from '../errors';
 import type { Pixels } from '../pixels/transfer';
 import type { ActiveInfo } from '../programs/active-variables';
 import type { PrecisionFormat } from '../programs/shaders';
+import { named } from '../spellings';
 import type { Translation } from './forms';
 import { atMost, firstOf, firstStrings } from './inputs';
 import {

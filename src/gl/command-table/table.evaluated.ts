@@ -3,8 +3,8 @@ import { cForms } from '../c-forms/forms';
 import { NUMBER_GETTERS, OTHER_GETTERS } from '../c-forms/getter-names';
 import * as core from '../commands';
 import * as legacy from '../legacy/commands';
+import { spellingsOf } from '../spellings';
 import { DECLARATIONS } from './declarations';
-import { spellingsOf } from './spellings';
 import type { CommandGroup, Traits } from './traits';
 
 const commands: Record<string, Function | undefined> = { ...core, ...legacy };

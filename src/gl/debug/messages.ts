@@ -14,3 +14,12 @@ export function reportWait(gl: Context, what: string, advice: string): void {
 export function reportUndefined(gl: Context, id: number, text: string): void {
   gl.debug.report(GL.DEBUG_TYPE_UNDEFINED_BEHAVIOR, id, GL.DEBUG_SEVERITY_HIGH, text);
 }
+
+const MOST_WAITING = 16;
+
+/** For validation, during which a debug callback must not run: it could delete what the draw is about to use. */
+export function warnAfterDraw(gl: Context, type: number, id: number, severity: number, text: string): void {
+  const { warnings } = gl.draws;
+  if (warnings.length < MOST_WAITING && !warnings.some((each) => each[3] === text))
+    warnings.push([type, id, severity, text]);
+}

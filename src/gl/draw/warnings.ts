@@ -1,15 +1,7 @@
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
+import { warnAfterDraw } from '../debug/messages';
 import { reportShortBlock } from '../programs/for-draw';
-
-const MOST_WAITING = 16;
-
-/** For validation, during which a debug callback must not run: it could delete what the draw is about to use. */
-export function warnAfterDraw(gl: Context, type: number, id: number, severity: number, text: string): void {
-  const { warnings } = gl.draws;
-  if (warnings.length < MOST_WAITING && !warnings.some((each) => each[3] === text))
-    warnings.push([type, id, severity, text]);
-}
 
 function warnOfInput(gl: Context, text: string): void {
   warnAfterDraw(gl, GL.DEBUG_TYPE_UNDEFINED_BEHAVIOR, GL.VERTEX_SHADER, GL.DEBUG_SEVERITY_HIGH, text);

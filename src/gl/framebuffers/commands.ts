@@ -15,6 +15,7 @@ export {
   clearNamedFramebufferuiv,
   clearStencil,
 } from './clear';
+export * from './copy-to-texture';
 export {
   getFramebufferAttachmentParameter,
   getFramebufferParameter,
@@ -33,6 +34,7 @@ export {
   isFramebuffer,
   namedFramebufferParameteri,
 } from './objects';
+export { readPixels } from './read-pixels';
 export {
   bindRenderbuffer,
   createRenderbuffers,

@@ -3,16 +3,11 @@ import type { RenderTarget, Surface } from '../../device/state';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { enumName, invalidFramebufferOperation } from '../errors';
-import { isEsRenderable } from '../textures/es-formats';
-import { isColour, LEGACY_SWIZZLES, type InternalFormat } from '../textures/internal-formats';
+import { isColour, type InternalFormat } from '../images/internal-formats';
+import { isRenderable } from '../images/renderable';
 import { Slot, type Attachment, type Framebuffer } from './framebuffer';
 
 type Fault = readonly [status: number, reason: string];
-
-export function isRenderable(gl: Context, format: InternalFormat): boolean {
-  if (gl.api.es) return isEsRenderable(gl.api, format);
-  return !(format.base in LEGACY_SWIZZLES) && format.storage.internalFormat !== GL.RGB9_E5;
-}
 
 function slotName(slot: number): string {
   return slot < Slot.DEPTH

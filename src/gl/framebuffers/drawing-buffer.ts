@@ -1,9 +1,10 @@
 import * as GL from '../../constants.generated';
 import type { Device } from '../../device/device';
-import type { Rectangle, Surface, Vector4 } from '../../device/state';
+import type { Rectangle, Surface } from '../../device/state';
 import { LIMITS } from '../../limits';
-import { Image } from '../textures/image';
-import { desktopFormat } from '../textures/internal-formats';
+import { copyArea } from '../images/copy-area';
+import { Image } from '../images/image';
+import { desktopFormat } from '../images/internal-formats';
 import { Attachment, Framebuffer, Slot } from './framebuffer';
 import { Renderbuffer } from './renderbuffer';
 
@@ -23,26 +24,6 @@ export interface DrawingBufferShape {
 export function bytesOfShape({ width, height, depth, stencil, antialias }: DrawingBufferShape): number {
   const sampleBytes = depth || stencil ? 8 : 4;
   return width * height * (antialias ? sampleBytes * LIMITS.samples + 4 : sampleBytes);
-}
-
-export const cornersOf = ({ x, y, width, height }: Rectangle): Vector4 => [x, y, x + width, y + height];
-
-/** Copies colours or depths one for one, converting or resolving them as the two surfaces require. */
-export function copyArea(
-  device: Device,
-  source: Surface,
-  area: Rectangle,
-  destination: Surface,
-  x: number,
-  y: number,
-): void {
-  const { depth, stencil } = destination.texture.description.format;
-  const sourceCorners = cornersOf(area);
-  const destinationCorners = cornersOf({ ...area, x, y });
-  const blit = { source, sourceCorners, destination, destinationCorners, linear: false, scissor: null, srgb: false };
-  if (depth) device.blit({ ...blit, aspect: 'depth' });
-  if (stencil) device.blit({ ...blit, aspect: 'stencil' });
-  if (!depth && !stencil) device.blit({ ...blit, aspect: 'colour' });
 }
 
 /** The default framebuffer. */

@@ -1,8 +1,8 @@
 import * as GL from '../../constants.generated';
 import type { RenderTarget, Surface } from '../../device/state';
 import { LIMITS } from '../../limits';
+import type { Image } from '../images/image';
 import { describeObject } from '../names';
-import type { Image } from '../textures/image';
 import type { Texture } from '../textures/texture';
 import type { Renderbuffer } from './renderbuffer';
 

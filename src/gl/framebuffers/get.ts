@@ -3,7 +3,7 @@ import { EnumGroup } from '../api';
 import { checkIndex } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
-import { colourBits, componentType, type InternalFormat } from '../textures/internal-formats';
+import { colourBits, componentType, type InternalFormat } from '../images/internal-formats';
 import { Slot, type Attachment, type Framebuffer } from './framebuffer';
 import { boundFramebuffer, namedFramebuffer, slotsOf } from './lookup';
 import { DEFAULT_PARAMETERS } from './objects';

@@ -3,11 +3,11 @@ import type { TransferFormat } from '../../formats';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
 import { invalidOperation } from '../errors';
+import { colourBits } from '../images/internal-formats';
 import type { ParameterTable } from '../parameter-table';
-import { preferredReadFormat } from '../pixels/read-pixels';
-import { colourBits } from '../textures/internal-formats';
 import { targetIfComplete } from './completeness';
 import type { Framebuffer } from './framebuffer';
+import { preferredReadFormat } from './read-pixels';
 
 export function samplesOf(gl: Context, framebuffer: Framebuffer): number {
   const samples = targetIfComplete(gl, framebuffer)?.samples ?? 1;

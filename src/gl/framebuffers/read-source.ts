@@ -2,7 +2,7 @@ import type { Rectangle, RenderTarget, Surface } from '../../device/state';
 import type { Format } from '../../formats';
 import type { Context } from '../context';
 import { invalidOperation } from '../errors';
-import type { InternalFormat } from '../textures/internal-formats';
+import type { InternalFormat } from '../images/internal-formats';
 import { completeTarget } from './completeness';
 import type { Attachment } from './framebuffer';
 

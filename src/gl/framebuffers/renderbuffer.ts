@@ -1,5 +1,5 @@
+import type { Image } from '../images/image';
 import { describeObject } from '../names';
-import type { Image } from '../textures/image';
 
 export class Renderbuffer {
   label = '';

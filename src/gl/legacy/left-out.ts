@@ -1,6 +1,6 @@
 /** The parts of the compatibility profile that anygl does not have. Each call fails and names its part, and has no type. */
-import { spellingsOf } from '../command-table/spellings';
 import { invalidOperation } from '../errors';
+import { spellingsOf } from '../spellings';
 
 /** Each part with its calls. */
 const PARTS = {

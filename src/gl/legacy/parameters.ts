@@ -1,9 +1,9 @@
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
+import * as core from '../get/commands';
 import type { ParameterTable, ParameterValue } from '../parameter-table';
-import * as core from '../state/get';
-import { mat4 } from './algebra';
 import type { Attribute } from '../vertex-arrays/vertex-array';
+import { mat4 } from './algebra';
 import { slotOfArray } from './arrays';
 import { ATTRIBUTE_STACK_DEPTH } from './attribute-stack';
 import { legacySwitch } from './capabilities';

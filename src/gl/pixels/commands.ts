@@ -1,2 +1,1 @@
-export { readPixels } from './read-pixels';
 export { pixelStoref, pixelStorei } from './store';

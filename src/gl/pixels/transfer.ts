@@ -9,8 +9,8 @@ import { checkHolds, checkUsable } from '../buffers/use';
 import type { Context } from '../context';
 import { reportWait } from '../debug/messages';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
-import type { Size } from '../textures/image';
-import { isColour } from '../textures/internal-formats';
+import type { Size } from '../images/image';
+import { isColour } from '../images/internal-formats';
 import type { Packing } from './state';
 
 /** A view is client memory, and a number an offset into the bound pixel buffer. */

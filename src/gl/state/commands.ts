@@ -25,15 +25,6 @@ export {
   stencilOpSeparate,
 } from './depth-stencil';
 export {
-  getError,
-  getGraphicsResetStatus,
-  getIndexedParameter,
-  getParameter,
-  getPointer,
-  getString,
-  getStringi,
-} from './get';
-export {
   cullFace,
   frontFace,
   lineWidth,

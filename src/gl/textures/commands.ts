@@ -1,5 +1,4 @@
 export * from './contents';
-export * from './copy';
 export {
   getInternalformatParameter,
   getSamplerParameter,

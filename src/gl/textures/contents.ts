@@ -6,7 +6,9 @@ import { bytesOf } from '../../platform/views';
 import { checkIndex, checkView } from '../arguments';
 import type { Context } from '../context';
 import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
-import { copyArea } from '../framebuffers/drawing-buffer';
+import { copyArea } from '../images/copy-area';
+import { Image } from '../images/image';
+import { isColour, LEGACY_SWIZZLES } from '../images/internal-formats';
 import {
   advance,
   checkConvertible,
@@ -16,8 +18,6 @@ import {
   tightly,
   type Pixels,
 } from '../pixels/transfer';
-import { Image } from './image';
-import { isColour, LEGACY_SWIZZLES } from './internal-formats';
 import { boundImageOwner, checkLevel, MIPMAPPED, namedTexture, WITH_IMAGES } from './lookup';
 import { checkBox, checkWithin, EVERY_FACE, Region, type Piece } from './region';
 import { faceOf, kindOf } from './targets';

@@ -1,15 +1,15 @@
 import * as GL from '../../constants.generated';
-import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import type { SampledTexture, SamplerState, StorageImage, TexelBuffer, Vector4 } from '../../device/state';
+import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import { imageFormat, type StorageFormat } from '../../formats';
 import type { ImageSlot, NumberClass, SamplerSlot } from '../../glsl/program-code';
 import { checkUsable } from '../buffers/use';
 import type { Context } from '../context';
-import { warnAfterDraw } from '../draw/warnings';
+import { warnAfterDraw } from '../debug/messages';
 import { enumName, invalidOperation } from '../errors';
-import { isEsFilterable } from './es-formats';
-import { isPowerOfTwo, type Image } from './image';
-import { LEGACY_SWIZZLES } from './internal-formats';
+import { isEsFilterable } from '../images/es-formats';
+import { isPowerOfTwo, type Image } from '../images/image';
+import { LEGACY_SWIZZLES } from '../images/internal-formats';
 import { KINDS } from './targets';
 import type { Texture } from './texture';
 

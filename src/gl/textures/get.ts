@@ -1,11 +1,11 @@
 import * as GL from '../../constants.generated';
+import { LIMITS } from '../../limits';
 import { EnumGroup } from '../api';
 import type { Context } from '../context';
 import { enumName, invalidEnum } from '../errors';
-import { findRenderableFormat, mostSamples, renderableFormat } from '../framebuffers/renderbuffers';
-import { LIMITS } from '../../limits';
-import { Image } from './image';
-import { colourBits, componentType, desktopFormat, type InternalFormat } from './internal-formats';
+import { Image } from '../images/image';
+import { colourBits, componentType, desktopFormat, type InternalFormat } from '../images/internal-formats';
+import { findRenderableFormat, mostSamples, renderableFormat } from '../images/renderable';
 import { boundImageOwner, boundTexture, checkLevel, namedSampler, namedTexture, WITH_IMAGES } from './lookup';
 import type { Sampling } from './sampler';
 import { isLegacyParameter, SAMPLER_PARAMETERS, SWIZZLES, TEXTURE_PARAMETERS } from './set-parameters';

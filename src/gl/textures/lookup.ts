@@ -3,7 +3,7 @@ import type { TextureShape } from '../../glsl/program-code';
 import { checkIndex } from '../arguments';
 import type { Context } from '../context';
 import { describeValue, enumName, invalidOperation } from '../errors';
-import type { Image } from './image';
+import type { Image } from '../images/image';
 import type { Sampler } from './sampler';
 import { isCubeFace, kindOf, KINDS, refuseTarget, type TextureKind } from './targets';
 import type { Texture } from './texture';

@@ -1,8 +1,8 @@
 import type { Context } from '../context';
 import { enumName, invalidOperation } from '../errors';
-import { isEsFilterable, isEsRenderable } from './es-formats';
-import { isPowerOfTwo } from './image';
-import { isColour, isSized, type InternalFormat } from './internal-formats';
+import { isEsFilterable, isEsRenderable } from '../images/es-formats';
+import { isPowerOfTwo } from '../images/image';
+import { isColour, isSized, type InternalFormat } from '../images/internal-formats';
 import { boundTexture, MIPMAPPED, namedTexture } from './lookup';
 import type { Texture } from './texture';
 

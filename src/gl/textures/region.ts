@@ -1,7 +1,7 @@
 import type { Box } from '../../device/resources';
 import { checkCount } from '../arguments';
 import { invalidOperation, invalidValue } from '../errors';
-import type { Image, Size } from './image';
+import type { Image, Size } from '../images/image';
 import { definedImage } from './lookup';
 import type { Texture } from './texture';
 

@@ -6,11 +6,11 @@ import { describeBuffer, rebind } from '../buffers/buffer-object';
 import { findBuffer } from '../buffers/use';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
-import { renderableFormat, samplesFor } from '../framebuffers/renderbuffers';
+import { esFormat } from '../images/es-formats';
+import { Image, type Size } from '../images/image';
+import { isSized } from '../images/internal-formats';
+import { renderableFormat, samplesFor } from '../images/renderable';
 import { checkFormatSuits, checkImageSize, checkMutable, findDesktopFormat, newImage } from './define';
-import { esFormat } from './es-formats';
-import { Image, type Size } from './image';
-import { isSized } from './internal-formats';
 import { boundTexture, DEEP, FLAT, namedTexture } from './lookup';
 import type { Texture } from './texture';
 

@@ -1,15 +1,15 @@
 import * as GL from '../../constants.generated';
-import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import type { Device } from '../../device/device';
 import type { TextureDescription } from '../../device/resources';
 import type { SampledTexture } from '../../device/state';
+import { IDENTITY_SWIZZLE } from '../../device/swizzle';
 import type { StorageFormat } from '../../formats';
 import { rebind, type BufferObject } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
+import { Image, Storage, type Size } from '../images/image';
+import type { InternalFormat } from '../images/internal-formats';
 import { describeObject } from '../names';
-import { Image, Storage, type Size } from './image';
-import type { InternalFormat } from './internal-formats';
 import { Sampling } from './sampler';
 import type { TextureKind } from './targets';
 

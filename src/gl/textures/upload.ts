@@ -1,8 +1,10 @@
+import * as GL from '../../constants.generated';
 import type { Box, PixelData } from '../../device/resources';
 import type { TransferFormat } from '../../formats';
-import * as GL from '../../constants.generated';
 import type { Context } from '../context';
 import { enumName, invalidOperation, invalidValue } from '../errors';
+import { checkEsFormatAndType, checkEsUpdate, esFormatFor } from '../images/es-formats';
+import { isColour, type InternalFormat } from '../images/internal-formats';
 import {
   advance,
   checkConvertible,
@@ -22,8 +24,6 @@ import {
   newImage,
   texelsChanged,
 } from './define';
-import { checkEsFormatAndType, checkEsUpdate, esFormatFor } from './es-formats';
-import { isColour, type InternalFormat } from './internal-formats';
 import { boundImageOwner, DEEP, FLAT, namedTexture } from './lookup';
 import { EVERY_FACE, Region } from './region';
 import { faceOf } from './targets';

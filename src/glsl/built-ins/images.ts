@@ -1,7 +1,7 @@
 /** The image functions. */
+import { irType } from '../emitter';
 import type { ImageAccess } from '../ir/ir';
 import { IMAGES, NEVER, since } from '../language';
-import { irType } from '../lower/emitter';
 import type { Opaque } from '../lower/resources';
 import { imageType, type ImageType, numericType, TEXTURE_SHAPES, type Type, VOID } from '../types';
 import { ATOMIC_OPERATORS } from './invocations';

@@ -1,7 +1,7 @@
 /** The integer functions, and those that pack floats into integers. */
+import type { Emitter } from '../emitter';
 import type { Operator, Value } from '../ir/ir';
 import { since, type Since } from '../language';
-import type { Emitter } from '../lower/emitter';
 import { clamp, direct } from './maths';
 import { each, type Emit, type Family, type FunctionTable } from './overloads';
 

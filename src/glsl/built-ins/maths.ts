@@ -1,7 +1,7 @@
 /** The angle, exponential and common functions. */
+import type { Emitter } from '../emitter';
 import type { Operator, Value } from '../ir/ir';
 import { DESKTOP, GLSL_130, GPU_SHADER_5, since } from '../language';
-import type { Emitter } from '../lower/emitter';
 import { each, type Emit, type Family, type FunctionTable } from './overloads';
 
 const FROM_130 = { since: GLSL_130 };

@@ -1,7 +1,7 @@
 /** How built-in functions are described. A name's overloads are made when a shader first calls it. */
+import { componentOf, type Emitter, type Scalars } from '../emitter';
 import type { Stage, Value } from '../ir/ir';
 import { ALWAYS, type Language, type Since } from '../language';
-import { componentOf, type Emitter, type Scalars } from '../lower/emitter';
 import type { Reference } from '../lower/references';
 import { keywords } from '../parse/keywords';
 import { numericType, type ScalarKind, type Type } from '../types';

@@ -1,8 +1,8 @@
 /** The texture functions. Their names spell out what they do, so overloads are derived from the name. */
+import { irType, type Scalars } from '../emitter';
 import type { TextureFields } from '../ir/builder';
 import type { Value } from '../ir/ir';
 import { ALWAYS, GLSL_130, GPU_SHADER_5, NEVER, since, type Since } from '../language';
-import { irType, type Scalars } from '../lower/emitter';
 import type { Opaque } from '../lower/resources';
 import type { TextureShape } from '../program-code';
 import {

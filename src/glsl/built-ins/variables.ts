@@ -1,8 +1,8 @@
 /** The built-in variables. Each compilation makes its own `Variable` for those that it names. */
+import type { Emitter, Scalars } from '../emitter';
 import type { ExtensionName } from '../extensions';
 import type { Stage, SystemInput, Value } from '../ir/ir';
 import { ALWAYS, COMPUTE, type Language, NEVER, since, type Since } from '../language';
-import type { Emitter, Scalars } from '../lower/emitter';
 import type { GlobalStorage, StageLayout } from '../shader';
 import { Variable } from '../tree';
 import { arrayType, BOOL, FLOAT, INT, numericType, type Type, UINT, UNSIZED } from '../types';

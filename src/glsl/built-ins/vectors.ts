@@ -1,7 +1,7 @@
 /** The geometric, matrix and relational functions. */
+import type { Emitter, Scalars } from '../emitter';
 import type { Value } from '../ir/ir';
 import { GLSL_120, GLSL_130, since } from '../language';
-import type { Emitter, Scalars } from '../lower/emitter';
 import type { ComparisonOperator } from '../parse/operators';
 import type { NumericType } from '../types';
 import { direct, sign } from './maths';

@@ -2,7 +2,7 @@
 import { LIMITS } from '../../limits';
 import { perVertexBlock, perVertexMembers } from '../built-ins/variables';
 import { ENHANCED_LAYOUTS, NEVER, since, STORAGE_BLOCKS } from '../language';
-import { layoutBlock } from '../link/layout';
+import { layoutBlock } from '../memory-layout';
 import type * as Syntax from '../parse/syntax';
 import { type Layout, MemoryQualifier, type Qualifiers } from '../qualifiers';
 import { SHADER_LIMITS } from '../shader-limits';

@@ -1,8 +1,8 @@
 /** Gives uniform blocks, storage blocks and atomic counters their buffer slots, and lists their members. */
 import { LIMITS } from '../../limits';
+import { layoutBlock, layoutType, roundUp, type SizedLayout } from '../memory-layout';
 import { LinkError } from '../shader';
 import { elementCount, innermostElement, UNSIZED, type StructType } from '../types';
-import { layoutBlock, layoutType, roundUp, type SizedLayout } from './layout';
 import { leafCount, leavesOf, subscriptsOf } from './leaves';
 import { variableResource, type VariableResource } from './reflection';
 import type { SharedGlobal } from './shared-globals';

@@ -2,9 +2,9 @@
 import { CONSTANTS } from '../../constants.evaluated';
 import { imageFormat, type Format } from '../../formats';
 import { LIMITS } from '../../limits';
+import { layoutType, roundUp } from '../memory-layout';
 import { LinkError } from '../shader';
 import type { ImageType, SamplerType } from '../types';
-import { layoutType, roundUp } from './layout';
 import { countIn, leavesOf, type Leaf } from './leaves';
 import { variableResource } from './reflection';
 import type { SharedGlobal } from './shared-globals';

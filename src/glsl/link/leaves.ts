@@ -1,6 +1,6 @@
 /** Takes a variable apart as reflection does: into scalars, vectors, matrices, opaque values, and arrays of those. */
+import { layoutType, type SizedLayout } from '../memory-layout';
 import type { Type } from '../types';
-import { layoutType, type SizedLayout } from './layout';
 import type { LeafType } from './reflection';
 
 export interface Leaf {

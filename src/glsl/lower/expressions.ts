@@ -1,4 +1,5 @@
 /** Lowers expressions. What needs variables or functions is left to a subclass, so constant expressions need neither. */
+import { Emitter, type Scalars } from '../emitter';
 import type { SlotReference, Value } from '../ir/ir';
 import { LinkError } from '../shader';
 import { SHADER_LIMITS } from '../shader-limits';
@@ -13,7 +14,6 @@ import {
   type Variable,
 } from '../tree';
 import { BOOL, type NumericType, partCount, type Type, UNSIZED } from '../types';
-import { Emitter, type Scalars } from './emitter';
 import { Computed, inVariables, type Reference, swizzle } from './references';
 import type { InMemory } from './resources';
 

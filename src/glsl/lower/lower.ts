@@ -1,9 +1,9 @@
 /** From a stage's checked tree to IR: statements and calls here, expressions in the base class. */
+import type { Scalars } from '../emitter';
 import type { Label } from '../ir/builder';
 import type { Value } from '../ir/ir';
 import { type CombinedStage, LinkError } from '../shader';
 import type { Declare, Expression, Loop, Statement, Switch, UserCall, UserFunction, Variable } from '../tree';
-import type { Scalars } from './emitter';
 import { ExpressionLowering } from './expressions';
 import type { LoweredStage, Placement } from './placement';
 import { Computed, inVariables, type Reference } from './references';

@@ -1,4 +1,5 @@
 /** Where a value lives. Selecting a part of one emits no loads, so a single element of a large array costs little. */
+import { type Emitter, irType, type Scalars, scalarTypes } from '../emitter';
 import type { LocalArray, Value, Variable } from '../ir/ir';
 import { structTraits } from '../type-traits';
 import {
@@ -11,7 +12,6 @@ import {
   type StructType,
   type Type,
 } from '../types';
-import { type Emitter, irType, type Scalars, scalarTypes } from './emitter';
 
 function partStart(type: Type, index: number): number {
   return type.kind === 'struct' ? structTraits(type).starts[index] : index * partType(type, index).components;

@@ -1,9 +1,9 @@
 /** References to what the program is given: uniforms, blocks, counters, samplers and images, and shared memory. */
+import { type Emitter, irType, type Scalars } from '../emitter';
 import type { Memory, SlotReference, Value } from '../ir/ir';
 import type { Global } from '../shader';
 import { Holds, holds } from '../type-traits';
 import { isScalar, type NumericType, partCount, partType, type Type, UNSIZED } from '../types';
-import { type Emitter, irType, type Scalars } from './emitter';
 import type { MemoryLayout, MemoryPlace, Placement } from './placement';
 import { flatIndex, Reference } from './references';
 

@@ -1,11 +1,11 @@
 /** Chooses where each variable of a stage lives. */
 import { systemValues } from '../built-ins/variables';
-import { layoutType } from '../link/layout';
+import type { Emitter } from '../emitter';
+import { layoutType } from '../memory-layout';
 import { withImpliedSizes } from '../merge-globals';
 import { type CombinedStage, type Global, LinkError } from '../shader';
 import { SHADER_LIMITS } from '../shader-limits';
 import { type Variable, WHOLE } from '../tree';
-import type { Emitter } from './emitter';
 import type { Placement } from './placement';
 import { Computed, inArrays, inVariables, type Reference } from './references';
 import { inMemory, resourceReference } from './resources';

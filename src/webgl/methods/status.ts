@@ -1,8 +1,8 @@
 /** The calls about the context itself. */
 import * as GL from '../../constants.generated';
 import { invalidEnum, invalidOperation, invalidValue, enumName } from '../../gl/errors';
-import { findRenderableFormat } from '../../gl/framebuffers/renderbuffers';
-import { getError } from '../../gl/state/get';
+import { getError } from '../../gl/get/commands';
+import { findRenderableFormat } from '../../gl/images/renderable';
 import { LIMITS } from '../../limits';
 import { enableExtension, supportedExtensions } from '../extensions';
 import { alsoWhenLost } from '../facade';

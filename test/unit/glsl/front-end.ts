@@ -1,8 +1,8 @@
 // Runs the front end alone: no linker, no context and no device.
 import { combineUnits } from '../../../src/glsl/combine';
 import { compileShader } from '../../../src/glsl/compile';
-import { layoutType } from '../../../src/glsl/link/layout';
-import { scalarTypes } from '../../../src/glsl/lower/emitter';
+import { layoutType } from '../../../src/glsl/memory-layout';
+import { scalarTypes } from '../../../src/glsl/emitter';
 import { lowerStage } from '../../../src/glsl/lower/lower';
 import type { Placement } from '../../../src/glsl/lower/placement';
 import { type CombinedStage, type CompileOptions, LinkError } from '../../../src/glsl/shader';

@@ -1,8 +1,8 @@
 /** Where the parts of a type lie in memory. */
-import type { MemoryLayout } from '../lower/placement';
-import type { Packing } from '../qualifiers';
-import { LinkError } from '../shader';
-import type { ArrayType, NumericType, StructType, Type } from '../types';
+import type { MemoryLayout } from './lower/placement';
+import type { Packing } from './qualifiers';
+import { LinkError } from './shader';
+import type { ArrayType, NumericType, StructType, Type } from './types';
 
 /** `tight` leaves no gaps. The default block uses it, so that setting a uniform is a plain copy. */
 export type LayoutRule = Packing | 'tight';

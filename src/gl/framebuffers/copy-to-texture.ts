@@ -4,8 +4,10 @@ import type { Rectangle } from '../../device/state';
 import { checkInt } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
-import { copyArea } from '../framebuffers/drawing-buffer';
-import { readSource, type ReadSource } from '../framebuffers/read-source';
+import { copyArea } from '../images/copy-area';
+import { esFormat } from '../images/es-formats';
+import type { Image } from '../images/image';
+import { colourBits, componentType, isColour, isSized, type InternalFormat } from '../images/internal-formats';
 import {
   checkBorder,
   checkImageSize,
@@ -14,14 +16,12 @@ import {
   findDesktopFormat,
   newImage,
   texelsChanged,
-} from './define';
-import { esFormat } from './es-formats';
-import type { Image } from './image';
-import { colourBits, componentType, isColour, isSized, type InternalFormat } from './internal-formats';
-import { boundImageOwner, DEEP, FLAT, namedTexture } from './lookup';
-import { EVERY_FACE, Region } from './region';
-import { faceOf } from './targets';
-import type { Texture } from './texture';
+} from '../textures/define';
+import { boundImageOwner, DEEP, FLAT, namedTexture } from '../textures/lookup';
+import { EVERY_FACE, Region } from '../textures/region';
+import { faceOf } from '../textures/targets';
+import type { Texture } from '../textures/texture';
+import { readSource, type ReadSource } from './read-source';
 
 /** OpenGL ES converts less than desktop OpenGL does, and invents no component. */
 function esCopies(from: InternalFormat, to: InternalFormat): boolean {

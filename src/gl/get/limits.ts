@@ -1,7 +1,7 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import type { ParameterValue } from '../parameter-table';
-import { VIEWPORT_BOUNDS } from './view';
+import { VIEWPORT_BOUNDS } from '../state/view';
 
 const UNIFORM_COMPONENTS = 4 * LIMITS.uniformVectors;
 const VARYING_COMPONENTS = 4 * LIMITS.varyingVectors;

@@ -1,10 +1,10 @@
 /** Reads a call that has more arguments than its command: as C would, or else as a mistake. */
-import * as GL from '../../constants.generated';
-import { USAGES } from '../command-table/table.evaluated';
-import { invalidValue, Rejection } from '../errors';
-import { cForms, type Translation } from './forms';
-import { NUMBER_GETTERS } from './getter-names';
-import { numbersOf, type Output, scaledForIntegers, store } from './outputs';
+import * as GL from '../constants.generated';
+import { cForms, type Translation } from './c-forms/forms';
+import { NUMBER_GETTERS } from './c-forms/getter-names';
+import { numbersOf, type Output, scaledForIntegers, store } from './c-forms/outputs';
+import { USAGES } from './command-table/table.evaluated';
+import { invalidValue, Rejection } from './errors';
 
 type Form = (...args: never[]) => Translation;
 

@@ -1,11 +1,11 @@
 /** GLSL's operators on flat lists of scalars. */
-import { Builder } from '../ir/builder';
-import { type Operator, OPERATORS, type ScalarType, type Value } from '../ir/ir';
-import type { ArithmeticOperator, BinaryOperator } from '../parse/operators';
-import type { NumberClass } from '../program-code';
-import { LinkError } from '../shader';
-import { SHADER_LIMITS } from '../shader-limits';
-import type { NumericType, ScalarKind, Type } from '../types';
+import { Builder } from './ir/builder';
+import { type Operator, OPERATORS, type ScalarType, type Value } from './ir/ir';
+import type { ArithmeticOperator, BinaryOperator } from './parse/operators';
+import type { NumberClass } from './program-code';
+import { LinkError } from './shader';
+import { SHADER_LIMITS } from './shader-limits';
+import type { NumericType, ScalarKind, Type } from './types';
 
 /** A value of any type, in flat order. */
 export type Scalars = readonly Value[];

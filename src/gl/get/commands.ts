@@ -12,11 +12,11 @@ import * as pixels from '../pixels/parameters';
 import * as programs from '../programs/parameters';
 import * as queries from '../queries/parameters';
 import { noticeLoss } from '../record-error';
+import * as state from '../state/parameters';
 import * as textures from '../textures/parameters';
 import * as vertexArrays from '../vertex-arrays/parameters';
 import { EXTENSIONS, GLSL_VERSIONS } from './extensions';
 import { constantParameters } from './limits';
-import * as state from './parameters';
 
 const STRINGS: Readonly<Record<number, (gl: Context) => string>> = {
   [GL.VENDOR]: () => 'anygl',

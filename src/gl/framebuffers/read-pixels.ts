@@ -3,9 +3,16 @@ import { naturalTransferFormat, transferFormat, type StorageFormat, type Transfe
 import { checkCount, checkInt } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
-import { readSource } from '../framebuffers/read-source';
-import { checkEsFormatAndType } from '../textures/es-formats';
-import { advance, checkConvertible, findTransferFormat, locatePixels, noteReadWaits, type Pixels } from './transfer';
+import { checkEsFormatAndType } from '../images/es-formats';
+import {
+  advance,
+  checkConvertible,
+  findTransferFormat,
+  locatePixels,
+  noteReadWaits,
+  type Pixels,
+} from '../pixels/transfer';
+import { readSource } from './read-source';
 
 /** The one format that OpenGL ES promises for a colour buffer. */
 function promisedFormat({ numberClass, colour }: StorageFormat): TransferFormat {
