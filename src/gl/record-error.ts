@@ -4,10 +4,13 @@ import type { Context } from './context';
 import { Detour } from './detour';
 import { enumName, Rejection } from './errors';
 
+/** Whether a device threw this for want of memory. */
+export const isOutOfMemory = (thrown: unknown): thrown is OutOfMemory => thrown instanceof OutOfMemory;
+
 /** Anything but these is a fault of ours or of a user's callback, and goes on up. */
 function asRejection(thrown: unknown): Rejection {
   if (thrown instanceof Rejection) return thrown;
-  if (thrown instanceof OutOfMemory) return new Rejection(GL.OUT_OF_MEMORY, thrown.message);
+  if (isOutOfMemory(thrown)) return new Rejection(GL.OUT_OF_MEMORY, thrown.message);
   throw thrown;
 }
 

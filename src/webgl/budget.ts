@@ -3,8 +3,8 @@
  * be relied on: libraries keep hold of contexts, and nothing is collected in a loop that awaits only promises.
  */
 import type { Context } from '../gl/context';
-import { OutOfMemory } from '../gl/framebuffers/drawing-buffer';
 import { wholeFromEnvironment } from '../gl/options';
+import { isOutOfMemory } from '../gl/record-error';
 import { machineMemory } from '../platform/machine';
 import { oncePerThread } from '../platform/realm';
 
@@ -106,7 +106,7 @@ export function retryWithRoom<Result>(
   wholeBytes = 0,
 ): Result {
   for (;;) {
-    const shortage = thrown instanceof OutOfMemory ? thrown.shortage : undefined;
+    const shortage = isOutOfMemory(thrown) ? thrown.shortage : undefined;
     if (!shortage || wholeBytes > shortage.capacity || !evictFor(needy, shortage.missing)) throw thrown;
     try {
       return action();

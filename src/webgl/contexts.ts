@@ -1,6 +1,7 @@
 import { describeValue } from '../gl/errors';
 import { takeSnapshot, type Snapshot } from '../gl/snapshot/snapshot';
 import { WEBGL1_CONSTANTS, WEBGL2_CONSTANTS } from './constants.generated';
+import * as extensions from './extensions';
 import { defineMethods, Facade, sessionOf, type Implementation } from './facade';
 import { asInterface, defineConstants } from './idl';
 import * as buffers from './methods/buffers';
@@ -21,6 +22,7 @@ const WEBGL1_CALLS = {
   ...parameters.webgl1,
   ...programs.webgl1,
   ...status.webgl1,
+  ...extensions.webgl1,
   ...textures.webgl1,
   ...uniforms.webgl1,
   ...uploads.webgl1,

@@ -17,13 +17,13 @@ function classOf(name: string, { constants = {}, calls = {} }: Extension): typeo
   return Class;
 }
 
-export function supportedExtensions({ api, host }: Session): string[] {
+function supportedExtensions({ api, host }: Session): string[] {
   const offered = Object.entries((standard ??= listExtensions())).filter(([, { only = api }]) => only === api);
   return [...offered.map(([name]) => name), ...Object.keys(host.extensions ?? {})];
 }
 
 /** The name may be in any case. Null for an extension that the context does not have. */
-export function enableExtension(session: Session, asked: string): object | null {
+function enableExtension(session: Session, asked: string): object | null {
   const name = supportedExtensions(session).find((each) => each.toLowerCase() === asked.toLowerCase());
   if (name === undefined) return null;
   const known = session.extensions.get(name) ?? session.host.extensions?.[name];
@@ -38,3 +38,8 @@ export function enableExtension(session: Session, asked: string): object | null 
   for (const implied of extension.implies ?? []) enableExtension(session, implied);
   return object;
 }
+
+export const webgl1 = {
+  getSupportedExtensions: supportedExtensions,
+  getExtension: (session: Session, name: string): object | null => enableExtension(session, `${name}`),
+};

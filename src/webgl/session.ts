@@ -3,10 +3,10 @@ import * as GL from '../constants.generated';
 import { Context } from '../gl/context';
 import { Dirty } from '../gl/dirty';
 import { enumName } from '../gl/errors';
-import { bytesOfShape, OutOfMemory } from '../gl/framebuffers/drawing-buffer';
+import { bytesOfShape } from '../gl/framebuffers/drawing-buffer';
 import type { Settings } from '../gl/options';
 import type { Picture } from '../gl/pixels/webgl-unpack';
-import { recordError } from '../gl/record-error';
+import { isOutOfMemory, recordError } from '../gl/record-error';
 import { scissor, viewport } from '../gl/state/view';
 import { LIMITS } from '../limits';
 import { readAttributes, type Attributes } from './attributes';
@@ -223,8 +223,10 @@ export class Session {
       this.reshape(gl, fitted(this.width), fitted(this.height), TOO_LARGE);
     } catch (error) {
       gl.destroy();
-      if (!(error instanceof OutOfMemory)) throw error;
-      throw new OutOfMemory(`A drawing buffer of ${this.width}×${this.height} cannot be had: ${error.message}`);
+      if (!isOutOfMemory(error)) throw error;
+      throw new Error(`A drawing buffer of ${this.width}×${this.height} cannot be had: ${error.message}`, {
+        cause: error,
+      });
     }
     const { width, height } = gl.framebuffers.drawingBuffer;
     viewport(gl, 0, 0, width, height);
@@ -251,7 +253,7 @@ export class Session {
     try {
       this.reshape(this.gl, width, height, cause);
     } catch (error) {
-      if (!(error instanceof OutOfMemory)) throw error;
+      if (!isOutOfMemory(error)) throw error;
       if (width * height === 1) return this.lose(`memory ran out: ${error.message}`);
       this.reshapeOrShrink(
         fitted(width >> 1),

@@ -8,8 +8,6 @@ import { desktopFormat } from '../images/internal-formats';
 import { Attachment, Framebuffer, Slot } from './framebuffer';
 import { Renderbuffer } from './renderbuffer';
 
-export { OutOfMemory } from '../../device/resources';
-
 export interface DrawingBufferShape {
   readonly width: number;
   readonly height: number;

@@ -4,7 +4,6 @@ import { invalidEnum, invalidOperation, invalidValue, enumName } from '../../gl/
 import { getError } from '../../gl/get/commands';
 import { findRenderableFormat } from '../../gl/images/renderable';
 import { LIMITS } from '../../limits';
-import { enableExtension, supportedExtensions } from '../extensions';
 import { alsoWhenLost } from '../facade';
 import type { Session } from '../session';
 
@@ -26,7 +25,5 @@ export const webgl1 = {
   ),
   isContextLost: alsoWhenLost((session: Session) => session.isLost),
   getContextAttributes: ({ attributes }: Session): WebGLContextAttributes => ({ ...attributes }),
-  getSupportedExtensions: supportedExtensions,
-  getExtension: (session: Session, name: string): object | null => enableExtension(session, `${name}`),
   drawingBufferStorage,
 };
