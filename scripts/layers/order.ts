@@ -3,9 +3,16 @@ import type { Import } from './imports';
 
 const BASE = ['formats', 'platform', 'constants', 'limits'];
 
+/** These never run in a browser. */
+const NODE_ONLY = ['platform', 'entries', 'cli', 'viewer', 'recorder', 'player'];
+
 /** A path belongs to the first layer that it starts with. */
 const MAY_IMPORT: Record<string, string[]> = {
-  entries: ['web/', 'webgl', 'inspect', 'gl', 'device', ...BASE],
+  cli: ['viewer', 'recorder', 'player', 'inspect', ...BASE],
+  viewer: ['player', ...BASE],
+  recorder: ['player', ...BASE],
+  player: ['web/', 'gl', ...BASE],
+  entries: ['cli', 'web/', 'webgl', 'inspect', 'gl', 'device', ...BASE],
   'web/': ['webgl', 'gl', 'images', ...BASE],
   webgl: ['inspect', 'gl', ...BASE],
   inspect: ['gl', ...BASE],
@@ -28,7 +35,7 @@ const layerOf = (file: string): string | undefined => Object.keys(MAY_IMPORT).fi
 function faultOf({ file, specifier, target, typesOnly, passesOn }: Import): string | null {
   const layer = layerOf(file);
   if (layer === undefined) return null;
-  const mayUseNode = layer === 'platform' || layer === 'entries' || file.endsWith('.evaluated.ts');
+  const mayUseNode = NODE_ONLY.includes(layer) || file.endsWith('.evaluated.ts');
   if (specifier.startsWith('node:') && !mayUseNode) return `${file} imports ${specifier}, which belongs in platform/`;
   if (target === null || specifier.endsWith('/package.json')) return null;
   const other = layerOf(target) ?? specifier;
