@@ -11,7 +11,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   cli: ['viewer', 'recorder', 'player', 'inspect', ...BASE],
   viewer: ['player', ...BASE],
   recorder: ['player', ...BASE],
-  player: ['web/', 'gl', ...BASE],
+  player: BASE,
   entries: ['cli', 'web/', 'webgl', 'inspect', 'gl', 'device', ...BASE],
   'web/': ['webgl', 'gl', 'images', ...BASE],
   webgl: ['inspect', 'gl', ...BASE],
