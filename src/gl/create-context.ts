@@ -26,6 +26,10 @@ export interface ContextOptions {
   width?: number;
   /** The height of the default framebuffer in pixels; 1 unless given. */
   height?: number;
+  /** The samples in each pixel of the default framebuffer: 0, the default, or 4 for smooth edges. */
+  samples?: 0 | 4;
+  /** Whether `enable(FRAMEBUFFER_SRGB)` makes the default framebuffer encode its colours as sRGB; true unless given. */
+  srgb?: boolean;
   /** `'compatibility'` adds client arrays, begin and end, fixed function and display lists. The default is `'core'`. */
   profile?: 'core' | 'compatibility';
   /** `'throw'`, the default, throws a `GLError` from a rejected call. `'record'` leaves it to `getError`, as C does. */
@@ -42,6 +46,12 @@ export interface ContextOptions {
 
 /** The calls that OpenGL does not have. */
 interface Extras {
+  /** The width of the default framebuffer in pixels. */
+  readonly drawingBufferWidth: number;
+  /** The height of the default framebuffer in pixels. */
+  readonly drawingBufferHeight: number;
+  /** Gives the default framebuffer another size, and so new, cleared buffers. The viewport and the scissor box stay. */
+  resize(width: number, height: number): void;
   /** The default framebuffer as a PNG file. */
   toPNG(): Uint8Array;
   /** The default framebuffer as a PNG file, leaving the event loop free meanwhile. */
@@ -79,7 +89,7 @@ type Commands = Omit<Methods<typeof commands>, keyof Mappers> & Methods<typeof l
 /** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
 export interface GLContext extends Constants, WithCForms<Commands>, CGetters<Commands>, Mappers, Extras {}
 
-const OPTION_NAMES = ['width', 'height', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
+const OPTION_NAMES = ['width', 'height', 'samples', 'srgb', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
 
 /** V8 folds an object's constants, and inlines its methods, only while it has under 1,020 properties. */
 const PROPERTIES_PER_PROTOTYPE = 1000;
@@ -90,16 +100,16 @@ function failure(gl: Context, call: string, thrown: unknown): GLError {
   return new GLError(code, call, rule);
 }
 
-function beginExtra(gl: Context, call: string): void {
-  gl.observer?.(call, [], () => {});
+function beginExtra(gl: Context, call: string, args: unknown[] = []): void {
+  gl.observer?.(call, args, () => {});
   checkNotLost(gl);
   gl.legacy?.immediate.interrupt();
 }
 
-function runExtra<Result>(facade: Facade, call: string, action: (gl: Context) => Result): Result {
+function runExtra<Result>(facade: Facade, call: string, action: (gl: Context) => Result, args?: unknown[]): Result {
   const gl = Facade.contextOf(facade)!;
   try {
-    beginExtra(gl, call);
+    beginExtra(gl, call, args);
     const result = action(gl);
     checkNotLost(gl);
     return result;
@@ -126,6 +136,18 @@ async function awaitExtra<Result>(
 }
 
 class Base extends Facade implements Extras {
+  get drawingBufferWidth(): number {
+    return Facade.contextOf(this)!.framebuffers.drawingBuffer.width;
+  }
+
+  get drawingBufferHeight(): number {
+    return Facade.contextOf(this)!.framebuffers.drawingBuffer.height;
+  }
+
+  resize(width: number, height: number): void {
+    runExtra(this, 'resize', (gl) => gl.framebuffers.resize(width, height), [width, height]);
+  }
+
   toPNG(): Uint8Array {
     return runExtra(this, 'toPNG', toPNG);
   }
@@ -232,7 +254,7 @@ function contextToShare({ share, device }: ContextOptions): Context | null {
   return other;
 }
 
-/** Makes an OpenGL 4.6 context with an RGBA8 default framebuffer that has depth and stencil. */
+/** Makes an OpenGL 4.6 context whose default framebuffer has 8-bit RGBA colour, depth and stencil. */
 export function createContext(options: ContextOptions = {}): GLContext {
   checkOptionNames(options);
   const profile = choiceOption('profile', options.profile, ['core', 'compatibility']);

@@ -7,6 +7,8 @@ export interface Settings {
   /** The default framebuffer's size at creation. */
   readonly width: number;
   readonly height: number;
+  readonly samples: number;
+  readonly srgb: boolean;
   readonly device: 'software' | 'native';
   readonly threads: number;
   readonly fuel: number;
@@ -31,10 +33,14 @@ const defaultThreads = (): number =>
   wholeFromEnvironment('ANYGL_THREADS', MOST_THREADS) ?? Math.min(machineThreads(), MOST_DEFAULT_THREADS);
 
 /** The first choice is the default. */
-export function choiceOption<const Choice extends string>(name: string, value: unknown, choices: Choice[]): Choice {
+export function choiceOption<const Choice extends string | number | boolean>(
+  name: string,
+  value: unknown,
+  choices: Choice[],
+): Choice {
   const choice = value === undefined ? choices[0] : choices.find((each) => each === value);
   if (choice !== undefined) return choice;
-  const listed = choices.map((each) => `'${each}'`).join(' or ');
+  const listed = choices.map((each) => (typeof each === 'string' ? `'${each}'` : each)).join(' or ');
   throw new TypeError(`The option ${name} must be ${listed}, and is ${describeValue(value)}`);
 }
 
@@ -46,6 +52,8 @@ export function settingsFrom(options: Partial<Settings>): Settings {
   return {
     width: wholeOption('width', width, LIMITS.textureSize),
     height: wholeOption('height', height, LIMITS.textureSize),
+    samples: choiceOption('samples', options.samples, [0, LIMITS.samples]),
+    srgb: choiceOption('srgb', options.srgb, [true, false]),
     device: choiceOption(options.device === undefined ? 'device, set by ANYGL_DEVICE,' : 'device', device, [
       'software',
       'native',

@@ -31,8 +31,13 @@ export class DrawingBuffer extends Framebuffer {
   bytes = 0;
   /** What reads see of a multisampled colour buffer. */
   private resolved: Image | null = null;
+  /** Likewise for depth and stencil. Few programs read them, so the first read makes it. */
+  private resolvedDepths: Image | null = null;
 
-  constructor(device: Device, shape: DrawingBufferShape) {
+  constructor(
+    device: Device,
+    public shape: DrawingBufferShape,
+  ) {
     super(0);
     this.reshape(device, shape);
   }
@@ -58,6 +63,7 @@ export class DrawingBuffer extends Framebuffer {
       for (const image of made) image.release();
       throw error;
     }
+    this.shape = shape;
     this.width = width;
     this.height = height;
     this.bytes = bytesOfShape(shape);
@@ -91,9 +97,19 @@ export class DrawingBuffer extends Framebuffer {
     return this.resolved.surface();
   }
 
+  /** For a multisampled buffer: a surface that holds the depth and stencil of the first sample of each pixel of the area. */
+  resolveDepths(device: Device, area: Rectangle): Surface {
+    const drawn = (this.depth ?? this.stencil)!;
+    this.resolvedDepths ??= new Image(drawn.image!.format, this.width, this.height, 1, 0).allocate(device, '2d');
+    copyArea(device, drawn.surface(), area, this.resolvedDepths.surface(), area.x, area.y);
+    return this.resolvedDepths.surface();
+  }
+
   override release(): void {
     super.release();
     this.resolved?.release();
+    this.resolvedDepths?.release();
+    this.resolvedDepths = null;
   }
 
   private adopt(image: Image, slots: number[]): void {

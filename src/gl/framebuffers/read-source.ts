@@ -2,7 +2,7 @@ import type { Rectangle, RenderTarget, Surface } from '../../device/state';
 import type { Format } from '../../formats';
 import type { Context } from '../context';
 import { invalidOperation } from '../errors';
-import type { InternalFormat } from '../images/internal-formats';
+import { type InternalFormat, isColour } from '../images/internal-formats';
 import { completeTarget } from './completeness';
 import type { Attachment } from './framebuffer';
 
@@ -27,7 +27,11 @@ export class ReadSource {
   }
 
   surface(gl: Context, area: Rectangle): Surface {
-    return this.target.samples > 1 ? gl.framebuffers.drawingBuffer.resolve(gl.device, area) : this.attachment.surface();
+    if (this.target.samples === 1) return this.attachment.surface();
+    const { drawingBuffer } = gl.framebuffers;
+    return isColour(this.format.storage)
+      ? drawingBuffer.resolve(gl.device, area)
+      : drawingBuffer.resolveDepths(gl.device, area);
   }
 }
 

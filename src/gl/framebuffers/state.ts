@@ -1,5 +1,7 @@
 import * as GL from '../../constants.generated';
 import type { Vector4 } from '../../device/state';
+import { LIMITS } from '../../limits';
+import { checkRange } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { Names } from '../names';
@@ -22,9 +24,20 @@ export class FramebufferState {
   clearStencil = 0;
 
   constructor(private readonly gl: Context) {
-    const { width, height } = gl.options;
-    const shape = { width, height, colour: GL.RGBA8, depth: true, stencil: true, antialias: false };
+    const { width, height, samples, srgb } = gl.options;
+    const colour = srgb && !gl.api.es ? GL.SRGB8_ALPHA8 : GL.RGBA8;
+    const shape = { width, height, colour, depth: true, stencil: true, antialias: samples > 0 };
     this.draw = this.read = this.drawingBuffer = new DrawingBuffer(gl.device, shape);
+  }
+
+  /** As when a window changes size: the viewport and the scissor box stay. */
+  resize(width: number, height: number): void {
+    checkRange(width, 1, LIMITS.textureSize, 'the width');
+    checkRange(height, 1, LIMITS.textureSize, 'the height');
+    const { drawingBuffer } = this;
+    if (width === drawingBuffer.width && height === drawingBuffer.height) return;
+    drawingBuffer.reshape(this.gl.device, { ...drawingBuffer.shape, width, height });
+    this.changed(drawingBuffer);
   }
 
   /** Its attachments, its draw buffers or its binding have changed. */

@@ -6,6 +6,7 @@ const EGL = {
   RED_SIZE: 0x3024,
   DEPTH_SIZE: 0x3025,
   STENCIL_SIZE: 0x3026,
+  SAMPLES: 0x3031,
   SURFACE_TYPE: 0x3033,
   NONE: 0x3038,
   RENDERABLE_TYPE: 0x3040,
@@ -70,10 +71,15 @@ function openDisplay(driver: Driver) {
   const display = call('eglGetPlatformDisplayEXT', 'void *', EGL.PLATFORM_DEVICE, device, null);
   call('eglInitialize', 'int', display, null, null);
   call('eglBindAPI', 'int', EGL.OPENGL_API);
+  return display;
+}
+
+function chooseConfig(display: bigint, samples: number) {
+  const count = new Int32Array(1);
   const configs = new BigUint64Array(256);
   const wanted = attributes(
     ...[EGL.SURFACE_TYPE, EGL.PBUFFER_BIT, EGL.RENDERABLE_TYPE, EGL.OPENGL_BIT],
-    ...[EGL.ALPHA_SIZE, 8, EGL.DEPTH_SIZE, 24, EGL.STENCIL_SIZE, 8],
+    ...[EGL.ALPHA_SIZE, 8, EGL.DEPTH_SIZE, 24, EGL.STENCIL_SIZE, 8, EGL.SAMPLES, samples],
   );
   call('eglChooseConfig', 'int', display, wanted, configs, configs.length, count);
   const redBits = new Int32Array(1);
@@ -81,7 +87,7 @@ function openDisplay(driver: Driver) {
     .subarray(0, count[0])
     .find((each) => call('eglGetConfigAttrib', 'int', display, each, EGL.RED_SIZE, redBits) && redBits[0] === 8);
   if (config === undefined) throw new Error('EGL has no RGBA8 pbuffer with depth and stencil');
-  return { display, config };
+  return config;
 }
 
 const displays: Partial<Record<Driver, ReturnType<typeof openDisplay>>> = {};
@@ -90,19 +96,32 @@ export const thread = { current: null as EglContext | null };
 
 export class EglContext {
   private readonly display: bigint;
-  private readonly surface: bigint;
+  private readonly config: bigint;
+  private surface: bigint;
   private handle: bigint | null;
 
-  constructor(driver: Driver, width: number, height: number, profile: string, share: EglContext | null) {
-    const { display, config } = (displays[driver] ??= openDisplay(driver));
-    const size = attributes(EGL.WIDTH, width, EGL.HEIGHT, height);
+  constructor(driver: Driver, width: number, height: number, profile: string, share: EglContext | null, samples = 0) {
+    const display = (displays[driver] ??= openDisplay(driver));
+    const config = (this.config = chooseConfig(display, samples));
     const version = attributes(
       ...[EGL.CONTEXT_MAJOR_VERSION, 4, EGL.CONTEXT_MINOR_VERSION, 5],
       ...[EGL.CONTEXT_OPENGL_PROFILE_MASK, profile === 'core' ? 1 : 2],
     );
     this.display = display;
-    this.surface = call('eglCreatePbufferSurface', 'void *', display, config, size);
+    this.surface = this.makeSurface(width, height);
     this.handle = call('eglCreateContext', 'void *', display, config, share?.handle ?? null, version);
+  }
+
+  private makeSurface(width: number, height: number): bigint {
+    const size = attributes(EGL.WIDTH, width, EGL.HEIGHT, height);
+    return call('eglCreatePbufferSurface', 'void *', this.display, this.config, size);
+  }
+
+  resize(width: number, height: number): void {
+    const old = this.surface;
+    this.surface = this.makeSurface(width, height);
+    this.enter();
+    call('eglDestroySurface', 'int', this.display, old);
   }
 
   enter(): void {

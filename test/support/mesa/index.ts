@@ -12,6 +12,7 @@ import { commands, constants as GL } from './registry';
 export interface MesaOptions {
   width?: number;
   height?: number;
+  samples?: number;
   profile?: 'core' | 'compatibility';
   errors?: 'throw' | 'record';
   share?: unknown;
@@ -27,18 +28,24 @@ class MesaContext {
   [name: string]: any;
 
   readonly egl: EglContext;
-  readonly width: number;
-  readonly height: number;
+  width: number;
+  height: number;
   readonly clientArrays = new Set<unknown>();
   insideBegin = false;
   callback: bigint | null = null;
 
-  constructor({ width = 300, height = 150, profile = 'core', share, driver = 'llvmpipe' }: MesaOptions) {
-    this.egl = new EglContext(driver, width, height, profile, (share as MesaContext | undefined)?.egl ?? null);
+  constructor({ width = 300, height = 150, samples, profile = 'core', share, driver = 'llvmpipe' }: MesaOptions) {
+    this.egl = new EglContext(driver, width, height, profile, (share as MesaContext | undefined)?.egl ?? null, samples);
     this.width = width;
     this.height = height;
     // A new pbuffer holds anything.
     this.clear(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT);
+  }
+
+  /** Unlike anygl's, it leaves anything in the new buffers. */
+  resize(width: number, height: number) {
+    this.egl.resize(width, height);
+    Object.assign(this, { width, height });
   }
 
   keep(pointer: unknown) {
