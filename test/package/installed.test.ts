@@ -47,6 +47,20 @@ test('is under 5 MB, image codecs and DOM included', () => {
   expect(unpackedSize).toBeLessThan(5e6);
 });
 
+test('has the licence of each library that is inside it', () => {
+  const licences = fs.readFileSync(path.join(project, 'node_modules/anygl/dist/THIRD-PARTY-LICENCES.md'), 'utf8');
+  const holders = [
+    'Joe Drago',
+    'Alliance for Open Media',
+    'Google Inc',
+    'D. R. Commander',
+    'Marti Maria',
+    'David Ortner',
+  ];
+  for (const holder of holders) expect(licences).toMatch(new RegExp(`Copyright.*${holder}`));
+  expect(licences).not.toContain('<year>');
+});
+
 test('draws by require, and the process ends by itself', () => {
   expect(runScript('required.cjs', REQUIRING)).toBe(DRAWN);
 });
