@@ -6,7 +6,7 @@ import { adoptCanvases } from './html/canvas/adopt-canvases';
 import { CanvasElement } from './html/canvas/canvas';
 import { adoptImages } from './html/images/adopt-images';
 import { ImageElement } from './html/images/image';
-import { deriveWheelEvent } from './ui-events/wheel-event';
+import { completeMouseEvents } from './ui-events/mouse-events';
 import { defineMissing, type Global, widenInstances } from './webidl/members';
 import { isHappyDOM } from './dom/libraries';
 import { completeOwnMembers } from './dom/own-members';
@@ -15,10 +15,8 @@ export { intersectionObserverClass } from './intersection-observer/intersection-
 export { resizeObserverClass } from './resize-observer/resize-observer';
 
 export function completeElements(window: Global, dom: Global, hasWebGL: boolean): void {
-  if (isHappyDOM(dom)) {
-    completeOwnMembers(dom);
-    deriveWheelEvent(dom);
-  }
+  if (isHappyDOM(dom)) completeOwnMembers(dom);
+  completeMouseEvents(dom);
   adoptCanvases(dom, hasWebGL);
   adoptImages(dom);
   completeGeometry(dom);

@@ -20,6 +20,22 @@ export function describeInterfaces(): void {
     expect([event instanceof MouseEvent, event.clientX, event.deltaY, event.deltaMode]).toEqual([true, 3, 4, 1]);
   });
 
+  test.each(['MouseEvent', 'WheelEvent'] as const)('a %s tells where it is in the page and in its target', (name) => {
+    const target = document.body.appendChild(document.createElement('div'));
+    target.style.cssText = 'position: absolute; left: 30px; top: 20px; border: 2px solid';
+    const event = new window[name]('mousedown', { clientX: 50, clientY: 45, button: 2, shiftKey: true });
+    target.dispatchEvent(event);
+    const { x, pageX, pageY, offsetX, offsetY } = event;
+    expect([x, pageX, pageY, offsetX, offsetY]).toEqual([50, 50, 45, 18, 23]);
+    expect([event.getModifierState('Shift'), event.getModifierState('Alt')]).toEqual([true, false]);
+    expect(Object.assign(event, { offsetX: 7 }).offsetX).toBe(7);
+    let clicked: unknown;
+    target.onclick = (click) => (clicked = click);
+    target.click();
+    expect(clicked).toBeInstanceOf(MouseEvent);
+    target.remove();
+  });
+
   test('a body gives its bytes', async () => {
     const bodies = [await fetch('data:,ab'), new Request('data:,', { method: 'POST', body: 'ab' })];
     for (const body of bodies) expect(Array.from(await body.bytes())).toEqual([97, 98]);
