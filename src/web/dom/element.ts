@@ -57,6 +57,10 @@ export class Element extends EventTarget {
     return other === this;
   }
 
+  hasAttribute(name: string): boolean {
+    return this.getAttribute(name) !== null;
+  }
+
   getAttribute(name: string): string | null {
     return Object.hasOwn(this.reflected, name) ? String(Reflect.get(this, name)) : (this.attributes.get(name) ?? null);
   }

@@ -3,12 +3,21 @@ import { Picture } from '../../gl/pixels/webgl-unpack';
 import { LIMITS } from '../../limits';
 import { decodeBytes, encodeBytes } from '../../platform/node-values';
 import { pictureOfSkia, skia, vectorImages } from '../skia/skia';
+import { rootAttributes } from './markup';
 import { withPlainTextPositions } from './text-positions';
 
 export interface SVGImage {
+  /** At its natural size, or else at CSS's default one. */
   readonly natural: Picture;
+  readonly hasNaturalSize: boolean;
   /** Draws it at another size. */
   readonly redraw: (width: number, height: number) => Picture;
+}
+
+/** SVG 2, 8.12: a side is a length that is no percentage, or follows from the other side and the `viewBox`. */
+function statesSize(root: Map<string, string>): boolean {
+  const sides = ['width', 'height'].filter((side) => /^[^%]*\d[^%]*$/.test(root.get(side) ?? ''));
+  return sides.length >= (root.has('viewBox') ? 1 : 2);
 }
 
 export function decodeSVG(file: Uint8Array): SVGImage {
@@ -43,5 +52,5 @@ export function decodeSVG(file: Uint8Array): SVGImage {
     if (width * height > 0 && (width !== last.width || height !== last.height)) last = pictureAt(width, height);
     return last;
   };
-  return { natural, redraw };
+  return { natural, hasNaturalSize: statesSize(rootAttributes(text)), redraw };
 }

@@ -5,6 +5,7 @@
  */
 import { measureText } from '../skia/measure';
 import { toPixels } from '../css-values/lengths';
+import { ATTRIBUTE, attributesIn, MARKUP } from './markup';
 
 /** What an element inherits. */
 interface TextStyle {
@@ -15,9 +16,6 @@ interface TextStyle {
 
 const INITIAL: TextStyle = { size: 16, family: 'serif', baseline: 'auto' };
 
-/** A comment or a CDATA section, whose contents are no tags, or else a tag. */
-const MARKUP = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:]]>|$)|<(\/?)([\w:.-]+)(?=[\s/>])((?:[^<>"']|"[^<"]*"|'[^<']*')*)>/gs;
-const ATTRIBUTE = /\s([\w:.-]+)\s*=\s*(["'])(.*?)\2/gs;
 const POSITIONS = ['x', 'y', 'dx', 'dy'] as const;
 
 /** Each is a list, with one length a letter. A percentage stays text. */
@@ -87,7 +85,7 @@ export function withPlainTextPositions(svg: string): string {
   return svg.replace(MARKUP, (markup, closes: string, name: string | undefined, rest: string, at: number) => {
     if (closes && open.length > 1) open.pop();
     if (closes || !name) return markup;
-    const attributes = new Map(Array.from(rest.matchAll(ATTRIBUTE), ([, key, , value]) => [key, value]));
+    const attributes = attributesIn(rest);
     const style = styleOf(attributes, open.at(-1)!);
     if (!rest.endsWith('/')) open.push(style);
     const kind = name.replace(/.*:/, '');

@@ -25,11 +25,12 @@ export function defineLazily(owner: object, name: string, make: () => unknown): 
 export const isUnread = (owner: object, name: string): boolean =>
   lazyGetters.has(Object.getOwnPropertyDescriptor(owner, name)?.get ?? Object);
 
+const SLOW_IN_NODE = /^(fetch|Request|Response|Headers|MessageEvent|FormData|WebSocket|\w+Stream)$/;
+
 /** Does not read Node's own lazy globals, some of which are slow to load. */
 export function lacks(owner: object, name: string): boolean {
   if (!(name in owner)) return true;
-  const isNodes = ['fetch', 'Request', 'Response', 'Headers', 'MessageEvent', 'FormData', 'WebSocket'].includes(name);
-  return !isNodes && !isUnread(owner, name) && Reflect.get(owner, name) === undefined;
+  return !SLOW_IN_NODE.test(name) && !isUnread(owner, name) && Reflect.get(owner, name) === undefined;
 }
 
 export function defineMissing(owner: object, makers: Record<string, () => unknown>): void {

@@ -76,6 +76,20 @@ export function describeDrawing(): void {
       expect(await drawn('-1.5em')).not.toEqual(await drawn('0'));
     });
 
+    test('gives no texture or bitmap of an SVG image that has no size, until it is given one', async () => {
+      const svg = `<!-- <svg width="1"> --><svg xmlns="http://www.w3.org/2000/svg" width="100%" viewBox="0 0 2 1">
+        <rect width="1" height="1" fill="red"/></svg>`;
+      const image = await imageAt(`data:image/svg+xml,${encodeURIComponent(svg)}`);
+      const gl = canvasOf(1, 1).getContext('webgl')!;
+      gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+      expect(gl.getError()).toBe(gl.INVALID_VALUE);
+      await expect(createImageBitmap(image)).rejects.toMatchObject({ name: 'InvalidStateError' });
+      expect(texelsOf(gl, await createImageBitmap(image, { resizeWidth: 2, resizeHeight: 1 }))).toEqual([RED, CLEAR]);
+      expect(texelsOf(gl, Object.assign(image, { width: 2, height: 1 }))).toEqual([RED, CLEAR]);
+    });
+
     test('draws SVG images sharply at any size, as a texture does', async () => {
       const svg =
         '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width=".5" height="1" fill="red"/></svg>';

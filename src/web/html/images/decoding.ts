@@ -2,8 +2,8 @@ import type { Picture } from '../../../gl/pixels/webgl-unpack';
 import type * as svgImage from '../../svg/svg-image';
 import { decodePicture } from './pictures';
 
-/** For the picture of an SVG image, what draws it at another size. */
-export const redrawers = new WeakMap<Picture, (width: number, height: number) => Picture>();
+/** By their natural pictures. */
+export const svgImages = new WeakMap<Picture, svgImage.SVGImage>();
 
 /** Markup, perhaps after a byte order mark. No format of pixels starts so. */
 const isMarkup = (file: Uint8Array): boolean =>
@@ -11,7 +11,7 @@ const isMarkup = (file: Uint8Array): boolean =>
 
 export function decodeFile(file: Uint8Array): Picture {
   if (!isMarkup(file)) return decodePicture(file);
-  const { natural, redraw } = (require('../../svg/svg-image') as typeof svgImage).decodeSVG(file);
-  redrawers.set(natural, redraw);
-  return natural;
+  const image = (require('../../svg/svg-image') as typeof svgImage).decodeSVG(file);
+  svgImages.set(image.natural, image);
+  return image.natural;
 }

@@ -3,6 +3,7 @@ import { crop, type Raster, turnUpright } from '../../../images/raster';
 import { resize } from '../../../images/resize';
 import { LIMITS } from '../../../limits';
 import { isBlob } from '../../file-api/blobs';
+import { svgImages } from './decoding';
 import { loadPicture } from './image';
 import { bytesAs, heldPictures } from './pictures';
 import { pictureOf } from './sources';
@@ -69,14 +70,21 @@ function resized(source: Raster, { resizeWidth, resizeHeight, resizeQuality = 'l
 /** Exif's number for a picture that is upside down, and not mirrored otherwise. */
 const FLIPPED = 4;
 
-function bitmapPicture(whole: Picture, rectangle: unknown[], options: ImageBitmapOptions): Picture {
+/** `isSpare` says that nothing else has the picture, so its bytes need not be copied. */
+function bitmapPicture(whole: Picture, rectangle: unknown[], options: ImageBitmapOptions, isSpare: boolean): Picture {
   const source = (options.colorSpaceConversion === 'none' && whole.unconverted) || whole;
   // Browsers premultiply by default, and libraries count on it.
   const premultiplied = options.premultiplyAlpha !== 'none';
-  const sized = resized(cropped({ ...source, bytes: bytesAs(source, premultiplied) }, rectangle), options);
+  const sized = resized(cropped({ ...source, bytes: bytesAs(source, premultiplied, isSpare) }, rectangle), options);
   const { width, height, bytes } = options.imageOrientation === 'flipY' ? turnUpright(sized, FLIPPED) : sized;
   // A bitmap must not change with its source.
-  return new Picture(width, height, bytes === source.bytes ? new Uint8Array(bytes) : bytes, premultiplied, true);
+  return new Picture(
+    width,
+    height,
+    bytes === source.bytes && !isSpare ? new Uint8Array(bytes) : bytes,
+    premultiplied,
+    true,
+  );
 }
 
 /** Takes the picture over, in whichever form its alpha is. */
@@ -86,14 +94,25 @@ export function bitmapOf({ width, height, bytes, premultiplied }: Picture): Imag
   return bitmap;
 }
 
+/** An SVG image that is to be resized whole is drawn at that size, and so needs none of its own. */
+function sourcePicture(source: unknown, isCropped: boolean, options: ImageBitmapOptions): Picture {
+  const { resizeWidth: width, resizeHeight: height } = options;
+  const svg = svgImages.get(heldPictures.get(source as object)!);
+  if (!svg || !width || !height) return pictureOf(source);
+  checkSize(width, height);
+  return isCropped ? svg.natural : svg.redraw(Math.ceil(width), Math.ceil(height));
+}
+
 async function makeImageBitmap(source: unknown, ...rest: unknown[]): Promise<ImageBitmap> {
   const options = (rest[rest.length < 4 ? 0 : 4] ?? {}) as ImageBitmapOptions;
   checkOptions(options);
-  const whole = isBlob(source)
+  const isFile = isBlob(source);
+  const whole = isFile
     ? await loadPicture(source, null).catch(({ message }: Error) => Promise.reject(invalidState(message)))
-    : pictureOf(source);
-  if (whole.bytes.length === 0) throw invalidState('The source has no pixels: it is empty, closed or still loading.');
-  return bitmapOf(bitmapPicture(whole, rest.slice(0, 4), options));
+    : sourcePicture(source, rest.length >= 4, options);
+  if (whole.bytes.length === 0)
+    throw invalidState('The source has no pixels: it is empty, closed, still loading, or an SVG image with no size.');
+  return bitmapOf(bitmapPicture(whole, rest.slice(0, 4), options, isFile));
 }
 
 /** As in browsers, from the blob of an image file, an image, an `ImageData` or a canvas. */

@@ -138,6 +138,11 @@ export class ImageElement extends Element {
     this.shownHeight = height === undefined ? undefined : height >>> 0;
   }
 
+  override hasAttribute(name: string): boolean {
+    if (name === 'width') return this.shownWidth !== undefined;
+    return name === 'height' ? this.shownHeight !== undefined : super.hasAttribute(name);
+  }
+
   decode(): Promise<void> {
     return whenLoaded(this);
   }

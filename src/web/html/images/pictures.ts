@@ -21,12 +21,17 @@ export function decodePicture(file: Uint8Array): Picture {
   return srgb === stored ? fromFile(stored) : fromFile(srgb, fromFile(stored));
 }
 
-/** The picture's bytes in that form; they are copied only if they must change. */
-export function bytesAs({ bytes, premultiplied }: Picture, wanted: boolean): Uint8Array {
-  if (premultiplied === wanted) return bytes;
-  const copy = new Uint8Array(bytes);
-  (wanted ? premultiplyBytes : unpremultiplyBytes)(copy);
-  return copy;
+function isOpaque(rgba: Uint8Array): boolean {
+  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] !== 255) return false;
+  return true;
+}
+
+/** The picture's bytes in that form; they are copied only if they must change, and the picture is not spare. */
+export function bytesAs({ bytes, premultiplied }: Picture, wanted: boolean, isSpare = false): Uint8Array {
+  if (premultiplied === wanted || isOpaque(bytes)) return bytes;
+  const changed = isSpare ? bytes : new Uint8Array(bytes);
+  (wanted ? premultiplyBytes : unpremultiplyBytes)(changed);
+  return changed;
 }
 
 /** As in browsers, any type but JPEG gives PNG. */

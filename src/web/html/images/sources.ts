@@ -1,7 +1,7 @@
 /** Everything that `texImage2D` and `createImageBitmap` take pixels from. Sources are known by what they have. */
 import { Picture } from '../../../gl/pixels/webgl-unpack';
 import { bytesOf } from '../../../platform/views';
-import { decodeFile, redrawers } from './decoding';
+import { decodeFile, svgImages } from './decoding';
 import { blankPicture, heldPictures } from './pictures';
 import type * as reading from './reading';
 
@@ -45,14 +45,17 @@ function fromOtherImage({ src, complete, naturalWidth }: Candidate): Picture {
   return decodeFile((require('./reading') as typeof reading).readFreelyNow(String(src)));
 }
 
-/** WebGL 1.0, 5.14.8: an SVG image is drawn at the size of its element. */
-export function heldPicture(source: Pick<Candidate, 'width' | 'height'>): Picture {
+/** WebGL 1.0, 5.14.8: an SVG image is drawn at the size of its element, and is empty if neither has one. */
+export function heldPicture(source: Pick<HTMLImageElement, 'width' | 'height' | 'hasAttribute'>): Picture {
   const picture = heldPictures.get(source) ?? blankPicture(0, 0);
-  return redrawers.get(picture)?.(source.width, source.height) ?? picture;
+  const svg = svgImages.get(picture);
+  if (!svg) return picture;
+  const hasSize = svg.hasNaturalSize || source.hasAttribute('width') || source.hasAttribute('height');
+  return hasSize ? svg.redraw(source.width, source.height) : blankPicture(0, 0);
 }
 
 function ownPicture(source: object): Picture | null {
-  if (heldPictures.has(source)) return heldPicture(source as Candidate);
+  if (heldPictures.has(source)) return heldPicture(source as HTMLImageElement);
   for (let prototype = source; prototype; prototype = Object.getPrototypeOf(prototype) as object) {
     const read = readers.get(prototype);
     if (read) return read(source as never);
