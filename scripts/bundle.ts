@@ -5,10 +5,12 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type BuildOptions, type Plugin, transform } from 'esbuild';
 import { embedCodecs, writeLicences } from './embed-codecs';
 import { DOM_PACKAGES, embedDOM } from './embed-dom';
+import { markEagerFunctions } from './start-up/eager-functions';
+import { loadedWith, type Modules, packChunks, packOf, takeFromPack } from './start-up/packs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-// Minifying syntax is what inlines the OpenGL constants. Names are kept, for stack traces and profiles.
+// Minifying syntax is what inlines the OpenGL constants. Top-level names are kept, for stack traces and profiles.
 const compact = { target: 'node20', minifySyntax: true, minifyWhitespace: true, lineLimit: 200 };
 const common: BuildOptions = {
   ...compact,
@@ -32,7 +34,9 @@ const LAZY = SOURCES.filter(
 
 const modulesIn = (folder: string): string[] => readdirSync(folder).map((file) => file.replace(/\.ts$/, ''));
 const entries = modulesIn('src/entries');
-/** These stay files of their own, so that a bundler for browsers can swap them. */
+/** What a program loads, one after another, on its way to a first picture. */
+const STARTS = ['index', 'webgl', 'webgl-contexts'];
+/** These stay out of the chunks, so that a bundler for browsers can swap them. */
 const nodeOnly = modulesIn('src/platform').filter((name) =>
   readFileSync(`src/platform/${name}.ts`, 'utf8').includes("from 'node:"),
 );
@@ -56,7 +60,9 @@ const evaluateNow: Plugin = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.evaluated\.ts$/ }, async ({ path: file }) => {
       const values = Object.entries(await import(pathToFileURL(file).href));
-      const lines = values.map(([name, value]) => `export const ${name} = JSON.parse('${JSON.stringify(value)}');`);
+      const lines = values.map(
+        ([name, value]) => `export const ${name} = JSON.parse(${JSON.stringify(JSON.stringify(value))});`,
+      );
       return { contents: lines.join('\n') };
     });
   },
@@ -85,7 +91,10 @@ function toCommonJS(chunk: string): string {
       /^export \{([^}]*)\};$/m,
       (_, names) => `module.exports = {${names.replace(/(\S+) as (\w+)/g, '$2: $1')}};`,
     )
-    .replaceAll('__require("', 'require("');
+    .replaceAll('__require("', 'require("')
+    .replace(/require\("\.\.\/platform\/([\w-]+)\.js"\)/g, (_, name) =>
+      takeFromPack('require("../platform/node.js")', name),
+    );
   return `"use strict";\n${converted}`;
 }
 
@@ -93,10 +102,17 @@ function toCommonJS(chunk: string): string {
 const withBuiltinsByName = (code: string): string =>
   code.replace(/\brequire\(\s*("node:[\w/]+")\s*\)/g, '(process.getBuiltinModule?.($1)??require($1))');
 
+const stemOf = (file: string): string => path.parse(file).name;
+
+async function writeCompact(file: string, code: string, minifyIdentifiers = false): Promise<void> {
+  writeFileSync(file, (await transform(withBuiltinsByName(code), { ...compact, minifyIdentifiers })).code);
+}
+
 async function writeChunks(): Promise<void> {
+  const entryPoints = [...entries.map((entry) => `src/entries/${entry}.ts`), ...new Set(LAZY)];
   const { outputFiles } = await build({
     ...common,
-    entryPoints: [...entries.map((entry) => `src/entries/${entry}.ts`), ...new Set(LAZY)],
+    entryPoints,
     entryNames: '[name]',
     chunkNames: '[hash]',
     outdir: 'dist/chunks',
@@ -107,8 +123,12 @@ async function writeChunks(): Promise<void> {
     write: false,
     plugins: [embedDOM, separateFiles, evaluateNow, embedCodecs],
   });
-  for (const file of outputFiles) {
-    writeFileSync(file.path, (await transform(withBuiltinsByName(toCommonJS(file.text)), compact)).code);
+  const chunks = new Map(outputFiles.map((file) => [stemOf(file.path), toCommonJS(file.text)]));
+  const entryNames = entryPoints.map(stemOf);
+  const atStart = new Set(STARTS.flatMap((start) => [...loadedWith(start, chunks)]));
+  for (const [name, code] of packChunks(chunks, STARTS, entryNames)) {
+    // Short local names are quicker to parse. Entries and packs keep theirs, for the classes that users see.
+    await writeCompact(`dist/chunks/${name}.js`, code, atStart.has(name) && !entryNames.includes(name));
   }
 }
 
@@ -128,11 +148,11 @@ async function writePlatform(): Promise<void> {
     plugins: [embedCodecs],
   });
   mkdirSync('dist/platform');
-  for (const file of outputFiles) writeFileSync(file.path, withBuiltinsByName(file.text));
-  const swaps = nodeOnly.map((name) => [
-    `./platform/${name}.js`,
-    forBrowsers.includes(name) && `./platform/${name}.browser.js`,
-  ]);
+  const built: Modules = new Map(outputFiles.map((file) => [stemOf(file.path), file.text]));
+  for (const [host, suffix] of Object.entries({ node: '', browser: '.browser' })) {
+    const modules = new Map(nodeOnly.map((name) => [name, built.get(name + suffix) ?? '']));
+    await writeCompact(`dist/platform/${host}.js`, packOf(modules));
+  }
   // A browser has its own codecs, page and 2D canvas.
   const leftOut = {
     './chunks/decode.js': false,
@@ -143,7 +163,7 @@ async function writePlatform(): Promise<void> {
     './chunks/svg-image.js': false,
     koffi: false,
   };
-  const manifest = { type: 'commonjs', browser: { ...Object.fromEntries(swaps), ...leftOut } };
+  const manifest = { type: 'commonjs', browser: { './platform/node.js': './platform/browser.js', ...leftOut } };
   writeFileSync('dist/package.json', `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
@@ -187,3 +207,4 @@ for (const file of SOURCES.filter((each) => each.endsWith('.thread.ts'))) {
   await writeThreadSource(`src/${file}`, 'SOURCE', `src/${file.replace(/ts$/, 'generated.ts')}`);
 }
 await Promise.all([writeChunks(), writePlatform(), ...entries.map(writeWrappers)]);
+markEagerFunctions();

@@ -1,4 +1,5 @@
 /** Makes the functions that build each instruction's node. */
+import { BLOCK_BYTES, BLOCK_LANES, MOST_BLOCKS } from './ir';
 import type { Effect, Expression, Node, Operand, Operation, V128, ValueType } from './ir';
 
 const NONE: readonly never[] = [];
@@ -9,7 +10,7 @@ export function node<Type extends ValueType | 'effect'>(
   operation: Operation,
   operands: readonly Expression[],
   immediate = 0,
-  list: ArrayLike<number> = NONE,
+  list: readonly number[] = NONE,
   blocks = widestOf(operands),
 ): Node<Type> {
   return { type, operation, operands, immediate, list, blocks };
@@ -17,7 +18,8 @@ export function node<Type extends ValueType | 'effect'>(
 
 export function widestOf(operands: readonly Expression[]): number {
   let blocks = 1;
-  for (let index = 0; index < operands.length; index++) blocks = Math.max(blocks, operands[index].blocks);
+  for (let index = 0; index < operands.length; index++)
+    if (operands[index].blocks > blocks) blocks = operands[index].blocks;
   return blocks;
 }
 
@@ -32,23 +34,40 @@ export interface Shape<Type extends ValueType> {
 
 const VECTOR_CONSTANT = operation('v128.const');
 
-export function vectorConstant(lanes: ArrayBufferView): V128 {
-  const words = new Int32Array(lanes.buffer);
-  return node('v128', VECTOR_CONSTANT, NONE, 0, words, words.length / 4);
+/** Where lanes of any type are read as words. */
+const lanesBuffer = new ArrayBuffer(MOST_BLOCKS * BLOCK_BYTES);
+const laneWords = new Int32Array(lanesBuffer);
+
+type LaneArray = new (buffer: ArrayBuffer) => Int8Array | Int16Array | Int32Array | Float32Array | Float64Array;
+
+/** Makes constants from a value for each lane of each block. */
+export function laneConstants(Lanes: LaneArray): (...values: number[]) => V128 {
+  const lanes = new Lanes(lanesBuffer);
+  return (...values) => {
+    lanes.set(values);
+    const words: number[] = [];
+    for (let word = 0; 4 * word < values.length * lanes.BYTES_PER_ELEMENT; word++) words.push(laneWords[word]);
+    return node('v128', VECTOR_CONSTANT, NONE, 0, words, words.length / BLOCK_LANES);
+  };
 }
 
 function scalarShape<Type extends ValueType>(type: Type): Shape<Type> {
   const constant = operation(`${type}.const`);
-  return { name: type, type, constant: (value) => node(type, constant, NONE, type === 'i32' ? value | 0 : value) };
+  return {
+    name: type,
+    type,
+    constant: (value) => node(type, constant, NONE, type === 'i32' ? value | 0 : value, NONE, 1),
+  };
 }
 
-type LaneArray = new (length: number) => { fill(value: number): ArrayBufferView };
-
-const laneShape = (name: string, Lanes: LaneArray, count: number): Shape<'v128'> => ({
-  name,
-  type: 'v128',
-  constant: (value) => vectorConstant(new Lanes(count).fill(value)),
-});
+function laneShape(name: string, Lanes: LaneArray, count: number): Shape<'v128'> {
+  const lanes = new Lanes(lanesBuffer);
+  const constant = (value: number): V128 => {
+    lanes.fill(value, 0, count);
+    return node('v128', VECTOR_CONSTANT, NONE, 0, [laneWords[0], laneWords[1], laneWords[2], laneWords[3]], 1);
+  };
+  return { name, type: 'v128', constant };
+}
 
 export const SHAPES = {
   i32: scalarShape('i32'),
@@ -91,7 +110,13 @@ export function binary<From extends ValueType, To extends ValueType>(
 ): (name: string) => Binary<From, To> {
   return (name) => {
     const made = operation(name, shape.type, shape.type);
-    return (left, right) => node(type, made, [expressionOf(shape, left), expressionOf(shape, right)]);
+    // Most nodes are made here, so it calls no helper.
+    return (left, right) => {
+      if (typeof left === 'number') left = shape.constant(left);
+      if (typeof right === 'number') right = shape.constant(right);
+      const blocks = left.blocks > right.blocks ? left.blocks : right.blocks;
+      return { type, operation: made, operands: [left, right], immediate: 0, list: NONE, blocks };
+    };
   };
 }
 

@@ -25,7 +25,7 @@ export interface Node<Type extends ValueType | 'effect' = ValueType | 'effect'> 
   /** A constant, a memory offset, a lane or a local's number. */
   readonly immediate: number;
   /** A vector constant's words, a shuffle's bytes, or the lane that a store takes. */
-  readonly list: ArrayLike<number>;
+  readonly list: readonly number[];
   readonly blocks: number;
 }
 

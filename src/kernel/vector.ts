@@ -6,6 +6,7 @@ import {
   binary,
   type Binary,
   expressionOf,
+  laneConstants,
   load,
   named,
   node,
@@ -15,7 +16,6 @@ import {
   store,
   unary,
   type Unary,
-  vectorConstant,
 } from './instructions';
 import type { Effect, Expression, I32, Operand, V128, ValueType } from './ir';
 import { i32, selector } from './scalar';
@@ -73,9 +73,8 @@ const SHUFFLE = operation('i8x16.shuffle', 'v128', 'v128');
 /** Lanes are numbered through a block of `low` and on through the same block of `high`. */
 function shuffle(laneBytes: number): (low: V128, high: V128, lanes: readonly number[]) => V128 {
   return (low, high, lanes) => {
-    const bytes = new Uint8Array(16).map(
-      (_, byte) => lanes[Math.floor(byte / laneBytes)] * laneBytes + (byte % laneBytes),
-    );
+    const bytes: number[] = [];
+    for (let byte = 0; byte < 16; byte++) bytes.push(lanes[(byte / laneBytes) | 0] * laneBytes + (byte % laneBytes));
     return node('v128', SHUFFLE, [low, high], 0, bytes);
   };
 }
@@ -108,7 +107,7 @@ export const v128 = {
 };
 
 export const i8x16 = {
-  lanes: (...values: number[]): V128 => vectorConstant(Int8Array.from(values)),
+  lanes: laneConstants(Int8Array),
   shuffle: shuffle(1),
   ...named('i8x16', ['splat'], unary(SHAPES.i32, 'v128')),
   ...named('i8x16', ['popcnt'], unaries(SHAPES.i8x16)),
@@ -131,7 +130,7 @@ export const i16x8 = {
 export const i32x4 = {
   const: SHAPES.i32x4.constant,
   /** Four values for each block. */
-  lanes: (...values: number[]): V128 => vectorConstant(Int32Array.from(values)),
+  lanes: laneConstants(Int32Array),
   of: fromScalars('i32x4.of', 4) as (lanes: readonly I32[]) => V128,
   shuffle: shuffle(4),
   ...named('i32x4', ['splat'], unary(SHAPES.i32, 'v128')),
@@ -153,7 +152,7 @@ export const i64x2 = { shuffle: shuffle(8) };
 
 export const f32x4 = {
   const: SHAPES.f32x4.constant,
-  lanes: (...values: number[]): V128 => vectorConstant(Float32Array.from(values)),
+  lanes: laneConstants(Float32Array),
   ...named('f32x4', ['splat'], unary(SHAPES.f32, 'v128')),
   ...named('f32x4', ['extractLane'], extract('f32')),
   ...named('f32x4', ['abs', 'neg', 'sqrt', 'ceil', 'floor', 'trunc', 'nearest'], unaries(SHAPES.f32x4)),
@@ -165,7 +164,7 @@ export const f32x4 = {
 };
 
 export const f64x2 = {
-  lanes: (...values: number[]): V128 => vectorConstant(Float64Array.from(values)),
+  lanes: laneConstants(Float64Array),
   ...named('f64x2', ['splat'], unary(SHAPES.f64, 'v128')),
   ...named('f64x2', ['floor'], unaries(SHAPES.f64x2)),
   ...named('f64x2', ['convertLowI32S'], unaries(SHAPES.i32x4)),

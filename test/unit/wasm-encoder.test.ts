@@ -37,7 +37,7 @@ test('integers take the fewest bytes that LEB128 allows', () => {
   const written = (kind: 'signed' | 'unsigned') => (value: number) => {
     const bytes = new Bytes();
     bytes[kind](value);
-    return [...bytes.finish()];
+    return bytes.written;
   };
   expect([0, 127, 128, 2 ** 32 - 1].map(written('unsigned'))).toEqual([[0], [127], [128, 1], [255, 255, 255, 255, 15]]);
   expect([63, 64, -64, -65].map(written('signed'))).toEqual([[63], [192, 0], [64], [191, 127]]);

@@ -5,12 +5,8 @@ import { type Instruction, isConstant, JOIN } from '../x86/machine';
 function nodeText(node: Node): string {
   const { operation, operands, immediate, list } = node;
   if (operation === LOCAL) return `$${immediate}`;
-  if (operation.name.endsWith('.const'))
-    return node.type === 'v128' ? `[${Array.from(list).join(' ')}]` : String(immediate);
-  const extras = [
-    ...(immediate === 0 ? [] : [`#${immediate}`]),
-    ...(list.length > 0 ? [`[${Array.from(list).join(' ')}]`] : []),
-  ];
+  if (operation.name.endsWith('.const')) return node.type === 'v128' ? `[${list.join(' ')}]` : String(immediate);
+  const extras = [...(immediate === 0 ? [] : [`#${immediate}`]), ...(list.length > 0 ? [`[${list.join(' ')}]`] : [])];
   return `${operation.name}(${[...operands.map(nodeText), ...extras].join(', ')})`;
 }
 

@@ -1,7 +1,7 @@
 /** Writes one block of an expression at a time: a local of several blocks is as many of WebAssembly's. */
 import { BLOCK_BYTES, BLOCK_LANES, LOCAL, type Local, type Node } from '../ir';
 import type { Bytes } from './bytes';
-import { alignmentOf, FIXED, OF_A_LANE, OF_MEMORY, PLAIN, SHUFFLE, VECTOR_CONSTANT } from './opcodes';
+import { ALIGNMENTS, FIXED, OF_A_LANE, OF_MEMORY, PLAIN, SHUFFLE, VECTOR_CONSTANT } from './opcodes';
 
 const HIGH_WORDS = [4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31];
 
@@ -17,24 +17,25 @@ export class ExpressionWriter {
   }
 
   write(node: Node, block: number): void {
-    const { bytes } = this;
     const { operation, operands } = node;
-    if (operation === LOCAL) {
-      bytes.byte(0x20);
-      return bytes.unsigned(this.indexOf(node, block));
-    }
+    if (operation === LOCAL) return this.bytes.pair(0x20, this.starts[node.immediate] + (block % node.blocks));
     const opcode = PLAIN[operation.name];
-    if (opcode === undefined || (operands[0].blocks > node.blocks && node.type === 'i32')) {
+    if (opcode === undefined || (node.type === 'i32' && operands[0].blocks > node.blocks)) {
       return this.writeSpecial(node, block);
     }
     for (let index = 0; index < operands.length; index++) this.write(operands[index], block);
-    this.opcode(opcode);
+    if (opcode < 0x100) this.bytes.written.push(opcode);
+    else this.bytes.pair(opcode >> 8, opcode & 0xff);
   }
 
   private writeSpecial(node: Node, block: number): void {
     const { bytes } = this;
     const { operands, immediate, list } = node;
     const { name } = node.operation;
+    if (OF_MEMORY[name] !== undefined) {
+      for (let index = 0; index < operands.length; index++) this.write(operands[index], block);
+      return this.access(name, immediate, list[0]);
+    }
     switch (name) {
       case 'i32.const':
       case 'i64.const':
@@ -43,10 +44,13 @@ export class ExpressionWriter {
       case 'f32.const':
       case 'f64.const':
         bytes.byte(name === 'f32.const' ? 0x43 : 0x44);
-        return bytes.raw(new Uint8Array((name === 'f32.const' ? Float32Array : Float64Array).of(immediate).buffer));
+        return bytes.raw([
+          ...new Uint8Array((name === 'f32.const' ? Float32Array : Float64Array).of(immediate).buffer),
+        ]);
       case 'v128.const':
         this.opcode(VECTOR_CONSTANT);
-        return bytes.raw(new Uint8Array((list as Int32Array).buffer, BLOCK_BYTES * (block % node.blocks), BLOCK_BYTES));
+        for (let lane = 0; lane < BLOCK_LANES; lane++) bytes.word(list[BLOCK_LANES * (block % node.blocks) + lane]);
+        return;
       case 'i32.perBlock':
         return this.write(operands[block], 0);
       case 'i32.ofBlock':
@@ -84,7 +88,6 @@ export class ExpressionWriter {
     if (name === 'i8x16.shuffle') this.shuffle(list);
     else if (name === 'v128.loadBlocks') this.access('v128.load', immediate + BLOCK_BYTES * block);
     else if (name === 'v128.storeBlocks') this.access('v128.store', immediate + BLOCK_BYTES * block);
-    else if (name in OF_MEMORY) this.access(name, immediate, list[0]);
     else if (name in OF_A_LANE) this.ofLane(name, immediate);
     else bytes.raw(FIXED[name]!);
   }
@@ -116,15 +119,14 @@ export class ExpressionWriter {
     }
   }
 
-  private shuffle(order: ArrayLike<number>): void {
+  private shuffle(order: readonly number[]): void {
     this.opcode(SHUFFLE);
     this.bytes.raw(order);
   }
 
   private access(name: string, offset: number, lane?: number): void {
     this.opcode(OF_MEMORY[name]!);
-    this.bytes.byte(alignmentOf(name));
-    this.bytes.unsigned(offset);
+    this.bytes.pair(ALIGNMENTS[name] ?? 0, offset);
     if (lane !== undefined) this.bytes.byte(lane);
   }
 
@@ -139,7 +141,6 @@ export class ExpressionWriter {
 
   private opcode(opcode: number): void {
     if (opcode < 0x100) return this.bytes.byte(opcode);
-    this.bytes.byte(opcode >> 8);
-    this.bytes.unsigned(opcode & 0xff);
+    this.bytes.pair(opcode >> 8, opcode & 0xff);
   }
 }

@@ -1,5 +1,5 @@
 /** The WebAssembly encoder. */
-import type { KernelModule, Signature } from '../ir';
+import type { KernelFunction, KernelModule, Signature } from '../ir';
 import type { DefinedFunction } from '../module-builder';
 import { Bytes } from './bytes';
 import { TYPE_CODES } from './opcodes';
@@ -25,14 +25,15 @@ export function encodeWebAssembly(
     ofType: (signature) => types.push(signature) - 1,
     ofFunction: (callee) => (callee.kind === 'function' ? firstDefined + callee.index : 0),
   };
-  const code = new Bytes();
-  code.list(functions, (each) => code.sized(() => new FunctionWriter(code, numbering, each).write()));
-
-  const bytes = new Bytes();
-  const section = (id: number, write: () => void): void => {
-    bytes.byte(id);
-    bytes.sized(write);
+  // The sections before the code need to know what it calls, so it is written first.
+  const [bytes, tail] = [new Bytes(), new Bytes()];
+  const section = (id: number, write: () => void, into = bytes): void => {
+    into.byte(id);
+    into.sized(write);
   };
+  const writeCode = (each: KernelFunction): void => tail.sized(() => new FunctionWriter(tail, numbering, each).write());
+  section(Section.code, () => tail.list(functions, writeCode), tail);
+
   const imports = Object.entries({
     memory: [0x02, 0x03, 1, 0x80, 0x80, MAXIMUM_PAGES >> 14],
     ...(types.length > firstDefined + functions.length && { table: [0x01, 0x70, 0x00, 0] }),
@@ -60,16 +61,15 @@ export function encodeWebAssembly(
       bytes.unsigned(numbering.ofFunction(defined));
     }),
   );
-  section(Section.code, () => bytes.raw(code.finish()));
   // Names make profiles readable.
-  section(Section.names, () => {
-    bytes.text('name');
-    section(1, () =>
-      bytes.list(functions, ({ name }, index) => {
-        bytes.unsigned(firstDefined + index);
-        bytes.text(name);
-      }),
-    );
-  });
-  return bytes.finish();
+  const writeName = ({ name }: KernelFunction, index: number): void => {
+    tail.unsigned(firstDefined + index);
+    tail.text(name);
+  };
+  const writeNames = (): void => {
+    tail.text('name');
+    section(1, () => tail.list(functions, writeName), tail);
+  };
+  section(Section.names, writeNames, tail);
+  return bytes.finish(tail);
 }

@@ -72,7 +72,10 @@ export const OF_MEMORY: Readonly<Record<string, number | undefined>> = {
 };
 
 /** Only atomics must state theirs. It is a power of two's exponent. */
-export const alignmentOf = (name: string): number => (name === 'atomic.add64' ? 3 : name.startsWith('atomic') ? 2 : 0);
+// prettier-ignore
+export const ALIGNMENTS: Readonly<Record<string, number | undefined>> = {
+  'atomic.load': 2, 'atomic.add': 2, 'atomic.add64': 3, 'atomic.exchange': 2, 'atomic.compareExchange': 2,
+};
 
 export const VECTOR_CONSTANT = SIMD | 0x0c;
 export const SHUFFLE = SIMD | 0x0d;

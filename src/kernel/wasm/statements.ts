@@ -48,23 +48,24 @@ export class FunctionWriter {
 
   write(): void {
     const { bytes, source } = this;
-    bytes.list(source.locals.slice(source.signature.parameters.length), ({ type, blocks }) => {
-      bytes.byte(blocks);
-      bytes.byte(TYPE_CODES[type]);
-    });
+    bytes.list(source.locals.slice(source.signature.parameters.length), ({ type, blocks }) =>
+      bytes.pair(blocks, TYPE_CODES[type]),
+    );
     this.writeBody(source.body);
     bytes.byte(Op.end);
   }
 
   private writeBody(body: readonly Statement[]): void {
-    for (let index = 0; index < body.length; index++) this.writeStatement(body[index]);
+    for (let index = 0; index < body.length; index++) {
+      const statement = body[index];
+      if (statement.kind === 'set') this.set(statement.local, statement.value);
+      else this.writeStatement(statement);
+    }
   }
 
   private writeStatement(statement: Statement): void {
     const { bytes, expressions } = this;
     switch (statement.kind) {
-      case 'set':
-        return this.set(statement.local, statement.value);
       case 'do': {
         const { node } = statement;
         for (let step = 0; step < node.blocks; step++) {
@@ -105,7 +106,7 @@ export class FunctionWriter {
   private set(local: Local, value: Expression): void {
     for (let block = 0; block < value.blocks; block++) this.expressions.write(value, block);
     for (let block = local.blocks - 1; block >= 0; block--) {
-      this.assign(block >= value.blocks ? Op.tee : Op.set, local, block);
+      this.bytes.pair(block >= value.blocks ? Op.tee : Op.set, this.expressions.indexOf(local, block));
     }
   }
 
@@ -122,13 +123,8 @@ export class FunctionWriter {
         bytes.byte(Op.call);
         bytes.unsigned(numbering.ofFunction(callee));
       }
-      for (const result of results.toReversed()) this.assign(Op.set, result, block);
+      for (const result of results.toReversed()) bytes.pair(Op.set, expressions.indexOf(result, block));
     }
-  }
-
-  private assign(opcode: number, local: Local, block: number): void {
-    this.bytes.byte(opcode);
-    this.bytes.unsigned(this.expressions.indexOf(local, block));
   }
 
   private nest(opcode: number, region: Region | null, body: () => void): void {

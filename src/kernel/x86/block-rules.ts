@@ -92,9 +92,7 @@ const storingLane = (formFor: (lane: number) => Form): BlockRule =>
 export const BLOCK_RULES: Readonly<Record<string, BlockRule | undefined>> = {
   'v128.const': (code, _, { blocks, list }) => {
     const lanes = BLOCK_LANES * code.target.blocks;
-    return counted(vectorsIn(code, blocks), (part) =>
-      code.vector((list as Int32Array).subarray(part * lanes, (part + 1) * lanes)),
-    );
+    return counted(vectorsIn(code, blocks), (part) => code.vector(list.slice(part * lanes, (part + 1) * lanes)));
   },
   'i32.perBlock': (_, operands) => operands.flat(),
   'i32.ofBlock': (_, [scalars], { immediate }) => [scalars[immediate]],

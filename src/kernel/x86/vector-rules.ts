@@ -48,7 +48,7 @@ export const VECTOR_RULES: Readonly<Record<string, Rule | undefined>> = {
   'v128.bitselect': (code, [yes, no, mask]) => bitselect(code, yes, no, mask),
   'v128.choose': (code, [yes, no, mask]) =>
     code.target.name === 'avx512' ? bitselect(code, yes, no, mask) : code.add(V.blendvps, [mask, no, yes]),
-  'i8x16.shuffle': (code, operands, { list }) => shuffle(code, operands, Array.from(list)),
+  'i8x16.shuffle': (code, operands, { list }) => shuffle(code, operands, list),
   'i8x16.subSatU': plain(V.psubusb),
   'i16x8.add': plain(V.paddw),
   'i16x8.sub': plain(V.psubw),
