@@ -70,3 +70,6 @@ export const MOST_THREADS = 256;
 
 /** Loop iterations, a long body counting as several, that a shader invocation may run before its context is lost. */
 export const DEFAULT_FUEL = 2 ** 25;
+
+/** What a thread may keep of compiled shaders and linked programs, for contexts that build the same ones again. */
+export const SHADER_CACHE_BYTES = 64 * 2 ** 20;

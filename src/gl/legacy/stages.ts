@@ -1,6 +1,6 @@
 /** Chooses the fixed-function stages that the state calls for, and compiles each once for the share group. */
 import * as GL from '../../constants.generated';
-import { compileShader } from '../../glsl/compile';
+import { buildShader } from '../../glsl/cache/build';
 import type { Context } from '../context';
 import { Linkage } from '../programs/linkage';
 import { textureForDraw } from '../textures/for-draw';
@@ -82,7 +82,7 @@ function coordinateShape(legacy: LegacyState, unit: number): CoordinateShape {
 }
 
 function link(gl: Context, stage: 'vertex' | 'fragment', source: string): Linkage {
-  const { shader, log } = compileShader(source, { stage, api: 'compatibility' });
+  const { shader, log } = buildShader(source, { stage, api: 'compatibility' });
   if (shader === null) throw new Error(`anygl generated a faulty fixed-function shader: ${log}`);
   const linkage = new Linkage(gl.device, {
     units: [shader],

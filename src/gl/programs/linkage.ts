@@ -1,7 +1,6 @@
 import type { Device } from '../../device/device';
 import type { UniformValues } from '../../device/state';
-import { generateCode } from '../../glsl/link/generate';
-import { linkUnits } from '../../glsl/link/link';
+import { buildProgram } from '../../glsl/cache/build';
 import type { LinkedProgram, LinkRequest } from '../../glsl/link/linked-program';
 import type { VariableResource } from '../../glsl/link/reflection';
 import { Executable } from './executable';
@@ -61,14 +60,14 @@ export class Linkage {
 
   /** Throws a `LinkError` if the units do not link. */
   constructor(device: Device, request: LinkRequest) {
-    const linked = (this.linked = linkUnits(request));
+    const { linked, generated } = buildProgram(request);
+    this.linked = linked;
     const { stages, storage } = linked;
     this.uniforms = new UniformBlock(storage.initialWords.slice());
     this.places = placesOf(linked.reflection.uniforms);
     this.bufferBindings = Int32Array.from(storage.buffers, ({ binding }) => binding);
     this.samplerUnits = Int32Array.from(storage.samplers, ({ binding }) => binding);
     this.imageUnits = Int32Array.from(storage.images, ({ binding }) => binding);
-    const generated = generateCode({ vertex: linked, fragment: linked, compute: linked });
     this.executable = stages.vertex || stages.compute ? new Executable(device, generated, [this], this.uniforms) : null;
   }
 

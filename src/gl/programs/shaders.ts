@@ -1,5 +1,5 @@
 import * as GL from '../../constants.generated';
-import { compileShader as compile } from '../../glsl/compile';
+import { buildShader } from '../../glsl/cache/build';
 import type { Stage } from '../../glsl/ir/ir';
 import { EnumGroup } from '../api';
 import { checkString } from '../arguments';
@@ -68,12 +68,16 @@ export function shaderSource(gl: Context, shader: number, source: string | reado
 /** Compiles a shader's source; `COMPILE_STATUS` and `getShaderInfoLog` tell how it went. */
 export function compileShader(gl: Context, shader: number): void {
   const object = lookUpShader(gl, shader);
-  const result = compile(object.source, { stage: object.stage, api: gl.api.name, webglExtensions: gl.api.extensions });
+  const result = buildShader(object.source, {
+    stage: object.stage,
+    api: gl.api.name,
+    webglExtensions: gl.api.extensions,
+  });
   object.compiled = result.shader;
   object.infoLog = result.log;
 }
 
-/** Does nothing: the compiler holds nothing worth releasing. */
+/** Does nothing: what the compiler keeps is bounded, and serves other contexts too. */
 export function releaseShaderCompiler(_gl: Context): void {}
 
 /** Returns a shader's type, status or text lengths. */
