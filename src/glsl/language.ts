@@ -61,6 +61,11 @@ export class Language {
     return this.keepsLegacy || this.extensions.has('GL_ARB_compatibility');
   }
 
+  /** What GLSL 1.30 deprecated stayed in the core profile until GLSL 4.20, and in GLSL ES until 3.00. */
+  get keepsDeprecated(): boolean {
+    return this.compatibility || this.version < (this.es ? 300 : 420);
+  }
+
   get name(): string {
     return versionName(this.version, this.es);
   }

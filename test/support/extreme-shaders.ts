@@ -48,7 +48,7 @@ export const PAST_A_LIMIT: Record<string, [source: () => string, message: string
       `void f0() {}\n${lines(99, (i) => `void f${i + 1}() { ${'for (;;) '.repeat(99)} f${i}(); }`)}${main('f99();')}`,
     'nests deeper',
   ],
-  'a huge array': [() => main('float a[1000000];'), 'in one variable'],
+  'a huge array': [() => main('float a[1000000]; a[0] = 1.0;'), 'in one variable'],
   'a huge implied size': [() => main('float a[]; a[1000000];'), 'longer than the limit'],
   'a huge block': [() => 'buffer B { vec4 a[100000][100000]; };', 'in one type'],
   'a huge value': [() => `buffer B { float a[1000000], b[1000000]; };${main('a = b;')}`, 'in one value'],

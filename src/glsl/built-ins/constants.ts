@@ -139,6 +139,7 @@ let table: Group[] | undefined;
 export function builtInConstant(name: string, language: Language): readonly number[] | undefined {
   if (name === 'gl_MaxDrawBuffers') return [drawBuffers(language)];
   if (language.compatibility && LEGACY_CONSTANTS.has(name)) return [LEGACY_CONSTANTS.get(name)!];
+  if (name === 'gl_MaxVaryingFloats' && !language.keepsDeprecated) return undefined;
   const key = name.slice('gl_'.length);
   const group = (table ??= groups()).find(([from, values]) => Object.hasOwn(values, key) && language.has(from));
   return group && [group[1][key]].flat();

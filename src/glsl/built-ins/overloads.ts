@@ -46,13 +46,9 @@ export interface Overload extends Conditions {
 
 export const UNCONDITIONAL: Conditions = { since: ALWAYS, stage: null, deprecated: false, purity: 'pure' };
 
-export function hasDeprecated({ es, version, compatibility }: Language): boolean {
-  return compatibility || version < (es ? 300 : 420);
-}
-
 export function isAvailable({ since, stage, deprecated }: Conditions, language: Language): boolean {
   return (
-    language.has(since) && (stage === null || stage === language.stage) && (!deprecated || hasDeprecated(language))
+    language.has(since) && (stage === null || stage === language.stage) && (!deprecated || language.keepsDeprecated)
   );
 }
 

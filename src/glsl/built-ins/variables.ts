@@ -8,7 +8,6 @@ import { Variable } from '../tree';
 import { arrayType, BOOL, FLOAT, INT, numericType, type Type, UINT, UNSIZED } from '../types';
 import { builtInConstant, CLIP_DISTANCES, CULL_DISTANCES, drawBuffers } from './constants';
 import { builtInStructure, legacyUniformType } from './legacy-state';
-import { hasDeprecated } from './overloads';
 
 type SystemValues = (emitter: Emitter, layout: StageLayout) => Scalars;
 
@@ -169,7 +168,7 @@ function describe(name: string): Description | undefined {
 function obstacle({ storage, since: from, lifetime }: Description, language: Language): string | null {
   if (!storage[language.stage]) return `is not part of ${language.stage} shaders`;
   if (!language.has(from)) return language.explainLack(from);
-  if (lifetime === 'deprecated' && !hasDeprecated(language)) return `is no longer part of ${language.name}`;
+  if (lifetime === 'deprecated' && !language.keepsDeprecated) return `is no longer part of ${language.name}`;
   if (lifetime !== 'legacy') return null;
   if (language.es) return `is not part of ${language.name}`;
   if (language.options.api !== 'compatibility') return "needs a context made with profile: 'compatibility'";

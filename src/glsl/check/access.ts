@@ -31,9 +31,16 @@ import {
 import { type Checker, constant } from './checker';
 import { builtInArrayLimit } from './redeclarations';
 
+export function checkVariableSize({ name, type }: Variable, at: number): void {
+  const limit = SHADER_LIMITS.variableScalars;
+  if (type.components > limit)
+    fail(at, `'${name}' has ${type.components} scalars, past the limit of ${limit} in one variable`);
+}
+
 export function variableReference(checker: Checker, variable: Variable, at: number): Expression {
   const { type, storage } = variable;
   variable.used = true;
+  if (storage === 'private' && checker.openLengths === 0) checkVariableSize(variable, at);
   if (variable.constant) return constant(type, variable.constant, at);
   if (variable.isGlobal) checker.current.globals.add(variable);
   const inputs = storage === 'private' || storage === 'uniform' ? 0 : READS_INPUTS;

@@ -23,6 +23,8 @@ export class Checker {
   /** The function whose body is being checked. */
   current = this.initialisers;
   expressionDepth = 0;
+  /** How many calls of `length()` enclose the expression that is being checked. */
+  openLengths = 0;
   readonly open = { loops: 0, switches: 0 };
 
   /** Each alone, and after its storage qualifier: blocks of different kinds may share a name. */

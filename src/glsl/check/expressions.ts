@@ -43,8 +43,12 @@ function checkByKind(checker: Checker, syntax: Syntax.Expression): Expression {
       return field(checker, checkExpression(checker, syntax.base), syntax.name, at);
     case 'index':
       return element(checker, checkExpression(checker, syntax.base), checkValue(checker, syntax.index), at);
-    case 'length':
-      return lengthOf(checker, checkExpression(checker, syntax.base), at);
+    case 'length': {
+      checker.openLengths++;
+      const base = checkExpression(checker, syntax.base);
+      checker.openLengths--;
+      return lengthOf(checker, base, at);
+    }
     case 'call':
       return checkCall(checker, syntax);
     case 'unary':

@@ -8,6 +8,7 @@ import { fail } from '../source';
 import { type Expression, NOT_CONSTANT, READS_INPUTS, type Statement, Variable } from '../tree';
 import { Holds, holds } from '../type-traits';
 import { type Type, UNSIZED } from '../types';
+import { checkVariableSize } from './access';
 import type { Checker } from './checker';
 import { checkInitializer, sizedLike } from './constructors';
 import { convertTo } from './conversions';
@@ -116,12 +117,9 @@ function declareVariable(checker: Checker, variable: Variable, syntax: Syntax.De
       fail(at, `'${name}' needs a size`);
     variable.implicitlySized = type.length === UNSIZED;
   }
-  if (type.components > SHADER_LIMITS.variableScalars) {
-    fail(
-      at,
-      `'${name}' has ${type.components} scalars, past the limit of ${SHADER_LIMITS.variableScalars} in one variable`,
-    );
-  }
+  // One that is only asked for its `length()` takes no room, so a private variable is checked where it is used.
+  if (variable.storage !== 'private' || value) checkVariableSize(variable, at);
+  const isTooLarge = type.components > SHADER_LIMITS.variableScalars;
 
   const earlier = checker.scopes.findInInnermost(name);
   const mayResize = earlier?.kind === 'variable' && earlier.variable.storage === variable.storage && !variable.readOnly;
@@ -135,7 +133,7 @@ function declareVariable(checker: Checker, variable: Variable, syntax: Syntax.De
     checker.scopes.set(name, { kind: 'variable', variable });
   else checker.declare(name, { kind: 'variable', variable }, at);
   if (variable.isGlobal) checker.globals.push(variable);
-  if (variable.storage === 'private' && !variable.constant && (value || !variable.isGlobal)) {
+  if (variable.storage === 'private' && !variable.constant && !isTooLarge && (value || !variable.isGlobal)) {
     out.push({ kind: 'declare', variable, value });
   }
 }

@@ -33,7 +33,7 @@ function growsTo(smaller: Global, larger: Type): boolean {
 const hasMatrix = (type: Type): boolean => containsType(type, (part) => part.kind === 'numeric' && part.columns > 1);
 
 /** For types that are otherwise the same. */
-function checkMembers(global: Global, a: Type, b: Type, comparePrecision: boolean, webgl: boolean): void {
+function checkMembers(global: Global, a: Type, b: Type, comparePrecision: boolean, es: boolean): void {
   const [first, second] = [innermostElement(a), innermostElement(b)];
   if (first.kind !== 'struct') return;
   first.members.forEach(({ name, type, qualifiers }, i) => {
@@ -45,10 +45,10 @@ function checkMembers(global: Global, a: Type, b: Type, comparePrecision: boolea
     if (layout.offset !== otherLayout.offset || layout.align !== otherLayout.align) {
       differ(global, `offsets or alignments for '${name}'`);
     }
-    // GLSL ES 3.00, 4.3.7: browsers compare the order even where it has no effect.
-    const orderCounts = webgl || hasMatrix(type);
+    // GLSL ES 3.00, 4.3.7: the order must match even where it has no effect.
+    const orderCounts = es || hasMatrix(type);
     if (orderCounts && layout.rowMajor !== otherLayout.rowMajor) differ(global, `matrix orders for '${name}'`);
-    checkMembers(global, type, other.type, comparePrecision, webgl);
+    checkMembers(global, type, other.type, comparePrecision, es);
   });
 }
 
@@ -67,7 +67,7 @@ function merge(shared: SharedGlobal, next: Global, stage: CombinedStage, webgl: 
   const comparePrecision = stage.es && precisionCounts;
   const precisions = [global.qualifiers.precision, next.qualifiers.precision];
   if (comparePrecision && precisions[0] !== precisions[1]) differ(global, `precisions: ${precisions.join(' and ')}`);
-  checkMembers(global, global.type, next.type, comparePrecision, webgl);
+  checkMembers(global, global.type, next.type, comparePrecision, stage.es);
 
   const stated = next.qualifiers.layout;
   for (const key of ['location', 'binding', 'offset', 'packing', 'format'] as const) {

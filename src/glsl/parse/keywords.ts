@@ -3,7 +3,6 @@ import {
   ALWAYS,
   COMPUTE,
   COUNTERS,
-  DESKTOP,
   GLSL_120,
   GLSL_130,
   GPU_SHADER_5,
@@ -166,7 +165,7 @@ const BLOCK_LAYOUTS = since(140, 300, 'ARB_uniform_buffer_object');
 
 /** What a word from the table is in this language. */
 export function kindOfWord(word: string, keyword: Keyword, language: Language): Keyword['kind'] | 'reserved' | 'name' {
-  if ((word === 'attribute' || word === 'varying') && !language.es100 && !language.has(DESKTOP)) return 'reserved';
+  if ((word === 'attribute' || word === 'varying') && !language.keepsDeprecated) return 'reserved';
   if ((word === 'packed' || word === 'row_major') && language.has(BLOCK_LAYOUTS)) return 'name';
   if (language.has(keyword.usable)) return keyword.kind;
   return language.has(keyword.reserved) ? 'reserved' : 'name';

@@ -113,11 +113,13 @@ export class Macros {
     return result;
   }
 
-  private checkName({ kind, text, at }: Token, verb: string): string {
+  private checkName({ kind, text, at }: Token, verb: 'define' | 'undefine'): string {
     if (kind !== 'name') fail(at, `expected the name of a macro to ${verb}`);
     if (text === 'defined') fail(at, `cannot ${verb} 'defined'`);
     if (text.startsWith('GL_')) fail(at, `cannot ${verb} '${text}': macro names that start with 'GL_' are reserved`);
-    if (this.macros.get(text)?.predefined) fail(at, `cannot ${verb} the predefined macro '${text}'`);
+    // Desktop GLSL only reserves these names, which by itself is no error (GLSL 4.60, 3.3).
+    const isProtected = this.macros.get(text)?.predefined && (verb === 'define' || this.language.es);
+    if (isProtected) fail(at, `cannot ${verb} the predefined macro '${text}'`);
     if (text.includes('__')) this.source.warn(at, `macro names that contain '__' are reserved`);
     return text;
   }
@@ -234,7 +236,7 @@ export class Macros {
   }
 
   private paste(left: Token, right: Token, at: number): Token {
-    if (this.language.es100) fail(at, `'##' is not part of ${this.language.name}`);
+    if (this.language.es) fail(at, `'##' is not part of ${this.language.name}`);
     const text = left.text + right.text;
     this.spend(text.length, at);
     if (text.length > SHADER_LIMITS.tokenLength)

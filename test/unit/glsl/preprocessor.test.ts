@@ -89,7 +89,7 @@ test.each([
   ['#version 300 es\n#if UNKNOWN\n#endif', "'UNKNOWN' is not a macro"],
   ['#define A 1\n#define A 2', 'already defined differently'],
   ['#define GL_MINE 1', 'are reserved'],
-  ['#undef __LINE__', 'predefined'],
+  ['#version 100\n#undef __LINE__', 'predefined'],
   ['#define F(a, a) a', "two parameters 'a'"],
   ['#define F(a) a\nF(1, 2)', 'takes 1 arguments, not 2'],
   ['#define F(a) a\nF(1', "has no ')'"],
