@@ -25,7 +25,9 @@ test('a result is kept from its second use, and the least recently used goes whe
 test('a huge result or key is not kept, and pushes nothing out', () => {
   const { made, ask } = counted(20_000);
   const long = 'x'.repeat(20_000);
-  for (let round = 0; round < 3; round++) [ask('small'), ask('huge', 20_000), ask(long)];
+  for (let round = 0; round < 3; round++) {
+    for (const key of ['small', 'huge', long]) ask(key, key === 'huge' ? 20_000 : 1000);
+  }
   expect(made.slice(6)).toEqual(['huge', long]);
 });
 
