@@ -1,10 +1,18 @@
 /** The C library, through the optional package koffi, which is loaded when it is first needed. */
 import { platform } from 'node:os';
+import { isMainThread } from 'node:worker_threads';
 import type Koffi from 'koffi';
+import { environmentVariable } from './machine';
 import { lastingRequire } from './realm';
 
 const STACK_BYTES = 16 * 2 ** 20;
 const MADV_DONTNEED = 4;
+
+/**
+ * If a thread is stopped while koffi's addon starts in it, the process aborts. Nothing can put off a Worker's
+ * `terminate()`, so there koffi is loaded only for a program that asks for it.
+ */
+export const mayLoadKoffiUnasked = (): boolean => isMainThread || environmentVariable('ANYGL_KOFFI_IN_WORKERS') === '1';
 
 /** A bundler lets a package be missing only if its `require` stands in a `try`. */
 function requireKoffi(): typeof Koffi {
@@ -45,10 +53,10 @@ function bind(koffi: typeof Koffi): Libc {
 
 let bound: Libc | null | undefined;
 
-/** Null without koffi, and off Linux, where these calls mean something else. */
+/** Null without koffi or leave to load it, and off Linux, where these calls mean something else. */
 export function libc(): Libc | null {
   try {
-    if (bound === undefined) bound = platform() === 'linux' ? bind(loadKoffi()) : null;
+    if (bound === undefined) bound = platform() === 'linux' && mayLoadKoffiUnasked() ? bind(loadKoffi()) : null;
   } catch {
     bound = null;
   }

@@ -81,12 +81,12 @@ describe.runIf(MACHINE_ENCODERS.length > 0)('where machine code can run', () => 
   test('no page of code is ever writable and executable', () => {
     // V8's own pages may be both, so the test follows the addresses that anygl maps.
     const wrapper = `(...operands) => {
-      const result = real(...operands), address = BigInt(operands[0] || result);
+      const result = real(...operands), address = operands[0];
       (globalThis.seen ??= new Set()).add(mappings().find(({ start, end }) => start <= address && address < end).rights);
       return result;
     }`;
     const body = 'globalThis.mappings = mappings; hotPicture(createContext, { threads: 1 }); return [...seen];';
-    expect(run(WIDEST, body, { before: intercepting('mmap|mprotect|memcpy', wrapper) })).toEqual(['rw-p', 'r-xp']);
+    expect(run(WIDEST, body, { before: intercepting('mprotect', wrapper) })).toEqual(['r-xp', 'rw-p']);
   });
 
   test('the code of deleted programs and destroyed contexts is unmapped', () => {
@@ -116,16 +116,32 @@ describe.runIf(MACHINE_ENCODERS.length > 0)('where machine code can run', () => 
     expect(run(encoder, body)).toEqual([expect.stringContaining('`fuel` option'), picture()]);
   });
 
-  test("it serves in a program's own Worker, with workers of its own, and is unmapped when that ends", () => {
+  /** The Worker draws, says so, and stays until it is terminated. */
+  function drawInWorker(env: Record<string, string>) {
     const inWorker = `${HOT_DRAWS} const { createContext } = require('anygl');
-      const post = (message) => require('node:worker_threads').parentPort.postMessage(message);
-      post([hotPicture(createContext, { threads: 2 }), codeBytes() > 0]);
-      process.on('exit', () => post(hotPicture(createContext, { threads: 1 })));`;
+      const drawn = hotPicture(createContext, { threads: 2 }), gl = createContext({ width: 4096, height: 4096 });
+      const renderer = gl.getString(gl.RENDERER);
+      gl.destroy();
+      const report = () => [drawn, renderer, codeBytes() > 0, Object.keys(require.cache).some((file) => /koffi/.test(file))];
+      require('node:worker_threads').parentPort.on('message', function () { this.postMessage(report()); });`;
     const body = `const worker = new (require('node:worker_threads').Worker)(${JSON.stringify(inWorker)}, { eval: true });
-      const messages = [];
-      await require('node:events').once(worker.on('message', (message) => messages.push(message)), 'exit');
-      return [...messages, codeBytes()];`;
-    expect(run('', body)).toEqual([[picture(), true], picture(), 0]);
+      const answer = () => (worker.postMessage(0), require('node:events').once(worker, 'message'));
+      await answer();
+      // By then the context's memory is due to go back to the system.
+      await sleep(2500);
+      const [report] = await answer();
+      await worker.terminate();
+      return [...report, codeBytes()];`;
+    return resultOf(`${HOT_DRAWS} ${body}`, { env: { ANYGL_KERNELS: '', ...env } });
+  }
+
+  test("a program's own Worker loads no koffi, since to be stopped meanwhile would abort the process", () => {
+    expect(drawInWorker({})).toEqual([picture(), expect.stringContaining(NAMES.wasm), false, false, 0]);
+  });
+
+  test('with leave, it serves in a Worker and its pool, and is unmapped when that is terminated', () => {
+    const outcome = drawInWorker({ ANYGL_KOFFI_IN_WORKERS: '1' });
+    expect(outcome).toEqual([picture(), expect.stringContaining(NAMES[WIDEST]), true, true, 0]);
   });
 
   test('a listener for the exit can finish a draw that is under way, and make another', () => {

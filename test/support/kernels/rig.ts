@@ -87,7 +87,8 @@ export const machineTargets = pages ? x86.supportedTargets((leaf) => pages.runOn
 const entrances = new Map(
   machineTargets.map((target) => {
     const code = x86.encodeEntrance(target, pages!.addressOf(heap), pages!.addressOf(table));
-    return [target, machineFunction(null, pages!.map(code)!)!];
+    const mapped = pages!.map(code)!;
+    return [target, { mapped, enter: machineFunction(null, mapped.address)! }];
   }),
 );
 
@@ -95,11 +96,11 @@ export const encodeTrial = (target: Target, { kernels }: Trial): x86.MachineCode
   kernels.map((build) => x86.encodeMachineCode(...buildFor(target, build), checker.checkPass));
 
 export function runMachineCode(target: Target, kernels: x86.MachineCode[]): Outcome {
-  const addresses = kernels.map(({ bytes }) => pages!.map(bytes)!);
-  table.set(kernels.map(({ entry }, slot) => addresses[slot] + BigInt(entry)));
-  const outcome = outcomeOf(() => entrances.get(target)!(0, 0, 0, 0, 0) !== 0);
+  const mapped = kernels.map(({ bytes }) => pages!.map(bytes)!);
+  table.set(kernels.map(({ entry }, slot) => mapped[slot].address + BigInt(entry)));
+  const outcome = outcomeOf(() => entrances.get(target)!.enter(0, 0, 0, 0, 0) !== 0);
   table.fill(0n, 0, kernels.length);
-  kernels.forEach(({ bytes }, slot) => pages!.unmap(addresses[slot], bytes.length));
+  for (const each of mapped) each.free();
   return outcome;
 }
 

@@ -1,6 +1,6 @@
 /** Where a call of a kernel that can go wide crosses from WebAssembly to machine code, on any thread. */
 import { Entry, MACHINE_SLOTS } from '../../../kernel/ir';
-import { type Entrance, machineFunction } from '../../../platform/machine-code';
+import { type Entrance, machineFunction, sharedBytes } from '../../../platform/machine-code';
 import { milliseconds } from '../../../platform/waiting';
 
 /** In each thread's table, this slot leads to `Crossings.cross`. */
@@ -19,8 +19,8 @@ export interface MachineState {
 }
 
 export function createMachineState(origin: string | null): MachineState {
-  const table = new BigUint64Array(new SharedArrayBuffer(8 * MACHINE_SLOTS));
-  const [patience, loading] = [MACHINE_SLOTS, 1].map((words) => new Int32Array(new SharedArrayBuffer(4 * words)));
+  const table = new BigUint64Array(sharedBytes(8 * MACHINE_SLOTS));
+  const [patience, loading] = [MACHINE_SLOTS, 1].map((words) => new Int32Array(sharedBytes(4 * words)));
   return { table, patience, loading, origin };
 }
 

@@ -1,6 +1,7 @@
 import { type DefinedFunction, ModuleBuilder, signature, type Target, TARGETS } from '../../../kernel';
 import type * as debug from '../../../kernel/debug/debugger';
 import { encodeWebAssembly } from '../../../kernel/wasm';
+import { environmentVariable } from '../../../platform/machine';
 import type { Kernel, KernelStore } from './kernel-store';
 
 export type { Kernel };
@@ -9,7 +10,7 @@ export type KernelBuilder = (module: ModuleBuilder) => DefinedFunction;
 /** The task's arguments, the job's number, and the thread's scratch. */
 export const JOB_SIGNATURE = signature(['i32', 'i32', 'i32']);
 
-const debugging = globalThis.process?.env.ANYGL_DEBUG_KERNELS;
+const debugging = environmentVariable('ANYGL_DEBUG_KERNELS');
 let loadedDebugger: debug.Debugger | undefined;
 
 export function kernelDebugger(): debug.Debugger | null {

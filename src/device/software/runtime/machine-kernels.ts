@@ -1,22 +1,19 @@
 /** Chooses the kind of machine code that hot kernels become, and keeps that code. */
 import { MACHINE_SLOTS, type Target, TARGETS } from '../../../kernel';
 import type * as x86 from '../../../kernel/x86/encoder';
-import { type CodeMemory, codeMemory, mayRunMachineCode, packageOrigin } from '../../../platform/machine-code';
+import { environmentVariable } from '../../../platform/machine';
+import type { CodeMemory, CodePages } from '../../../platform/machine-code';
+import { codeMemory, mayLoadKoffiUnasked, mayRunMachineCode, packageOrigin } from '../../../platform/machine-code';
 import type { Heap } from '../memory/heap';
 import { closeCrossings, createMachineState, CROSSING_SLOT } from './crossing';
 
 type Encoder = typeof x86;
-type Pages = Map<number, { readonly address: bigint; readonly bytes: number }>;
 
 /** The most functions that are ever open: a dispatch, one of its phases, a lookup, and the way in. */
 const MOST_FRAMES = 4;
 
-const unmapOfCollected = new FinalizationRegistry<[CodeMemory, Pages]>(([memory, pages]) => {
-  for (const { address, bytes } of pages.values()) memory.unmap(address, bytes);
-});
-
 function forcedTarget(): Target | null {
-  const name = globalThis.process?.env.ANYGL_KERNELS;
+  const name = environmentVariable('ANYGL_KERNELS');
   if (!name) return null;
   if (Object.hasOwn(TARGETS, name)) return TARGETS[name as Target['name']];
   throw new TypeError(`ANYGL_KERNELS must be ${Object.keys(TARGETS).join(' or ')}, and is ${JSON.stringify(name)}`);
@@ -31,14 +28,15 @@ export class MachineKernels {
   /** Undefined until somebody needs to know, since finding out takes some milliseconds. */
   private chosen: Target | undefined;
   private memory!: CodeMemory;
-  private readonly pages: Pages = new Map();
+  private readonly pages = new Map<number, CodePages>();
 
   constructor(
     private readonly heap: Heap,
     /** Called before there is any machine code. */
     private readonly onOpen: () => void,
   ) {
-    if (this.forced ? this.forced === TARGETS.wasm : !mayRunMachineCode) this.chosen = TARGETS.wasm;
+    const isWanted = this.forced ? this.forced !== TARGETS.wasm : mayRunMachineCode && mayLoadKoffiUnasked();
+    if (!isWanted) this.chosen = TARGETS.wasm;
   }
 
   /** Whether a kernel in this slot might ever be machine code. */
@@ -66,10 +64,10 @@ export class MachineKernels {
 
   /** False if the system refuses. */
   install(slot: number, { bytes, entry }: x86.MachineCode): boolean {
-    const address = this.memory.map(bytes);
-    if (address === null) return false;
-    this.pages.set(slot, { address, bytes: bytes.length });
-    Atomics.store(this.state.table, slot, address + BigInt(entry));
+    const pages = this.memory.map(bytes);
+    if (pages === null) return false;
+    this.pages.set(slot, pages);
+    Atomics.store(this.state.table, slot, pages.address + BigInt(entry));
     return true;
   }
 
@@ -84,14 +82,13 @@ export class MachineKernels {
     if (!pages) return;
     this.withdraw(slot);
     this.pages.delete(slot);
-    this.memory.unmap(pages.address, pages.bytes);
+    pages.free();
   }
 
   /** For the end of the thread. Whatever is drawn afterwards is drawn by WebAssembly. */
   close(isIdle: boolean): void {
     this.chosen = TARGETS.wasm;
     closeCrossings(this.state);
-    // The system would keep the pages of a thread that has ended.
     if (isIdle) for (const slot of this.pages.keys()) this.remove(slot);
   }
 
@@ -115,7 +112,6 @@ export class MachineKernels {
     const [heap, table] = [this.heap.u8, this.state.table].map(memory.addressOf);
     const entrance = { bytes: encoder.encodeEntrance(target, heap, table), entry: 0 };
     if (!this.install(CROSSING_SLOT, entrance)) throw new Error('the system refuses executable memory');
-    unmapOfCollected.register(this, [memory, this.pages]);
     this.onOpen();
     return target;
   }
