@@ -14,6 +14,8 @@ import type { Blit, Clear, DrawCall, DrawState, IndirectDraws, ProgramState, Ren
 export interface DeviceOptions {
   readonly threads: number;
   readonly fuel: number;
+  /** The milliseconds that one wait or one call may take before the device is lost, or Infinity. */
+  readonly timeout: number;
   /** A device of the same kind whose buffers, textures, programs and fences this one can use. */
   readonly share: Device | null;
 }
@@ -58,7 +60,12 @@ export interface Device {
 
   flush(): void;
   finish(): void;
-  finishAsync(): Promise<void>;
+  /** The signal ends the wait, and not the work. */
+  finishAsync(signal?: AbortSignal): Promise<void>;
+  /** All the waits in `call` share one timeout. */
+  asOneCall<Result>(call: () => Result): Result;
+  /** Comes before the device's objects are destroyed along with it, so that none of that waits for its work. */
+  abandon(): void;
   /** A second call does nothing. */
   destroy(): void;
 }

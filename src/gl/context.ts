@@ -66,6 +66,7 @@ export class Context {
   ) {
     this.api = new Api(api);
     this.device = openDevice(options, share?.device ?? null);
+    if (options.timeout < Infinity) this.detours |= Detour.TIMED;
     this.shared = share?.shared ?? new ShareGroup();
     try {
       this.debug = new DebugState(this);
@@ -116,6 +117,7 @@ export class Context {
     const { contexts } = this.shared;
     contexts.splice(contexts.indexOf(this), 1);
     const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;
+    this.device.abandon();
     this.legacy?.release();
     for (const part of [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers]) part.release();
     this.device.destroy();

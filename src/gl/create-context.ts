@@ -1,5 +1,6 @@
 import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
+import { abortable, type WaitOptions } from '../platform/abort';
 import type { ViewClass } from './buffers/views';
 import type { CGetters, WithCForms } from './c-forms/types';
 import { COMMAND_GROUPS } from './command-table/table.evaluated';
@@ -15,6 +16,7 @@ import { toPNG, toPNGAsync } from './pixels/png';
 import { lossOf, recordError } from './record-error';
 import { type Snapshot, takeSnapshot } from './snapshot/snapshot';
 
+export type { WaitOptions };
 export type { ViewClass } from './buffers/views';
 export type { Output } from './c-forms/outputs';
 export type { DebugCallback, DebugMessage } from './debug/state';
@@ -42,6 +44,8 @@ export interface ContextOptions {
   threads?: number;
   /** The loop iterations that one shader invocation may run before the context is lost. */
   fuel?: number;
+  /** The milliseconds that one call or wait may take before the context is lost. ANYGL_TIMEOUT sets the default, which is none. */
+  timeout?: number;
 }
 
 /** The calls that OpenGL does not have. */
@@ -55,9 +59,9 @@ interface Extras {
   /** The default framebuffer as a PNG file. */
   toPNG(): Uint8Array;
   /** The default framebuffer as a PNG file, leaving the event loop free meanwhile. */
-  toPNGAsync(): Promise<Uint8Array>;
+  toPNGAsync(options?: WaitOptions): Promise<Uint8Array>;
   /** Resolves when all earlier commands have ended, leaving the event loop free meanwhile. */
-  finishAsync(): Promise<void>;
+  finishAsync(options?: WaitOptions): Promise<void>;
   /** Every buffer and vertex array as plain data, with totals. It changes nothing. */
   inspect(): Snapshot;
   /** Frees the context at once. Later calls are rejected with CONTEXT_LOST. */
@@ -89,7 +93,19 @@ type Commands = Omit<Methods<typeof commands>, keyof Mappers> & Methods<typeof l
 /** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
 export interface GLContext extends Constants, WithCForms<Commands>, CGetters<Commands>, Mappers, Extras {}
 
-const OPTION_NAMES = ['width', 'height', 'samples', 'srgb', 'profile', 'errors', 'share', 'device', 'threads', 'fuel'];
+const OPTION_NAMES = [
+  'width',
+  'height',
+  'samples',
+  'srgb',
+  'profile',
+  'errors',
+  'share',
+  'device',
+  'threads',
+  'fuel',
+  'timeout',
+];
 
 /** V8 folds an object's constants, and inlines its methods, only while it has under 1,020 properties. */
 const PROPERTIES_PER_PROTOTYPE = 1000;
@@ -118,21 +134,24 @@ function runExtra<Result>(facade: Facade, call: string, action: (gl: Context) =>
   }
 }
 
-async function awaitExtra<Result>(
+function awaitExtra<Result>(
   facade: Facade,
   call: string,
-  action: (gl: Context) => Promise<Result>,
+  options: WaitOptions | undefined,
+  action: (gl: Context, signal?: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const gl = Facade.contextOf(facade)!;
-  try {
-    beginExtra(gl, call);
-    const result = await action(gl);
-    // To destroy a context while its picture is being encoded loses nothing.
-    if (!gl.destroyed) checkNotLost(gl);
-    return result;
-  } catch (thrown) {
-    throw failure(gl, call, thrown);
-  }
+  return abortable(options, async (signal) => {
+    try {
+      beginExtra(gl, call);
+      const result = await action(gl, signal);
+      // To destroy a context while its picture is being encoded loses nothing.
+      if (!gl.destroyed) checkNotLost(gl);
+      return result;
+    } catch (thrown) {
+      throw signal?.aborted ? thrown : failure(gl, call, thrown);
+    }
+  });
 }
 
 class Base extends Facade implements Extras {
@@ -152,12 +171,12 @@ class Base extends Facade implements Extras {
     return runExtra(this, 'toPNG', toPNG);
   }
 
-  toPNGAsync(): Promise<Uint8Array> {
-    return awaitExtra(this, 'toPNGAsync', toPNGAsync);
+  toPNGAsync(options?: WaitOptions): Promise<Uint8Array> {
+    return awaitExtra(this, 'toPNGAsync', options, toPNGAsync);
   }
 
-  finishAsync(): Promise<void> {
-    return awaitExtra(this, 'finishAsync', (gl) => gl.device.finishAsync());
+  finishAsync(options?: WaitOptions): Promise<void> {
+    return awaitExtra(this, 'finishAsync', options, (gl, signal) => gl.device.finishAsync(signal));
   }
 
   inspect(): Snapshot {

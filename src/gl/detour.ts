@@ -10,6 +10,8 @@ export const Detour = {
   IN_PRIMITIVE: 8,
   /** Vertices from `begin` and `end` are waiting to be merged with more. */
   HOLDING_VERTICES: 16,
+  /** The context has a timeout. This concerns only the calls that may wait. */
+  TIMED: 32,
 } as const;
 
 /** Stands round each public call. `run` makes the call, in the context's error mode, and gives its result. */

@@ -53,7 +53,9 @@ export function checkNotLost(gl: Context): void {
 function runObserved(gl: Context, entry: Entry, method: Function, args: never[]): unknown {
   const run = (): unknown => {
     try {
-      return runChecked(gl, entry, args);
+      return gl.detours & Detour.TIMED
+        ? gl.device.asOneCall(() => runChecked(gl, entry, args))
+        : runChecked(gl, entry, args);
     } catch (thrown) {
       return reject(gl, entry, thrown, method);
     }
@@ -113,6 +115,7 @@ export class Facade {
     const detours =
       Detour.LOST |
       Detour.OBSERVED |
+      (traits.quiet ? 0 : Detour.TIMED) |
       (entry.compile ? Detour.COMPILING : 0) |
       (traits.inPrimitive ? 0 : Detour.IN_PRIMITIVE | Detour.HOLDING_VERTICES);
     return Facade.#method(entry, entry.command, traits.mostArguments, detours, !traits.quiet);

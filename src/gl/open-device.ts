@@ -5,6 +5,11 @@ import type { Settings } from './options';
 
 const loadNative = (): typeof native => require('../device/native/native-device');
 
-export function openDevice({ device, threads, fuel }: Settings, share: Device | null): Device {
-  return (device === 'native' ? loadNative().createNativeDevice : createSoftwareDevice)({ threads, fuel, share });
+export function openDevice({ device, threads, fuel, timeout }: Settings, share: Device | null): Device {
+  return (device === 'native' ? loadNative().createNativeDevice : createSoftwareDevice)({
+    threads,
+    fuel,
+    timeout,
+    share,
+  });
 }

@@ -12,10 +12,13 @@ export interface Settings {
   readonly device: 'software' | 'native';
   readonly threads: number;
   readonly fuel: number;
+  /** In milliseconds; Infinity for none. */
+  readonly timeout: number;
 }
 
 /** More seldom help, and each takes memory. */
 const MOST_DEFAULT_THREADS = 64;
+const LONGEST_TIMEOUT = 10 ** 9;
 
 function wholeOption(name: string, value: unknown, most: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= most) return value;
@@ -47,6 +50,7 @@ export function choiceOption<const Choice extends string | number | boolean>(
 /** Checks the options and fills in the defaults. */
 export function settingsFrom(options: Partial<Settings>): Settings {
   const { width = 1, height = 1, threads = defaultThreads(), fuel = DEFAULT_FUEL } = options;
+  const { timeout = wholeFromEnvironment('ANYGL_TIMEOUT', LONGEST_TIMEOUT) ?? Infinity } = options;
   // Libraries make their own contexts, so only the environment can send an unchanged program to the GPU.
   const { device = environmentVariable('ANYGL_DEVICE') || undefined } = options;
   return {
@@ -60,5 +64,6 @@ export function settingsFrom(options: Partial<Settings>): Settings {
     ]),
     threads: wholeOption('threads', threads, MOST_THREADS),
     fuel: wholeOption('fuel', fuel, 2 ** 31 - 1),
+    timeout: timeout === Infinity ? timeout : wholeOption('timeout', timeout, LONGEST_TIMEOUT),
   };
 }

@@ -8,6 +8,8 @@ export interface ContextAttributes extends WebGLContextAttributes {
   threads?: number;
   /** The loop iterations that one shader invocation may run before the context is lost. */
   fuel?: number;
+  /** The milliseconds that one call or wait may take before the context is lost. ANYGL_TIMEOUT sets the default, which is none. */
+  timeout?: number;
 }
 
 export type Attributes = Required<Omit<WebGLContextAttributes, 'xrCompatible'>> & { xrCompatible: boolean };
@@ -33,5 +35,6 @@ export function readAttributes(value: unknown): { attributes: Attributes; settin
     stencil: flag(given.stencil, false),
     xrCompatible: false,
   };
-  return { attributes, settings: settingsFrom({ device: given.device, threads: given.threads, fuel: given.fuel }) };
+  const { device, threads, fuel, timeout } = given;
+  return { attributes, settings: settingsFrom({ device, threads, fuel, timeout }) };
 }

@@ -39,12 +39,12 @@ export function takePicture(session: Session): Picture {
   return framing(session)(withRoom(session.claim, () => readPicture(session.gl)));
 }
 
-export async function takePictureAsync(session: Session): Promise<Picture> {
+export async function takePictureAsync(session: Session, signal?: AbortSignal): Promise<Picture> {
   const frame = framing(session);
   const { claim, gl } = session;
   claim.waiters++;
   try {
-    return frame(await withRoom(claim, () => readPictureAsync(gl)));
+    return frame(await withRoom(claim, () => readPictureAsync(gl, signal)));
   } finally {
     claim.waiters--;
   }

@@ -1,4 +1,5 @@
 /** Turns implementations into the methods of contexts and extension objects. */
+import { Detour } from '../gl/detour';
 import { budgetState, retryWithRoom } from './budget';
 import { CALL_TRAITS } from './call-traits.evaluated';
 import { checkInternal } from './idl';
@@ -43,7 +44,10 @@ function takeDetour(session: Session, name: string, call: Implementation, ...arg
   if (session.isLost) return whileLost.has(call) ? whileLost.get(call)!(session, ...args) : emptyResult(name, true);
   const run = (): unknown => {
     try {
-      return call(session, ...args);
+      const { detours, device } = session.gl;
+      const result = detours & Detour.TIMED ? device.asOneCall(() => call(session, ...args)) : call(session, ...args);
+      session.noticeLoss();
+      return result;
     } catch (thrown) {
       return rejected(session, name, thrown, call, ...args);
     }
@@ -69,11 +73,12 @@ export class Facade {
     methodFor = (name, call) => {
       const required = call.length - 1;
       const watchesDevice = !CALL_TRAITS[name]?.quiet;
+      const detours = watchesDevice ? -1 : ~Detour.TIMED;
       return function (...args) {
         const session = this.#session;
         if (args.length < required) throw new TypeError(`${name} needs ${required} arguments, and got ${args.length}`);
         const { gl } = session;
-        if (gl.detours !== 0 || (watchesDevice && gl.device.lostReason !== null))
+        if ((gl.detours & detours) !== 0 || (watchesDevice && gl.device.lostReason !== null))
           return takeDetour(session, name, call, ...args);
         if (watchesDevice) session.claim.usedAt = ++budgetState.uses;
         try {

@@ -26,7 +26,7 @@ export interface Handle {
   clear(): void;
   /** What the drawing buffer holds. Throws if a loss took the picture, or the buffer is smaller than the canvas. */
   picture(): Picture;
-  pictureAsync(): Promise<Picture>;
+  pictureAsync(signal?: AbortSignal): Promise<Picture>;
   /** Frees the context at once. It is then lost for good, and sends no event. */
   destroy(): void;
 }
@@ -39,7 +39,7 @@ export function openWebGL(kind: 'webgl' | 'webgl2', host: Host, attributes: unkn
     resize: (width, height) => session.resize(width, height),
     clear: () => session.renew(),
     picture: () => takePicture(session),
-    pictureAsync: () => takePictureAsync(session),
+    pictureAsync: (signal) => takePictureAsync(session, signal),
     destroy: () => session.destroy(),
   };
 }

@@ -98,7 +98,7 @@ export class Session {
   }
 
   get isLost(): boolean {
-    if (!this.gl.destroyed && this.gl.lostReason !== null) this.loseToDevice();
+    this.noticeLoss();
     return this.gl.destroyed;
   }
 
@@ -151,6 +151,10 @@ export class Session {
     if (++this.logged < MOST_LOGGED) return;
     console.warn('WebGL: no more messages will be logged for this context');
     this.gl.state.on.debugOutput = false;
+  }
+
+  noticeLoss(): void {
+    if (!this.gl.destroyed && this.gl.lostReason !== null) this.loseToDevice();
   }
 
   /** A context that the device has lost comes back by itself if a listener asks, as in a browser. */

@@ -10,6 +10,7 @@ export interface FrameOptions {
   inexact?: boolean;
   /** Waits after every step, so that no two can be confused. */
   stepwise?: boolean;
+  afterStep?(): void;
 }
 
 const RECTANGLES = 3000;
@@ -61,7 +62,10 @@ const EXACT_FACTORS = words('ONE ONE ZERO SRC_ALPHA ONE_MINUS_SRC_ALPHA');
 const FACTORS = [...EXACT_FACTORS, ...words('DST_COLOR ONE_MINUS_SRC_COLOR DST_ALPHA')];
 
 /** Everything that was read back during the frame and at its end, by name. */
-export function drawRandomFrame(gl, { seed, steps, inexact, stepwise }: FrameOptions): Map<string, ArrayLike<number>> {
+export function drawRandomFrame(
+  gl,
+  { seed, steps, inexact, stepwise, afterStep }: FrameOptions,
+): Map<string, ArrayLike<number>> {
   const random = randomFrom(seed);
   const below = (limit: number) => Math.floor(random() * limit);
   const pick = <Item>(items: readonly Item[]) => items[below(items.length)];
@@ -254,6 +258,7 @@ export function drawRandomFrame(gl, { seed, steps, inexact, stepwise }: FrameOpt
     if (random() < 0.5) draw();
     else pick(changes)(step);
     if (stepwise) gl.finish();
+    afterStep?.();
   }
 
   gl.disable(gl.SCISSOR_TEST);

@@ -147,11 +147,19 @@ class NativeDevice implements Device, QueryHost {
     this.driver.checkHealth();
   }
 
-  async finishAsync(): Promise<void> {
+  async finishAsync(signal?: AbortSignal): Promise<void> {
     const fence = this.createFence();
-    while (!fence.wait(0)) await pause(POLL_MILLISECONDS);
+    while (!this.destroyed && !signal?.aborted && !fence.wait(0)) await pause(POLL_MILLISECONDS);
     fence.destroy();
+    signal?.throwIfAborted();
   }
+
+  asOneCall<Result>(call: () => Result): Result {
+    return call();
+  }
+
+  /** A driver's work cannot be stopped. */
+  abandon(): void {}
 
   destroy(): void {
     if (this.destroyed) return;
@@ -161,6 +169,8 @@ class NativeDevice implements Device, QueryHost {
   }
 }
 
-export function createNativeDevice({ share, fuel }: DeviceOptions): Device {
+export function createNativeDevice({ share, fuel, timeout }: DeviceOptions): Device {
+  if (timeout < Infinity)
+    throw new TypeError('The option timeout needs the software device, since a driver cannot be stopped');
   return new NativeDevice(share ? (share as NativeDevice).group : new ShareGroup(), fuel);
 }

@@ -40,20 +40,28 @@ export class SoftwareFeedback implements DeviceFeedback {
     this.ranges = [];
   }
 
+  /** How many more primitives fit in the buffers. */
+  room(corners: number): number {
+    let fitting = Infinity;
+    for (const [index, stride] of this.strides.entries()) {
+      if (stride === 0) continue;
+      const { buffer, offset, size } = this.ranges[index];
+      const bytes = Math.min(size, (buffer?.size ?? 0) - offset) - this.vertices * stride;
+      fitting = Math.min(fitting, Math.max(0, Math.floor(bytes / (stride * corners))));
+    }
+    return fitting;
+  }
+
   /** Takes room for as many of the primitives as fit, and gives the address of their CAPTURE record. */
   capture(primitives: number, corners: number): number {
     const { stream, strides } = this;
     const record = stream.allocate(CAPTURE.BYTES);
-    let fitting = primitives;
+    const fitting = Math.min(primitives, this.room(corners));
     for (let index = 0; index < strides.length; index++) {
-      if (strides[index] === 0) continue;
-      const { offset, size } = this.ranges[index];
-      const buffer = this.ranges[index].buffer as SoftwareBuffer | null;
-      const used = this.vertices * strides[index];
-      const room = Math.min(size, (buffer?.size ?? 0) - offset) - used;
-      fitting = Math.min(fitting, Math.max(0, Math.floor(room / (strides[index] * corners))));
+      const buffer = strides[index] > 0 && (this.ranges[index].buffer as SoftwareBuffer | null);
       if (!buffer) continue;
-      stream.heap.i32[((record + CAPTURE.addresses) >>> 2) + index] = buffer.address + offset + used;
+      const start = buffer.address + this.ranges[index].offset;
+      stream.heap.i32[((record + CAPTURE.addresses) >>> 2) + index] = start + this.vertices * strides[index];
       stream.writes(buffer.usage);
     }
     stream.heap.i32[(record + CAPTURE.vertices) >>> 2] = fitting * corners;

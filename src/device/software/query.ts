@@ -1,7 +1,6 @@
 import { milliseconds } from '../../platform/waiting';
 import { i32, i64, signature } from '../../kernel';
 import type { DeviceBuffer, DeviceQuery, QueryKind, QueryResultRequest } from '../resources';
-import { waitOrPoll } from './fence';
 import type { SoftwareBuffer } from './buffer/buffer';
 import { record } from './layout/record';
 import { type Kernel, type Kernels, type Stream, Usage } from './runtime';
@@ -96,17 +95,18 @@ export class OcclusionQuery implements DeviceQuery {
     this.statistics.occlusion = null;
   }
 
+  /** Draws only add to it, in any order, so they count as readers, and what needs their sum as a writer. */
   counterForDraw(): number {
-    this.stream.writes(this.usage);
+    this.stream.readsForPixels(this.usage);
     return this.counter;
   }
 
   available(): boolean {
-    return waitOrPoll(this.stream, this.usage.writtenAt, 0);
+    return this.stream.poll(this.usage.readAt, 0);
   }
 
   result(): number {
-    this.stream.queue.waitFor(this.usage.writtenAt, Infinity);
+    this.stream.waitThrough(this.usage.readAt);
     const { u32 } = this.stream.heap;
     return Math.min(this.largest, u32[this.counter >>> 2] + u32[(this.counter >>> 2) + 1] * 2 ** 32);
   }
@@ -122,7 +122,7 @@ export class OcclusionQuery implements DeviceQuery {
       [largest % 2 ** 32, Math.floor(largest / 2 ** 32), this.counter, destination.address + offset],
       args >>> 2,
     );
-    stream.reads(this.usage);
+    stream.writes(this.usage);
     stream.writes(destination.usage);
     stream.submit(kernel, args, 1, 0);
   }
@@ -153,7 +153,7 @@ export function createQuery(stream: Stream, statistics: Statistics, kind: QueryK
     default:
       // Pending work may not run until someone waits for it, so only a wait gives a time that means anything.
       return new ReadingQuery(() => {
-        stream.queue.waitFor(stream.group.lastSerial, Infinity);
+        stream.waitThrough(stream.queue.lastSerial);
         return Math.round(milliseconds() * 1e6);
       });
   }

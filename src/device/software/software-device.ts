@@ -1,5 +1,6 @@
 import type { ProgramCode } from '../../glsl/program-code';
 import { LIMITS } from '../../limits';
+import { milliseconds } from '../../platform/waiting';
 import type { Device, DeviceOptions, WorkGroups } from '../device';
 import type {
   DeviceBuffer,
@@ -37,11 +38,11 @@ class SoftwareDevice implements Device {
   private destroyed = false;
   private readonly statistics = new Statistics();
 
-  constructor({ threads, fuel, share }: DeviceOptions) {
+  constructor({ threads, fuel, timeout, share }: DeviceOptions) {
     const group = (share as SoftwareDevice | null)?.stream.group ?? new ShareGroup();
     group.join();
-    this.failure = group.failure;
-    this.stream = new Stream(group, threads, fuel);
+    this.failure = group.queue.failure;
+    this.stream = new Stream(group, { threads, timeout, deadline: null }, fuel);
     this.batch = new Batch(this.stream);
     this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
   }
@@ -110,7 +111,7 @@ class SoftwareDevice implements Device {
     blit(this.stream, description);
   }
 
-  /** Whatever writes from a shader is a task of its own, and a task ends before the next begins. */
+  /** Whatever writes from a shader is a task of its own, and those that use its storage wait for it. */
   memoryBarrier(): void {}
 
   flush(): void {
@@ -118,19 +119,39 @@ class SoftwareDevice implements Device {
   }
 
   finish(): void {
-    this.stream.queue.waitFor(this.stream.group.lastSerial, Infinity);
+    this.stream.waitThrough(this.stream.queue.lastSerial);
     this.stream.collect();
   }
 
-  finishAsync(): Promise<void> {
-    this.flush();
-    return this.stream.queue.waitAsync(this.stream.group.lastSerial);
+  finishAsync(signal?: AbortSignal): Promise<void> {
+    const { runtime, queue, allowance } = this.stream;
+    return runtime.waiter.waitAsync(queue, queue.lastSerial, allowance, () => {
+      signal?.throwIfAborted();
+      return !this.destroyed;
+    });
+  }
+
+  asOneCall<Result>(call: () => Result): Result {
+    const { allowance } = this.stream;
+    const outer = allowance.deadline;
+    allowance.deadline ??= milliseconds() + allowance.timeout;
+    try {
+      return call();
+    } finally {
+      allowance.deadline = outer;
+    }
+  }
+
+  abandon(): void {
+    this.stream.isClosing = true;
+    this.stream.group.prepareToLeave();
   }
 
   destroy(): void {
     if (this.destroyed) return;
     this.destroyed = true;
     this.stream.group.leave();
+    this.stream.isClosing = false;
     // The old one remembers the last program, which is large.
     this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
     // The group's word may now be freed.
@@ -143,8 +164,12 @@ class SoftwareDevice implements Device {
       const budget = `a shader invocation ran more than ${this.stream.fuel} loop iterations (a long body counts as several)`;
       return `${budget}; if it is meant to, raise the \`fuel\` option of createContext`;
     }
+    if (failure === Failure.TIMED_OUT) {
+      return `a call or a wait took longer than the context's \`timeout\` of ${this.stream.queue.timeout} ms`;
+    }
+    if (failure === Failure.ABANDONED) return 'its work was stopped, as the context or the process was ending';
     if (failure === Failure.WORKER_DIED) return 'a worker thread died while it was drawing';
-    return `generated code failed, which is a fault in anygl (${String(this.stream.queue.runner.lastError ?? 'on a worker')})`;
+    return `generated code failed, which is a fault in anygl (${String(this.stream.runtime.runner.lastError ?? 'on a worker')})`;
   }
 }
 

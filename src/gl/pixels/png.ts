@@ -37,7 +37,7 @@ export function readPicture(gl: Context): Uint8Array {
 }
 
 /** Like `readPicture`, with the event loop free meanwhile. Later draws do not show in it. It may throw at once. */
-export function readPictureAsync(gl: Context): Promise<Uint8Array> {
+export function readPictureAsync(gl: Context, signal?: AbortSignal): Promise<Uint8Array> {
   checkWorking(gl);
   const { width, height } = gl.framebuffers.drawingBuffer;
   const buffer = gl.device.createBuffer();
@@ -48,12 +48,18 @@ export function readPictureAsync(gl: Context): Promise<Uint8Array> {
     buffer.destroy();
     throw error;
   }
-  return awaitRows(gl, buffer, 4 * width, height);
+  return awaitRows(gl, buffer, 4 * width, height, signal);
 }
 
-async function awaitRows(gl: Context, buffer: DeviceBuffer, rowBytes: number, rows: number): Promise<Uint8Array> {
+async function awaitRows(
+  gl: Context,
+  buffer: DeviceBuffer,
+  rowBytes: number,
+  rows: number,
+  signal?: AbortSignal,
+): Promise<Uint8Array> {
   try {
-    await gl.device.finishAsync();
+    await gl.device.finishAsync(signal);
     checkWorking(gl);
     const bytes = new Uint8Array(rowBytes * rows);
     buffer.read(0, bytes);
@@ -71,7 +77,7 @@ export function toPNG(gl: Context): Uint8Array {
 }
 
 /** Like `toPNG`, but leaves the event loop free while the picture is drawn and compressed. */
-export async function toPNGAsync(gl: Context): Promise<Uint8Array> {
+export async function toPNGAsync(gl: Context, signal?: AbortSignal): Promise<Uint8Array> {
   const { width, height } = gl.framebuffers.drawingBuffer;
-  return encodePNGAsync(width, height, await readPictureAsync(gl));
+  return encodePNGAsync(width, height, await readPictureAsync(gl, signal));
 }

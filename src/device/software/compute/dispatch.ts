@@ -3,8 +3,8 @@ import { type DefinedFunction, i32, i64, type ModuleBuilder } from '../../../ker
 import type { WorkGroups } from '../../device';
 import type { ProgramState } from '../../state';
 import type { SoftwareBuffer } from '../buffer/buffer';
-import { type Crossing, JOB_SIGNATURE, type Stream } from '../runtime';
-import { type SoftwareProgram, stopIfLeaving } from '../shader';
+import { type Crossing, JOB_SIGNATURE, stopIfAsked, type Stream } from '../runtime';
+import type { SoftwareProgram } from '../shader';
 import { DISPATCH, WorkGroup } from './work-group';
 
 const NANOSECONDS_PER_INSTRUCTION = 0.4;
@@ -35,7 +35,7 @@ function buildKernel(module: ModuleBuilder, group: WorkGroup): DefinedFunction {
     );
 
     f.while(i64.ltU(index, end), () => {
-      stopIfLeaving(f, scratch);
+      stopIfAsked(f, scratch);
       group.emit(module, f, [args, scratch, x, y, z]);
       f.set(index, i64.add(index, 1));
       f.increase(x, 1);
@@ -89,5 +89,7 @@ export function dispatch(stream: Stream, state: ProgramState, groups: WorkGroups
   u32[(args + DISPATCH.jobs) / 4] = jobs;
   u32[(args + DISPATCH.countsAddress) / 4] = pending ? source : args + DISPATCH.counts;
   u32.set(counts, (args + DISPATCH.counts) / 4);
-  stream.submit(kernel, args, jobs, estimate);
+  if (group.loops || jobs === MOST_JOBS) stream.noteUnbounded();
+  // Some shaders wait for the work groups before their own, though no specification promises that those have begun.
+  stream.submit(kernel, args, jobs, estimate, true);
 }

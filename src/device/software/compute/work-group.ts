@@ -77,6 +77,10 @@ export class WorkGroup {
     this.ids = program.constants.addressOf(this.idTable());
   }
 
+  get loops(): boolean {
+    return shaderTraits(this.program.code.compute!).loops;
+  }
+
   /** A guess, which takes every loop to run a few dozen times. */
   get instructions(): number {
     let sum = 0;

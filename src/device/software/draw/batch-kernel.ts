@@ -1,81 +1,85 @@
-/** The kernel of every batch of draws: its first jobs do geometry, and the rest each draw a band. */
-import { atomic, i32, i8x16, signature, tableEntry, v128 } from '../../../kernel';
+/** The kernel of every batch of draws: its first jobs do geometry, and the rest each draw a region. */
+import { i32, i64, i8x16, signature, tableEntry, v128 } from '../../../kernel';
 import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
 import { GEOMETRY_SIGNATURE, takeFromArena } from '../geometry/geometry-kernel';
-import { defineBand } from '../raster/band';
-import type { Kernel, Kernels } from '../runtime';
-import { BATCH, DRAW, JOB, PRIMITIVE, SHARE } from '../layout/records';
-import { RASTER, THREAD } from '../layout/scratch';
+import { BATCH, DRAW, JOB, PIECE, PRIMITIVE, SERIES, SHARE } from '../layout/records';
+import { defineRegion } from '../raster/region';
+import { JobResult, type Kernel, type Kernels } from '../runtime';
 
-/** A band looks at 32 primitives at a time, and culling writes one record more than it keeps. */
-const BAND_PADDING_BYTES = 64;
+/** A region looks at 32 primitives at a time, and culling writes one record more than it keeps. */
+const SPAN_PADDING_BYTES = 64;
 
-function defineGeometryJob(module: ModuleBuilder): DefinedFunction {
-  return module.function('geometryJob', signature(['i32', 'i32', 'i32']), (f, batch, job, scratch) => {
+const JOB_OF_BATCH = signature(['i32', 'i32', 'i32'], ['i32']);
+
+/** Pads one of a job's lists of spans, and stores the span of them all. */
+function closeSpans(f: FunctionBuilder, job: I32, list: I32, total: number): void {
+  // All ones touches nothing.
+  const end = f.let(i32.add(list, i32.shl(i32.load(job, JOB.count), 1)));
+  for (let offset = 0; offset < SPAN_PADDING_BYTES; offset += 16) f.do(v128.store(end, offset, v128.ones));
+  const least = f.let(v128.ones);
+  f.for(list, end, 16, (group) => f.set(least, i8x16.minU(least, v128.load(group))));
+  for (const distance of [8, 4, 2]) {
+    const rotation = Array.from({ length: 16 }, (_, byte) => (byte + distance) & 15);
+    f.set(least, i8x16.minU(least, i8x16.shuffle(least, least, rotation)));
+  }
+  f.do(v128.store16Lane(job, total, least, 0));
+}
+
+/** Points the job's draw at its next unit of a series, and says whether there will be another. */
+function takeUnit(f: FunctionBuilder, batch: I32, series: I32, job: I32): I32 {
+  const [share, draw] = [JOB.share, JOB.firstDraw].map((field) => f.let(i32.load(job, field)));
+  const [unit, units] = [f.let(i64.load(share, SHARE.unit)), f.let(i64.load(series, SERIES.units))];
+  const next = f.let(i64.add(unit, i64.extendI32U(i32.load(batch, BATCH.jobCount))));
+  f.do(i64.store(share, SHARE.unit, next), i32.store(share, SHARE.next, i32.load(share, SHARE.start)));
+  const fill = (): void => {
+    const pieces = f.let(i64.extendI32U(i32.load(series, SERIES.pieceCount)));
+    const place = i32.mul(i32.wrapI64(i64.remU(unit, pieces)), PIECE.BYTES);
+    const piece = f.let(i32.add(i32.load(series, SERIES.pieces), place));
+    for (let word = 0; word < PIECE.BYTES; word += 4) f.do(i32.store(draw, DRAW.begin + word, i32.load(piece, word)));
+    const together = f.let(i32.load(series, SERIES.instancesInUnit));
+    const first = f.let(i32.mul(i32.wrapI64(i64.divU(unit, pieces)), together));
+    const left = f.let(i32.sub(i32.load(series, SERIES.instances), first));
+    f.do(i32.store(draw, DRAW.firstInstance, first), i32.store(draw, DRAW.instances, i32.minU(left, together)));
+  };
+  f.if(i64.ltU(unit, units), fill, () => f.do(i32.store(job, JOB.firstDraw, 0)));
+  return i64.ltU(next, units);
+}
+
+function defineGeometryJob(module: ModuleBuilder): DefinedFunction<typeof JOB_OF_BATCH> {
+  return module.function('geometryJob', JOB_OF_BATCH, (f, batch, number, scratch) => {
+    const job = f.let(i32.add(i32.load(batch, BATCH.jobs), i32.mul(number, JOB.BYTES)));
+    const series = f.let(i32.load(batch, BATCH.series));
+    const result = f.let(i32.const(JobResult.DONE));
+    f.if(series, () => f.set(result, i32.select(takeUnit(f, batch, series, job), JobResult.AGAIN, JobResult.DONE)));
+
     const capacity = f.let(i32.add(i32.load(job, JOB.capacity), 1));
-    const bands = takeFromArena(f, job, i32.add(i32.shl(capacity, 1), BAND_PADDING_BYTES));
+    const takeSpans = (): I32 => takeFromArena(f, job, i32.add(i32.shl(capacity, 1), SPAN_PADDING_BYTES));
+    const hasColumns = f.let(i32.gtU(i32.load(batch, BATCH.columns), 1));
     f.do(
-      i32.store(job, JOB.bands, bands),
+      i32.store(job, JOB.bands, takeSpans()),
       i32.store(job, JOB.primitives, takeFromArena(f, job, i32.mul(capacity, PRIMITIVE.BYTES))),
-      i32.store(job, JOB.count, 0),
+      ...[JOB.columns, JOB.count, JOB.spans].map((field) => i32.store(job, field, 0)),
     );
+    f.if(hasColumns, () => f.do(i32.store(job, JOB.columns, takeSpans())));
     const draw = f.let(i32.load(job, JOB.firstDraw));
     f.while(draw, () => {
       f.call(tableEntry(i32.load(draw, DRAW.geometryKernel), GEOMETRY_SIGNATURE), draw, job, batch, scratch);
       f.set(draw, i32.load(draw, DRAW.next));
     });
-
-    // All ones touches no band.
-    const end = f.let(i32.add(bands, i32.shl(i32.load(job, JOB.count), 1)));
-    for (let offset = 0; offset < BAND_PADDING_BYTES; offset += 16) f.do(v128.store(end, offset, v128.ones));
-    const least = f.let(v128.ones);
-    f.for(bands, end, 16, (group) => f.set(least, i8x16.minU(least, v128.load(group))));
-    for (const distance of [8, 4, 2]) {
-      const rotation = Array.from({ length: 16 }, (_, byte) => (byte + distance) & 15);
-      f.set(least, i8x16.minU(least, i8x16.shuffle(least, least, rotation)));
-    }
-    f.do(v128.store16Lane(job, JOB.allBands, least, 0));
+    closeSpans(f, job, f.let(i32.load(job, JOB.bands)), JOB.spans);
+    f.if(hasColumns, () => closeSpans(f, job, f.let(i32.load(job, JOB.columns)), JOB.spans + 2));
+    f.return(result);
   });
 }
 
-/** A band job takes band after band until they have had about this many quads and primitives. */
-const WORK_OF_A_BAND_JOB = 256;
-
-const NONE_LEFT = -1;
-
-/** The next job or band of this thread's share, or else of another's. */
-function claim(f: FunctionBuilder, batch: I32, scratch: I32, next: number, end: number): I32 {
-  const [thread, count] = [f.let(i32.load(scratch, THREAD.number)), f.let(i32.load(batch, BATCH.shareCount))];
-  const claimed = f.let(i32.const(NONE_LEFT));
-  f.for(0, count, 1, (step, skip, found) => {
-    const place = i32.mul(i32.remU(i32.add(thread, step), count), SHARE.BYTES);
-    const share = f.let(i32.add(i32.load(batch, BATCH.shares), place));
-    const number = f.let(atomic.add(share, next, 1));
-    f.branchIf(skip, i32.geU(number, i32.load(share, end)));
-    f.set(claimed, number);
-    f.branch(found);
-  });
-  return claimed;
-}
-
-/** The queue runs it once for each geometry job and each band, or until a run says that no band is left. */
 export function batchKernel(kernels: Kernels): Kernel {
   return kernels.shared('batch', (module) => {
     const geometryJob = defineGeometryJob(module);
-    const drawBand = defineBand(kernels, module);
-    return module.function('batch', signature(['i32', 'i32', 'i32'], ['i32']), (f, batch, run, scratch) => {
-      f.if(i32.ltU(run, i32.load(batch, BATCH.jobCount)), () => {
-        const job = claim(f, batch, scratch, SHARE.job, SHARE.jobEnd);
-        f.call(geometryJob, batch, i32.add(i32.load(batch, BATCH.jobs), i32.mul(job, JOB.BYTES)), scratch);
-        f.return(i32.const(0));
-      });
-      f.do(i32.store(scratch, RASTER.work, 0));
-      f.while(i32.ltU(i32.load(scratch, RASTER.work), WORK_OF_A_BAND_JOB), () => {
-        const band = claim(f, batch, scratch, SHARE.band, SHARE.bandEnd);
-        f.if(i32.eq(band, NONE_LEFT), () => f.return(i32.const(1)));
-        f.call(drawBand, batch, band, scratch);
-      });
-      f.return(i32.const(0));
+    const drawRegion = defineRegion(kernels, module);
+    return module.function('batch', JOB_OF_BATCH, (f, batch, job, scratch) => {
+      const geometryJobs = f.let(i32.load(batch, BATCH.jobCount));
+      f.if(i32.ltU(job, geometryJobs), () => f.return(...f.call(geometryJob, batch, job, scratch)));
+      f.return(...f.call(drawRegion, batch, i32.sub(job, geometryJobs), scratch));
     });
   });
 }

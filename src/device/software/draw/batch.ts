@@ -1,45 +1,53 @@
 /** Gathers draws to one render target into a task. */
 import type { RenderTarget, Surface } from '../../state';
+import { BATCH, DRAW, JOB, SHARE, SURFACE } from '../layout/records';
+import type { Arena } from '../memory/arenas';
 import type { Kernel, Stream } from '../runtime';
 import type { OpenBatch } from '../runtime/queue';
+import { WINDOW } from '../schedule/protocol';
+import { taskBytes } from '../schedule/tasks';
+import { startOfShare } from '../schedule/turn';
 import type { SoftwareTexture } from '../texture';
 import { batchKernel } from './batch-kernel';
-import { BATCH, DRAW, JOB, SHARE, SURFACE } from '../layout/records';
-import { JOB_PRIMITIVES, MOST_BANDS } from '../layout/scratch';
+import { ARENA_BYTES, type GeometryLimits, geometryLimitsFor, type Tiling, tilingFor } from './partition';
 
-/**
- * Holds one batch's vertices and primitives. A batch ends when its worst case would not fit, so what it really touches
- * is a fraction of this, and is still in the cache when the bands read it.
- */
-const ARENA_BYTES = 32 * 2 ** 20;
-const MOST_JOBS = 128;
-const JOB_DRAWS = 128;
-const MOST_SHARES = 16;
+export const LARGEST_ARENA_BYTES = ARENA_BYTES[ARENA_BYTES.length - 1];
 /** After this many, workers start on the draws while the caller records more. */
 const OVERLAP_DRAWS = 2048;
 
 const PRIMITIVE_NANOSECONDS = 25;
 const PIXEL_NANOSECONDS = 0.3;
+/** A batch that would take seconds if each primitive covered the whole target counts as one that may take any time. */
+const MOST_BOUNDED_PIXELS = 2 ** 32;
 
-/** Bands are tall enough that few small triangles straddle two, and small enough to stay in a core's own cache. */
-function bandShiftFor({ width, height, samples }: RenderTarget): number {
-  let shift = height >= 512 && width * samples <= 2048 ? 5 : 4;
-  while (height > MOST_BANDS << shift) shift++;
-  return shift;
+/** What a batch needs to know of a draw or a clear. */
+export interface Traits {
+  readonly rasterises: boolean;
+  readonly loops: boolean;
 }
 
 export class Batch implements OpenBatch {
+  readonly limits: GeometryLimits;
+  /** While set, batches keep their jobs in order, and overlap no task that shares any storage with them. */
+  isIsolated = false;
   private target: RenderTarget | null = null;
+  private tilings!: { readonly plain: Tiling; readonly looping: Tiling };
   private kernel: Kernel | null = null;
+  private arena: Arena | null = null;
   private address = 0;
+  private task = 0;
   private jobs = 0;
   private shares = 0;
-  private readonly shareCount: number;
+  /** The tasks that must be done with the target. */
+  private targetNeeds = 0;
+  /** Of the last batch, if the next may follow it region by region. Its tiling says that the target is the same. */
+  private leaderSerial = 0;
+  private leaderTiling: Tiling | null = null;
   private jobCount = 0;
   private lastDraw = 0;
   private jobDraws = 0;
   private jobPrimitives = 0;
-  /** Those of them that may be listed for the bands. */
+  /** Those of them that may be listed for the regions. */
   private jobCapacity = 0;
   private draws = 0;
   private primitives = 0;
@@ -48,33 +56,33 @@ export class Batch implements OpenBatch {
   private earlierBytes = 0;
   private readonly bytesBeforeJob: number[] = [];
   private rasterises = false;
+  private loops = false;
+  private isSeries = false;
 
   constructor(private readonly stream: Stream) {
-    this.shareCount = Math.min(stream.threads, MOST_SHARES);
+    this.limits = geometryLimitsFor(stream.threads);
   }
 
   /** Makes sure that a batch with room for one more piece is open. This may change the stream's serial. */
   makeRoom(target: RenderTarget, arenaBytes: number): void {
-    const { queue } = this.stream;
-    const fits = this.arenaBytes + arenaBytes <= ARENA_BYTES && this.jobCount < MOST_JOBS;
-    const overlap = this.draws >= OVERLAP_DRAWS && queue.pool.serves(this.stream.threads);
-    if (
-      queue.openBatch !== this ||
-      target !== this.target ||
-      !fits ||
-      overlap ||
-      this.stream.runtime.commands.overBudget
-    ) {
+    const { queue, runtime, threads } = this.stream;
+    const fits = this.arenaBytes + arenaBytes <= LARGEST_ARENA_BYTES && this.jobCount < this.limits.batchJobs;
+    const overlap = this.draws >= OVERLAP_DRAWS && runtime.pool.serves(threads);
+    if (queue.openBatch !== this || target !== this.target || !fits || overlap || queue.commands.overBudget) {
       this.open(target);
     }
+    const needed = this.arenaBytes + arenaBytes;
+    if (this.arena === null || needed > this.arena.bytes) this.growArena(needed);
     this.earlierBytes = this.arenaBytes;
-    this.arenaBytes += arenaBytes;
+    this.arenaBytes = needed;
   }
 
   /** `draw` is a DRAW record, complete but for its `next`. */
-  add(draw: number, primitives: number, rasterises: boolean): void {
+  add(draw: number, primitives: number, { rasterises, loops }: Traits): void {
+    const { limits } = this;
     const words = this.stream.heap.i32;
-    if (this.jobCount === 0 || this.jobDraws === JOB_DRAWS || this.jobPrimitives + primitives > JOB_PRIMITIVES) {
+    const isFull = this.jobDraws === limits.jobDraws || this.jobPrimitives + primitives > limits.jobPrimitives;
+    if (this.jobCount === 0 || isFull || this.isSeries) {
       this.bytesBeforeJob[this.jobCount] = this.earlierBytes;
       words[(this.jobs + this.jobCount++ * JOB.BYTES + JOB.firstDraw) >>> 2] = draw;
       this.jobDraws = this.jobPrimitives = this.jobCapacity = 0;
@@ -88,55 +96,122 @@ export class Batch implements OpenBatch {
     this.draws++;
     this.primitives += primitives;
     this.rasterises ||= rasterises;
+    this.loops ||= loops;
   }
 
-  submit(): void {
-    const { stream, jobCount } = this;
-    const target = this.target!;
-    this.target = null;
-    stream.heap.i32[(this.address + BATCH.jobCount) >>> 2] = jobCount;
-    const bands = this.rasterises ? Math.ceil(target.height / 2 ** bandShiftFor(target)) : 0;
-    const pixels = this.rasterises ? target.width * target.height : 0;
-    const nanoseconds = this.primitives * PRIMITIVE_NANOSECONDS + pixels * PIXEL_NANOSECONDS;
-    this.writeShares(bands);
-    // Even a batch that ran out of memory before its first draw takes its serial, which storage has been marked with.
-    stream.submitInTwoPhases(this.kernel!, this.address, jobCount, Math.max(1, jobCount + bands), nanoseconds);
-  }
-
-  private writeShares(bands: number): void {
-    const { jobCount, shareCount, shares } = this;
-    const words = this.stream.heap.i32;
-    const { arena } = this.stream.runtime;
-    for (let index = 0, job = 0, band = 0; index < shareCount; index++) {
-      const share = shares + index * SHARE.BYTES;
-      const jobEnd = Math.ceil((jobCount * (index + 1)) / shareCount);
-      words[(share + SHARE.job) >>> 2] = job;
-      words[(share + SHARE.jobEnd) >>> 2] = jobEnd;
-      words[(share + SHARE.band) >>> 2] = band;
-      words[(share + SHARE.bandEnd) >>> 2] = band = Math.ceil((bands * (index + 1)) / shareCount);
-      if (job < jobEnd) words[(share + SHARE.arena) >>> 2] = arena + this.bytesBeforeJob[job];
-      for (; job < jobEnd; job++) words[(this.jobs + job * JOB.BYTES + JOB.share) >>> 2] = share;
+  /**
+   * Fills a new batch with jobs that each have a copy of `draw`, and take up to `primitives` at a time from a SERIES.
+   * Room must have been made for all of them at once.
+   */
+  addSeries(series: number, firstUnit: number, jobs: number, draw: number, primitives: number, traits: Traits): void {
+    const { stream } = this;
+    const shares = stream.allocate(jobs * (SHARE.BYTES + DRAW.BYTES));
+    const { u32 } = stream.heap;
+    this.shares = shares;
+    this.isSeries = true;
+    u32[(this.address + BATCH.series) >>> 2] = series;
+    for (let job = 0; job < jobs; job++) {
+      const copy = shares + jobs * SHARE.BYTES + job * DRAW.BYTES;
+      u32.copyWithin(copy >>> 2, draw >>> 2, (draw + DRAW.BYTES) >>> 2);
+      u32.set([firstUnit + job, 0], (shares + job * SHARE.BYTES + SHARE.unit) >>> 2);
+      this.earlierBytes = (job * this.arenaBytes) / jobs;
+      this.add(copy, primitives, traits);
     }
   }
 
-  private open(target: RenderTarget): void {
-    const { stream } = this;
-    const { runtime, heap } = stream;
-    this.kernel ??= batchKernel(stream.kernels);
-    // Tasks run one at a time, so they all use one arena.
-    runtime.arena ||= heap.allocate(ARENA_BYTES);
-    const address = stream.beginTask(BATCH.BYTES + MOST_JOBS * JOB.BYTES + this.shareCount * SHARE.BYTES);
-    this.address = address;
-    this.jobs = address + BATCH.BYTES;
-    this.shares = this.jobs + MOST_JOBS * JOB.BYTES;
-    this.jobCount = this.draws = this.primitives = this.arenaBytes = 0;
-    this.rasterises = false;
+  submit(): void {
+    const { stream, jobCount, address, arena } = this;
+    const { serial, threads } = stream;
+    const target = this.target!;
+    const tiling = this.loops ? this.tilings.looping : this.tilings.plain;
+    // Even a batch that ran out of memory before its first draw takes its serial, which storage has been marked with.
+    const regions = this.rasterises ? tiling.regions : jobCount === 0 ? 1 : 0;
+    const shares = this.isIsolated ? 1 : threads;
+    const words = stream.heap.i32;
+    words[(address + BATCH.jobCount) >>> 2] = jobCount;
+    words[(address + BATCH.bandShift) >>> 2] = tiling.bandShift;
+    words[(address + BATCH.columnShift) >>> 2] = tiling.columnShift;
+    words[(address + BATCH.columns) >>> 2] = tiling.columns;
+    if (arena) {
+      this.writeShares(arena.address, this.isSeries ? jobCount : shares);
+      stream.writes(arena.usage);
+    }
 
-    const words = heap.i32;
+    const overlaps = this.rasterises && !this.isIsolated && !this.isSeries;
+    const distance = serial - this.leaderSerial;
+    const follows = overlaps && tiling === this.leaderTiling && distance < WINDOW ? distance : 0;
+    const lastNeeds = this.targetNeeds & ~(1 << follows);
+    const firstNeeds = this.isIsolated ? lastNeeds | stream.queue.lastNeeds : 0;
+    this.leaderSerial = serial;
+    this.leaderTiling = overlaps ? tiling : null;
+
+    const pixels = this.rasterises ? target.width * target.height : 0;
+    if (this.loops || this.isSeries || this.primitives * pixels > MOST_BOUNDED_PIXELS) stream.noteUnbounded();
+    stream.submitTask(
+      {
+        record: this.task,
+        kernel: this.kernel!.slot,
+        args: address,
+        threads,
+        shares,
+        gate: regions > 0 ? jobCount : 0,
+        jobs: jobCount + regions,
+        firstNeeds,
+        lastNeeds,
+        follows,
+      },
+      this.primitives * PRIMITIVE_NANOSECONDS + pixels * PIXEL_NANOSECONDS,
+    );
+    if (arena) stream.queue.returnArena(arena);
+    this.arena = null;
+  }
+
+  private writeShares(arena: number, count: number): void {
+    const { jobCount, shares } = this;
+    const words = this.stream.heap.i32;
+    for (let index = 0, job = 0; job < jobCount; index++) {
+      const share = shares + index * SHARE.BYTES;
+      const end = startOfShare(index + 1, count, jobCount);
+      words[(share + SHARE.start) >>> 2] = words[(share + SHARE.next) >>> 2] = arena + this.bytesBeforeJob[job];
+      for (; job < end; job++) words[(this.jobs + job * JOB.BYTES + JOB.share) >>> 2] = share;
+    }
+  }
+
+  private growArena(needed: number): void {
+    const { queue } = this.stream;
+    const larger = queue.takeArena(
+      ARENA_BYTES.find((bytes) => bytes >= needed)!,
+      this.limits.arenas,
+    );
+    if (this.arena) queue.returnArena(this.arena);
+    this.arena = larger;
+  }
+
+  private open(target: RenderTarget): void {
+    const { stream, limits } = this;
+    const { threads } = stream;
+    this.kernel ??= batchKernel(stream.kernels);
+    stream.queue.closeBatch();
+    if (target !== this.target) {
+      this.tilings = { plain: tilingFor(target, threads, false), looping: tilingFor(target, threads, true) };
+      if (this.tilings.looping.regions === this.tilings.plain.regions)
+        this.tilings = { plain: this.tilings.plain, looping: this.tilings.plain };
+      this.target = target;
+    }
+    const listBytes = limits.batchJobs * JOB.BYTES + threads * SHARE.BYTES;
+    const address = stream.beginTask(
+      BATCH.BYTES + listBytes + taskBytes(limits.batchJobs + this.tilings.looping.regions),
+    );
+    this.address = address;
+    this.shares = address + BATCH.BYTES;
+    this.jobs = this.shares + threads * SHARE.BYTES;
+    this.task = this.shares + listBytes;
+    this.jobCount = this.draws = this.primitives = this.arenaBytes = this.targetNeeds = 0;
+    this.rasterises = this.loops = this.isSeries = false;
+
+    const words = stream.heap.i32;
     words[(address + BATCH.jobs) >>> 2] = this.jobs;
-    words[(address + BATCH.shares) >>> 2] = this.shares;
-    words[(address + BATCH.shareCount) >>> 2] = this.shareCount;
-    words[(address + BATCH.bandShift) >>> 2] = bandShiftFor(target);
+    words[(address + BATCH.series) >>> 2] = 0;
     words[(address + BATCH.width) >>> 2] = target.width;
     words[(address + BATCH.height) >>> 2] = target.height;
     this.writeSurface(address + BATCH.depth, target.depth);
@@ -144,9 +219,7 @@ export class Batch implements OpenBatch {
     target.colours.forEach((surface, index) =>
       this.writeSurface(address + BATCH.colours + index * SURFACE.BYTES, surface),
     );
-    this.target = target;
     stream.queue.openBatch = this;
-    stream.group.lastSerial = stream.serial;
   }
 
   private writeSurface(address: number, surface: Surface | null): void {
@@ -156,6 +229,6 @@ export class Batch implements OpenBatch {
     words[(address + SURFACE.address) >>> 2] = texture.address(surface.level, surface.layer);
     words[(address + SURFACE.rowBytes) >>> 2] = texture.rowBytes(surface.level);
     words[(address + SURFACE.sampleBytes) >>> 2] = texture.sampleBytes(surface.level);
-    this.stream.writes(texture.usage);
+    this.targetNeeds |= texture.usage.write(this.stream.serial);
   }
 }

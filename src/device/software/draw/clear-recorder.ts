@@ -2,11 +2,13 @@ import type { Clear, RenderTarget } from '../../state';
 import { arenaBytesFor, clearGeometryKernel } from '../geometry/geometry-kernel';
 import { type ClearedSurface, clearKernel } from '../raster/clear-kernel';
 import type { Stream } from '../runtime';
-import type { Batch } from './batch';
+import type { Batch, Traits } from './batch';
 import { formatOf, isSameImage } from './fragment-plan';
 import { keyText } from './pipeline';
 import { CLEAR, DRAW, Flags } from '../layout/records';
 import { writeBounds } from './state-record';
+
+const CLEAR_TRAITS: Traits = { rasterises: true, loops: false };
 
 function surfacesToClear(target: RenderTarget, clear: Clear): ClearedSurface[] {
   const surfaces = target.colours.flatMap((surface, drawBuffer): ClearedSurface[] => {
@@ -51,5 +53,5 @@ export function recordClear(stream: Stream, batch: Batch, target: RenderTarget, 
   }
   i32[(draw + DRAW.geometryKernel) >>> 2] = clearGeometryKernel(kernels).slot;
   i32[(draw + DRAW.state) >>> 2] = record;
-  batch.add(draw, 1, true);
+  batch.add(draw, 1, CLEAR_TRAITS);
 }

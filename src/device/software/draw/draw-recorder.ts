@@ -1,20 +1,22 @@
 /** Records draws. Nothing here looks at a vertex or a pixel, and a draw that changes no state allocates nothing. */
 import type { DrawCall, DrawState, RenderTarget, Resources, VertexInput } from '../../state';
 import type { SoftwareFeedback } from '../feedback';
-import { arenaBytesFor } from '../geometry/geometry-kernel';
 import type { SoftwareBuffer } from '../buffer/buffer';
 import type { Statistics } from '../query';
-import type { Stream } from '../runtime';
+import { type Stream, Usage } from '../runtime';
 import type { SoftwareProgram } from '../shader';
 import { AttributeTable } from './attribute-table';
-import type { Batch } from './batch';
-import { type Piece, Pieces } from './pieces';
+import { type Batch, LARGEST_ARENA_BYTES } from './batch';
+import { PIECE_WORDS, Pieces } from './pieces';
 import type { Pipeline } from './pipeline';
 import { PipelineCache } from './pipeline-cache';
-import { DRAW } from '../layout/records';
+import { DRAW, PIECE, SERIES } from '../layout/records';
 import { JOB_PRIMITIVES } from '../layout/scratch';
 import { StateRecord } from './state-record';
 import { cornersOf } from '../geometry/topology';
+
+/** Recording more than this would have to wait for the drawing, so the call could be neither left nor stopped. */
+const MOST_RECORDED_PRIMITIVES = 2 ** 23;
 
 function bindsAnyOf(bindings: Resources['textures' | 'images'], { colours, depth, stencil }: RenderTarget): boolean {
   for (const bound of bindings) {
@@ -61,54 +63,99 @@ export class DrawRecorder {
       }
       first += indices.address;
     }
-    pieces.cut(mode, call.count, indexBytes, first, restartIndex);
-    if (pieces.length === 0) return;
-
-    const pipeline = this.pipelines.find(
-      state,
-      this.attributesFor(state),
-      cornersOf(mode),
-      this.statistics.occlusion !== null,
-    );
+    const corners = cornersOf(mode);
+    if (call.count < corners || stream.queue.hasFailed) return;
+    const pipeline = this.pipelines.find(state, this.attributesFor(state), corners, this.statistics.occlusion !== null);
+    // The cut decides which vertices are shaded twice, and a shader's writes would show that.
+    const isFixed = pipeline.writesMemory || call.count > MOST_RECORDED_PRIMITIVES;
+    const most = isFixed ? JOB_PRIMITIVES : this.batch.limits.jobPrimitives;
+    pieces.cut(mode, call.count, indexBytes, first, restartIndex, most);
     this.statistics.primitives += pieces.primitives * instances;
-    if (!pipeline.rasterises && !pipeline.writesMemory) return;
-    // A batch does all its geometry before any pixel, in no fixed order, so nothing in it may depend on the rest.
-    const alone = pipeline.writesMemory || this.samplesItsTarget(state);
-    if (alone) stream.queue.closeBatch();
+    if (pieces.length === 0 || (!pipeline.rasterises && !pipeline.writesMemory)) return;
 
-    const together = pieces.length === 1 && instances > 1 ? Math.floor(JOB_PRIMITIVES / pieces.primitives) : 1;
-    for (let instance = 0; instance < instances; instance += together) {
-      for (let index = 0; index < pieces.length; index++) {
-        this.record(
-          state,
-          call,
-          pipeline,
-          first,
-          pieces.list[index],
-          instance,
-          Math.min(together, instances - instance),
-        );
-      }
-      if (instances > 1 && stream.group.failure[0]) break;
-    }
-    if (alone) stream.queue.closeBatch();
+    const together = pieces.length === 1 && instances > 1 ? Math.floor(most / pieces.primitives) : 1;
+    // A batch does all its geometry before any pixel, in no fixed order, so nothing in it may depend on the rest.
+    if (pipeline.writesMemory || this.samplesItsTarget(state)) this.recordAlone(state, call, pipeline, first, together);
+    else this.record(state, call, pipeline, first, together);
   }
 
-  private record(
+  private recordAlone(state: DrawState, call: DrawCall, pipeline: Pipeline, first: number, together: number): void {
+    const { batch, stream } = this;
+    stream.queue.closeBatch();
+    batch.isIsolated = true;
+    try {
+      this.record(state, call, pipeline, first, together);
+    } finally {
+      stream.queue.closeBatch();
+      batch.isIsolated = false;
+    }
+  }
+
+  /** A unit is one piece of up to `together` instances. */
+  private record(state: DrawState, call: DrawCall, pipeline: Pipeline, first: number, together: number): void {
+    const { stream, pieces, batch } = this;
+    const { instances } = call;
+    const isLong = pieces.primitives * instances > MOST_RECORDED_PRIMITIVES;
+    for (let instance = 0, unit = 0; instance < instances; instance += together) {
+      for (let piece = 0; piece < pieces.length; piece++, unit++) {
+        if (isLong && stream.queue.hasFailed) return;
+        if (isLong && !(state.feedback as SoftwareFeedback | null)?.room(pipeline.corners)) {
+          return this.recordSeries(state, call, pipeline, first, together, unit);
+        }
+        const count = Math.min(together, instances - instance);
+        const primitives = pieces.primitivesOf(piece) * count;
+        batch.makeRoom(state.target, pipeline.arenaBytesFor(primitives));
+        const draw = this.writeDraw(state, call, pipeline, first, primitives);
+        const words = stream.heap.i32;
+        const [to, from] = [(draw + DRAW.begin) >>> 2, piece * PIECE_WORDS];
+        for (let word = 0; word < PIECE_WORDS; word++) words[to + word] = pieces.words[from + word];
+        words[(draw + DRAW.firstInstance) >>> 2] = instance;
+        words[(draw + DRAW.instances) >>> 2] = count;
+        batch.add(draw, primitives, pipeline);
+      }
+    }
+  }
+
+  /** Records the units from `firstUnit` on, none of which captures anything, as one batch that repeats. */
+  private recordSeries(
     state: DrawState,
     call: DrawCall,
     pipeline: Pipeline,
     first: number,
-    piece: Piece,
-    firstInstance: number,
-    instances: number,
+    together: number,
+    firstUnit: number,
   ): void {
+    const { stream, pieces, batch } = this;
+    const { heap } = stream;
+    const primitives = pieces.primitivesOf(0) * together;
+    const jobBytes = pipeline.arenaBytesFor(primitives);
+    const jobs = Math.min(batch.limits.batchJobs, Math.floor(LARGEST_ARENA_BYTES / jobBytes));
+    const bytes = SERIES.BYTES + pieces.length * PIECE.BYTES;
+    const series = heap.allocate(bytes);
+    const usage = new Usage();
+    try {
+      const units = BigInt(pieces.length) * BigInt(Math.ceil(call.instances / together));
+      heap.write(series + SERIES.units, BigUint64Array.of(units));
+      heap.u32[(series + SERIES.pieces) >>> 2] = series + SERIES.BYTES;
+      heap.u32[(series + SERIES.pieceCount) >>> 2] = pieces.length;
+      heap.u32[(series + SERIES.instances) >>> 2] = call.instances;
+      heap.u32[(series + SERIES.instancesInUnit) >>> 2] = together;
+      heap.write(series + SERIES.BYTES, pieces.words.subarray(0, pieces.length * PIECE_WORDS));
+      stream.queue.closeBatch();
+      batch.makeRoom(state.target, jobs * jobBytes);
+      stream.reads(usage);
+      const draw = this.writeDraw(state, call, pipeline, first, primitives);
+      batch.addSeries(series, firstUnit, jobs, draw, primitives, pipeline);
+    } finally {
+      stream.queue.closeBatch();
+      stream.retire(usage, bytes, () => heap.free(series));
+    }
+  }
+
+  /** Gives a DRAW record that lacks its piece and its instances. */
+  private writeDraw(state: DrawState, call: DrawCall, pipeline: Pipeline, first: number, primitives: number): number {
     const { stream, statistics } = this;
     const program = state.program as SoftwareProgram;
-    const primitives = piece.primitives * instances;
-    const listed = pipeline.rasterises ? primitives : 0;
-    this.batch.makeRoom(state.target, arenaBytesFor(listed, pipeline.corners, pipeline.layout.bytes));
-
     const stateRecord = this.stateRecord.write(state, pipeline, statistics.occlusion?.counterForDraw() ?? 0);
     const uniforms = program.writeUniforms(stream, state.uniforms);
     const resources = program.writeResources(stream, state.resources);
@@ -129,19 +176,12 @@ export class DrawRecorder {
     words[(draw + DRAW.attributes) >>> 2] = attributes;
     words[(draw + DRAW.first) >>> 2] = first;
     words[(draw + DRAW.count) >>> 2] = call.count;
-    words[(draw + DRAW.begin) >>> 2] = piece.begin;
-    words[(draw + DRAW.end) >>> 2] = piece.end;
-    words[(draw + DRAW.runStart) >>> 2] = piece.runStart;
-    words[(draw + DRAW.firstPrimitive) >>> 2] = piece.firstPrimitive;
-    words[(draw + DRAW.primitives) >>> 2] = piece.primitives;
-    words[(draw + DRAW.firstInstance) >>> 2] = firstInstance;
-    words[(draw + DRAW.instances) >>> 2] = instances;
     words[(draw + DRAW.baseVertex) >>> 2] = call.baseVertex;
     words[(draw + DRAW.baseInstance) >>> 2] = call.baseInstance;
     words[(draw + DRAW.drawId) >>> 2] = call.drawId;
     words[(draw + DRAW.restartIndex) >>> 2] = call.restartIndex;
     words[(draw + DRAW.capture) >>> 2] = capture;
-    this.batch.add(draw, primitives, pipeline.rasterises);
+    return draw;
   }
 
   private attributesFor({ vertexInput, program }: DrawState): AttributeTable {

@@ -34,7 +34,7 @@ export function recordIndirectDraws(
   );
   const indices = indexBytes > 0 ? Math.floor(state.vertexInput.indices!.size / indexBytes) : 0;
 
-  for (let drawId = 0; drawId < count && !stream.group.failure[0]; drawId++) {
+  for (let drawId = 0; drawId < count && !stream.queue.hasFailed; drawId++) {
     const command = (drawId * draws.stride) / 4;
     const first = words[command + 2];
     call.count = Math.min(words[command], indexBytes > 0 ? Math.max(0, indices - first) : MOST_VERTICES);

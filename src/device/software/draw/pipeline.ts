@@ -3,7 +3,7 @@ import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
 import { shaderTraits } from '../../../glsl/ir/traits';
 import type { DrawState, RasterState } from '../../state';
-import { geometryKernel } from '../geometry/geometry-kernel';
+import { arenaBytesFor, geometryKernel } from '../geometry/geometry-kernel';
 import { buildVertexKernel, vertexCrossing, type VertexKey } from '../geometry/vertex-kernel';
 import { type VertexLayout, vertexLayout } from '../geometry/vertex-layout';
 import { type ExpansionKey, expansionKernel, type FaceKey } from '../raster/expansion';
@@ -49,6 +49,7 @@ export class Pipeline {
   readonly sizesPoints: boolean;
   /** It writes memory that another draw of its batch could be reading. */
   readonly writesMemory: boolean;
+  readonly loops: boolean;
   readonly layout: VertexLayout;
   readonly vertexKernel: number;
   rasterKernel = 0;
@@ -77,8 +78,9 @@ export class Pipeline {
     this.outlined = corners === 3 && (usesMode(raster, GL.LINE) || usesMode(raster, GL.POINT));
     this.sizesPoints = corners === 1 || (corners === 3 && usesMode(raster, GL.POINT));
     this.primitiveIds = code.fragment !== null && shaderTraits(code.fragment).systemInputs.has('primitiveId');
-    this.writesMemory =
-      this.captures || [code.vertex, code.fragment].some((shader) => shader && shaderTraits(shader).sideEffects);
+    const traits = [code.vertex, code.fragment].flatMap((shader) => (shader ? [shaderTraits(shader)] : []));
+    this.writesMemory = this.captures || traits.some(({ sideEffects }) => sideEffects);
+    this.loops = traits.some(({ loops }) => loops);
 
     const key: VertexKey = {
       attributes: request.attributes.keys,
@@ -94,6 +96,10 @@ export class Pipeline {
       () => vertexCrossing(program),
     ).slot;
     if (this.rasterises) this.compileFragmentKernels(request);
+  }
+
+  arenaBytesFor(primitives: number): number {
+    return arenaBytesFor(this.rasterises ? primitives : 0, this.corners, this.layout.bytes);
   }
 
   geometryKernel(mode: number, indexBytes: number, restart: boolean): number {

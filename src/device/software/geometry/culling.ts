@@ -1,4 +1,4 @@
-/** Drops, four at a time, the primitives that can touch no pixel, and lists the others with the bands that they touch. */
+/** Drops, four at a time, the primitives that can touch no pixel, and lists the others with the regions that they touch. */
 import { atomic, f32x4, i32, i32x4, LANES, roundToInt, v128 } from '../../../kernel';
 import type { Callee, FunctionBuilder, I32, Local, V128 } from '../../../kernel';
 import {
@@ -39,9 +39,14 @@ export interface CullingSite {
   readonly clip: Callee<typeof CLIP_SIGNATURE> | null;
 }
 
-export function packBands(pixels: Bounds, bandShift: I32): V128 {
-  const highest = v128.xor(i32x4.shrU(pixels.maxY, bandShift), 255);
-  return v128.or(i32x4.shrU(pixels.minY, bandShift), i32x4.shl(highest, 8));
+/** Each lane has the span of its bands in the lower half, and that of its columns in the upper. */
+export function packSpans(pixels: Bounds, batch: I32): V128 {
+  const span = (least: V128, most: V128, field: number): V128 => {
+    const shift = i32.load(batch, field);
+    return v128.or(i32x4.shrU(least, shift), i32x4.shl(i32x4.shrU(most, shift), 8));
+  };
+  const columns = i32x4.shl(span(pixels.minX, pixels.maxX, BATCH.columnShift), 16);
+  return v128.xor(v128.or(span(pixels.minY, pixels.maxY, BATCH.bandShift), columns), 0xff00ff00 | 0);
 }
 
 export const halfPointSize = (size: V128): V128 => roundToInt(f32x4.mul(size, SUBPIXELS / 2));
@@ -59,7 +64,7 @@ function mayFaceTheViewer(f: FunctionBuilder, state: I32, xs: readonly V128[], y
 }
 
 function recordUnclipped(f: FunctionBuilder, corners: number, site: CullingSite, cornerList: I32): Local<'i32'> {
-  const unclipped = f.let(atomic.add(i32.load(site.job, JOB.share), SHARE.arena, UNCLIPPED.BYTES));
+  const unclipped = f.let(atomic.add(i32.load(site.job, JOB.share), SHARE.next, UNCLIPPED.BYTES));
   f.for(0, 4 * corners, 4, (offset) => {
     const vertex = f.let(i32.load(i32.add(cornerList, offset)));
     const place = f.let(i32.divU(i32.sub(vertex, site.vertices), i32.load(site.state, STATE.vertexBytes)));
@@ -106,7 +111,7 @@ function clipLanes(
     f.if(i32.eqz(i32x4.extractLane(isEmpty(pixels), 0)), () => {
       const slot = f.let(i32.add(scratch, i32.shl(lane, 2)));
       f.do(
-        v128.store32Lane(slot, GEOMETRY.bands, packBands(pixels, i32.load(site.batch, BATCH.bandShift)), 0),
+        v128.store32Lane(slot, GEOMETRY.spans, packSpans(pixels, site.batch), 0),
         i32.store(slot, GEOMETRY.tags, i32.or(site.draw, Tag.EXPAND | Tag.CLIP)),
         i32.store(cornerList, 0, unclipped),
       );
@@ -118,7 +123,6 @@ function clipLanes(
 export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: CullingSite): void {
   const { corners } = key;
   const { job, draw, state, scratch, primitives } = site;
-  const bandShift = f.let(i32.load(site.batch, BATCH.bandShift));
   const output = f.let(i32.add(i32.load(job, JOB.primitives), i32.mul(i32.load(job, JOB.count), PRIMITIVE.BYTES)));
   const bandsStart = f.let(i32.load(job, JOB.bands));
   const bands = f.let(i32.add(bandsStart, i32.shl(i32.load(job, JOB.count), 1)));
@@ -151,7 +155,7 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
     const present = f.let(i32.sub(i32.shl(1, i32.minU(i32.sub(primitives, first), 4)), 1));
     const kept = f.let(i32.and(i32x4.bitmask(visible), present));
     f.do(
-      v128.store(scratch, GEOMETRY.bands, packBands(pixels, bandShift)),
+      v128.store(scratch, GEOMETRY.spans, packSpans(pixels, site.batch)),
       v128.store(scratch, GEOMETRY.tags, i32x4.splat(tag)),
     );
     if (corners > 1) {
@@ -171,11 +175,18 @@ export function cullPrimitives(f: FunctionBuilder, key: CullingKey, site: Cullin
 
     // Every lane is written and only the kept ones advance, since which are kept cannot be predicted.
     f.if(kept, () => {
+      f.if(i32.load(job, JOB.columns), () => {
+        const columns = f.let(i32.add(i32.load(job, JOB.columns), i32.sub(bands, bandsStart)));
+        for (const lane of LANES) {
+          f.do(i32.store16(columns, 0, i32.load16U(scratch, GEOMETRY.spans + 4 * lane + 2)));
+          f.increase(columns, i32.shl(i32.and(i32.shrU(kept, lane), 1), 1));
+        }
+      });
       for (const lane of LANES) {
         f.do(
           v128.store(output, PRIMITIVE.corners, v128.load(group, cornerOffset(lane, 0))),
           i32.store(output, PRIMITIVE.tag, i32.load(scratch, GEOMETRY.tags + 4 * lane)),
-          i32.store16(bands, 0, i32.load(scratch, GEOMETRY.bands + 4 * lane)),
+          i32.store16(bands, 0, i32.load(scratch, GEOMETRY.spans + 4 * lane)),
         );
         if (key.primitiveIds) {
           const id = i32.add(i32.load(draw, DRAW.firstPrimitive), i32.remU(i32.add(first, lane), site.perInstance));

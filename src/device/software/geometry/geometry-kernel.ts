@@ -1,13 +1,13 @@
 /** Takes one piece of a draw from its indices to a list of primitives. All programs share these kernels. */
 import { atomic, type FunctionBuilder, i32, type I32, signature, tableEntry, v128 } from '../../../kernel';
-import { BATCH, DRAW, JOB, PRIMITIVE, SHARE, STATE, UNCLIPPED } from '../layout/records';
+import { DRAW, JOB, PRIMITIVE, SHARE, STATE, UNCLIPPED } from '../layout/records';
 import { GEOMETRY } from '../layout/scratch';
 import { cornersOf } from './topology';
 import type { Kernel, Kernels } from '../runtime';
 import { assemble, type AssemblyKey } from './assembly';
 import { drawBounds } from './bounds';
 import { clipper } from './clipper';
-import { cullPrimitives, packBands } from './culling';
+import { cullPrimitives, packSpans } from './culling';
 import { addressCorners, repeatForInstances, shareVertices } from './vertex-sharing';
 
 /** draw, job, batch, scratch */
@@ -27,13 +27,13 @@ const CACHE_LINE = 64;
 
 /** The most that one piece takes from its batch's arena, its share of the job's lists included. */
 export function arenaBytesFor(primitives: number, corners: number, vertexBytes: number): number {
-  const bytes = (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 2 + UNCLIPPED.BYTES);
-  return (bytes + 6 * CACHE_LINE) & -CACHE_LINE;
+  const bytes = (primitives * corners + 4) * vertexBytes + primitives * (PRIMITIVE.BYTES + 4 + UNCLIPPED.BYTES);
+  return (bytes + 9 * CACHE_LINE) & -CACHE_LINE;
 }
 
 /** Whole cache lines, so that threads do not share one. */
 export function takeFromArena(f: FunctionBuilder, job: I32, bytes: I32): I32 {
-  return f.let(atomic.add(i32.load(job, JOB.share), SHARE.arena, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
+  return f.let(atomic.add(i32.load(job, JOB.share), SHARE.next, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
 }
 
 function shadeAndCull(kernels: Kernels, f: FunctionBuilder, key: GeometryKey, operands: I32[]): void {
@@ -73,17 +73,20 @@ export function geometryKernel(kernels: Kernels, key: GeometryKey): Kernel {
   );
 }
 
-/** A clear goes through the bands as one primitive that covers its bounds, which keeps it in order with draws. */
+/** A clear goes through the regions as one primitive that covers its bounds, which keeps it in order with draws. */
 export function clearGeometryKernel(kernels: Kernels): Kernel {
   return kernels.shared('clear geometry', (module) =>
     module.function('clearGeometry', GEOMETRY_SIGNATURE, (f, draw, job, batch) => {
       const count = f.let(i32.load(job, JOB.count));
-      const bands = packBands(drawBounds(i32.load(draw, DRAW.state)), i32.load(batch, BATCH.bandShift));
+      const spans = f.let(packSpans(drawBounds(i32.load(draw, DRAW.state)), batch));
+      const storeSpan = (list: number, half: number): void =>
+        f.do(v128.store16Lane(i32.add(i32.load(job, list), i32.shl(count, 1)), 0, spans, half));
+      storeSpan(JOB.bands, 0);
+      f.if(i32.load(job, JOB.columns), () => storeSpan(JOB.columns, 1));
       const primitive = f.let(i32.add(i32.load(job, JOB.primitives), i32.mul(count, PRIMITIVE.BYTES)));
       f.do(
         v128.store(primitive, PRIMITIVE.corners, v128.zero),
         i32.store(primitive, PRIMITIVE.tag, draw),
-        v128.store16Lane(i32.add(i32.load(job, JOB.bands), i32.shl(count, 1)), 0, bands, 0),
         i32.store(job, JOB.count, i32.add(count, 1)),
       );
     }),

@@ -25,7 +25,7 @@ import {
   UNUSABLE_W_BIT,
 } from '../layout/records';
 import { GEOMETRY } from '../layout/scratch';
-import type { Crossing } from '../runtime';
+import { type Crossing, stopIfAsked } from '../runtime';
 import {
   countsFuelByLane,
   fullTank,
@@ -166,6 +166,7 @@ export function buildVertexKernel(module: ModuleBuilder, program: SoftwareProgra
     // Blocks past the end of the list repeat its last one.
     const lastBlock = f.let(i32.and(i32.sub(count, 1), -BLOCK_LANES));
     const shade = (first: I32): void => {
+      stopIfAsked(f, scratch);
       const vertex = blockSteps(f, first, BLOCK_LANES, lastBlock);
       const offset = f.let(i32.shl(vertex, 2));
       const index = v128.load(i32.add(scratch, offset), GEOMETRY.vertexIds);

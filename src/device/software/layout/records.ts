@@ -4,13 +4,18 @@ import { record } from './record';
 
 export const SURFACE = record({ address: 1, rowBytes: 1, sampleBytes: 1 });
 
-/** Draws to one render target. Its jobs are the geometry jobs, then one for each band of rows. */
+/**
+ * Draws to one layer of a render target. Its jobs are the geometry jobs, then one for each region: a rectangle where a
+ * band of rows meets a column.
+ */
 export const BATCH = record({
   jobs: 1,
   jobCount: 1,
-  shares: 1,
-  shareCount: 1,
+  /** 0, or the address of a SERIES. */
+  series: 1,
   bandShift: 1,
+  columnShift: 1,
+  columns: 1,
   width: 1,
   height: 1,
   depth: SURFACE.BYTES / 4,
@@ -19,10 +24,13 @@ export const BATCH = record({
 });
 
 /**
- * The geometry jobs and the bands that one thread takes before it helps others, and those jobs' part of the arena. So
- * from batch to batch, memory stays in one core's cache. `job`, `band` and `arena` are the next, and are raised atomically.
+ * The part of the arena for the geometry jobs that one thread starts on, so that from batch to batch it stays in one
+ * core's cache. `next` is raised atomically. In a series each job has its own, and `unit` is the job's next.
  */
-export const SHARE = record({ job: 1, jobEnd: 1, band: 1, bandEnd: 1, arena: 1, restOfCacheLine: 11 });
+export const SHARE = record({ unit: 2, start: 1, next: 1, restOfCacheLine: 12 });
+
+/** A draw too long to record: one batch runs again and again, each job on a new unit, which is a piece of some instances. */
+export const SERIES = record({ units: 2, pieces: 1, pieceCount: 1, instances: 1, instancesInUnit: 1 });
 
 /** A chain of draws, and the primitives that are left of them after culling. */
 export const JOB = record({
@@ -30,12 +38,27 @@ export const JOB = record({
   share: 1,
   capacity: 1,
   primitives: 1,
-  /** Two bytes for each primitive: its lowest band, and 255 minus its highest. */
+  /** A span for each primitive, of two bytes: its lowest band, and 255 minus its highest. */
   bands: 1,
+  /** The same of its columns, if the batch has several. */
+  columns: 1,
   count: 1,
-  /** The same for the whole job. */
-  allBands: 1,
+  /** The two spans of the whole job. */
+  spans: 1,
 });
+
+/** Positions in a draw's index list. A loop's closing line is at the position just past its run. */
+const POSITIONS = {
+  begin: 1,
+  end: 1,
+  /** Where the strip that `begin` lies in started. */
+  runStart: 1,
+  firstPrimitive: 1,
+  /** In each instance. */
+  primitives: 1,
+};
+
+export const PIECE = record(POSITIONS);
 
 /** A piece of a draw call: some positions in its index list, for some of its instances. */
 export const DRAW = record({
@@ -48,13 +71,7 @@ export const DRAW = record({
   /** The address of the call's first index, or its first vertex. */
   first: 1,
   count: 1,
-  begin: 1,
-  end: 1,
-  /** Where the strip that `begin` lies in started. */
-  runStart: 1,
-  firstPrimitive: 1,
-  /** In each instance. */
-  primitives: 1,
+  ...POSITIONS,
   firstInstance: 1,
   instances: 1,
   baseVertex: 1,

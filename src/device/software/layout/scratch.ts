@@ -9,8 +9,8 @@ import { PRIMITIVE, QUAD, RUN, SETUP, VERTEX } from './records';
 
 export const SCRATCH_BYTES = 8 * 2 ** 20;
 
-/** `failure` is 0, until a kernel stores a `Failure` there and traps. `leaving` is 1 once the process is exiting. */
-export const THREAD = record({ failure: 1, number: 1, leaving: 1, restOfCacheLine: 13 });
+/** `failure` is 0, until a kernel stores a `Failure` there and traps. A kernel that finds `stop` negative traps too. */
+export const THREAD = record({ failure: 1, stop: 1, restOfCacheLine: 14 });
 
 /** For copies, fills and conversions, of which those that the calling thread makes at once keep their arguments here. */
 export const TRANSFER = record({ thread: THREAD.BYTES / 4, lastPixels: 16, arguments: 32, pixels: 0 });
@@ -36,6 +36,7 @@ export const SHADER = record({
 export const COMPUTE = record({ shader: SHADER.BYTES / 4, shared: LIMITS.sharedMemoryBytes / 4, states: 0 });
 
 export const JOB_PRIMITIVES = 4096;
+/** And as many columns. */
 export const MOST_BANDS = 256;
 /** Vector loops run a little past the ends of their lists. */
 const CORNER_LIST = 3 * JOB_PRIMITIVES + 32;
@@ -68,13 +69,13 @@ export const MOST_CARRIED_BYTES = 2048;
 const LARGEST_FRAME_BYTES = BLOCK_BYTES * (MOST_FRAME_VECTORS + 4 * (LIMITS.drawBuffers + 1) + 5);
 export const RUN_BYTES = 1024 * RUN.BYTES;
 
-/** Both geometry and the bands clip. */
+/** Both geometry and the regions clip. */
 export const CLIPPING = record({ shader: SHADER.BYTES / 4, polygon: CLIP_VERTICES, sparePolygon: CLIP_VERTICES });
 
 export const GEOMETRY = record({
   clipping: CLIPPING.BYTES / 4,
   /** Of the four primitives being culled. */
-  bands: 4,
+  spans: 4,
   tags: 4,
   corners: CORNER_LIST,
   cornerAddresses: CORNER_LIST,
@@ -106,7 +107,10 @@ export const WALK = record({
 export const RASTER = record({
   walk: WALK.BYTES / 4,
   batch: 1,
+  /** The region being drawn. */
+  minX: 1,
   minY: 1,
+  maxX: 1,
   maxY: 1,
   queueEnd: 1,
   setupEnd: 1,
@@ -117,10 +121,8 @@ export const RASTER = record({
   queuedFlags: 1,
   /** The newest run's. */
   testKernel: 1,
-  /** The primitives and quads of this band job so far. */
-  work: 1,
   /** Frames start on a cache line, so that no vector straddles two. */
-  padding: 5,
+  padding: 4,
   frames: (GROUP_QUADS.least * LARGEST_FRAME_BYTES) / 4,
   carried: (GROUP_QUADS.most * MOST_CARRIED_BYTES) / 4,
   setups: SETUP_BYTES.costly / 4,
@@ -130,6 +132,6 @@ export const RASTER = record({
   matches: JOB_PRIMITIVES + 16,
   expanded: RASTER_PRIMITIVES + 4,
   expansion: (EXPANSION_BYTES + 2 * CLIP_VERTICES * PRIMITIVE.BYTES * 2) / 4,
-  /** Two bytes for each quad of the band. */
+  /** Two bytes for each quad of the region. */
   covered: (LIMITS.textureSize * (LIMITS.textureSize / MOST_BANDS)) / 8,
 });

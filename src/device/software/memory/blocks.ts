@@ -46,6 +46,7 @@ export class BlockPool {
     if (!spare) return this.make(smallestOfClass(sizeClass), sizeClass);
     this.spareBytes -= spare.capacity;
     spare.staleBytes = spare.capacity;
+    spare.usage.forget();
     return spare;
   }
 

@@ -1,4 +1,4 @@
-/** Clears a band's share of a rectangle, just before the band is drawn, while its rows are wanted in the cache anyway. */
+/** Clears a region's share of a rectangle, just before the region is drawn, while its rows are wanted in the cache anyway. */
 import type { Format } from '../../../formats';
 import { i16x8, i32, i32x4, i64x2, i8x16, LANES, v128 } from '../../../kernel';
 import type { FunctionBuilder, I32, V128 } from '../../../kernel';
@@ -87,10 +87,13 @@ export function clearKernel(surfaces: readonly ClearedSurface[], samples: number
     module.function('clear', RASTER_SIGNATURE, (f, draw, _list, _count, scratch) => {
       const clear = f.let(i32.load(draw, DRAW.state));
       const batch = f.let(i32.load(scratch, RASTER.batch));
-      const minX = f.let(i32.load(clear, CLEAR.minX));
-      const width = f.let(i32.sub(i32.add(i32.load(clear, CLEAR.maxX), 1), minX));
-      const minY = f.let(i32.maxS(i32.load(clear, CLEAR.minY), i32.load(scratch, RASTER.minY)));
-      const endY = f.let(i32.add(i32.minS(i32.load(clear, CLEAR.maxY), i32.load(scratch, RASTER.maxY)), 1));
+      const least = (own: number, region: number): I32 =>
+        f.let(i32.maxS(i32.load(clear, own), i32.load(scratch, region)));
+      const end = (own: number, region: number): I32 =>
+        f.let(i32.add(i32.minS(i32.load(clear, own), i32.load(scratch, region)), 1));
+      const [minX, minY] = [least(CLEAR.minX, RASTER.minX), least(CLEAR.minY, RASTER.minY)];
+      const width = f.let(i32.sub(end(CLEAR.maxX, RASTER.maxX), minX));
+      const endY = end(CLEAR.maxY, RASTER.maxY);
       for (const cleared of surfaces) {
         const { bytes } = cleared.format;
         const { surface, words, masks } = fillFor(f, cleared, clear);

@@ -1,7 +1,7 @@
-/** Shades the quads that a band has queued, in order, leaving out those that later opaque ones hide. */
+/** Shades the quads that a region has queued, in order, leaving out those that later opaque ones hide. */
 import { i32, memory, signature, tableEntry } from '../../../kernel';
 import type { Callee, DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
-import { BATCH, DRAW, Flags, QUAD, RUN, STATE } from '../layout/records';
+import { DRAW, Flags, QUAD, RUN, STATE } from '../layout/records';
 import { RASTER } from '../layout/scratch';
 import type { Kernels } from '../runtime';
 import { loadQuad } from './quad';
@@ -14,19 +14,23 @@ const QUEUE_SIGNATURE = signature(['i32']);
 
 /** V8 swaps in optimised code only between calls. */
 const SHADE_CALL_BYTES = 2048 * QUAD.BYTES;
-/** Fewer quads than this do not repay clearing the band's coverage map. */
+/** Fewer quads than this do not repay clearing the region's coverage map. */
 const WORTH_FILTERING_BYTES = 256 * QUAD.BYTES;
 
 const stateOfRun = (run: I32): I32 => i32.load(i32.load(run, RUN.draw), DRAW.state);
 
+/** The region's width or height, in whole quads' pixels. */
+const evenLength = (scratch: I32, least: number, most: number): I32 =>
+  i32.and(i32.add(i32.sub(i32.load(scratch, most), i32.load(scratch, least)), 2), ~1);
+
 /** Goes from the newest quad to the oldest, noting which samples are already spoken for. */
 function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd: I32): void {
-  const minY = f.let(i32.load(scratch, RASTER.minY));
-  const rowBytes = f.let(i32.and(i32.add(i32.load(i32.load(scratch, RASTER.batch), BATCH.width), 1), ~1));
-  const rows = i32.shrU(i32.sub(i32.add(i32.load(scratch, RASTER.maxY), 2), minY), 1);
+  const [minX, minY] = [RASTER.minX, RASTER.minY].map((field) => f.let(i32.load(scratch, field)));
+  const rowBytes = f.let(evenLength(scratch, RASTER.minX, RASTER.maxX));
+  const rows = i32.shrU(evenLength(scratch, RASTER.minY, RASTER.maxY), 1);
   const covered = f.let(i32.add(scratch, RASTER.covered));
   f.do(memory.fill(covered, 0, i32.mul(rows, rowBytes)));
-  f.set(covered, i32.sub(covered, i32.mul(i32.shrU(minY, 1), rowBytes)));
+  f.set(covered, i32.sub(covered, i32.add(minX, i32.mul(i32.shrU(minY, 1), rowBytes))));
 
   const run = f.let(runEnd);
   f.while(i32.gtU(run, firstRun), () => {
@@ -58,12 +62,11 @@ function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd
   });
 }
 
-/** For cheap shaders, only when there are twice as many quads as the band has, so that half must be hidden. */
+/** For cheap shaders, only when there are twice as many quads as the region has, so that half must be hidden. */
 function isWorthFiltering(f: FunctionBuilder, scratch: I32, queuedBytes: I32): I32 {
   const flags = f.let(i32.load(scratch, RASTER.queuedFlags));
-  const batch = f.let(i32.load(scratch, RASTER.batch));
-  const bandPixels = i32.shl(i32.load(batch, BATCH.width), i32.load(batch, BATCH.bandShift));
-  const least = i32.select(i32.and(flags, Flags.COSTLY), WORTH_FILTERING_BYTES, i32.mul(bandPixels, QUAD.BYTES / 2));
+  const pixels = i32.mul(evenLength(scratch, RASTER.minX, RASTER.maxX), evenLength(scratch, RASTER.minY, RASTER.maxY));
+  const least = i32.select(i32.and(flags, Flags.COSTLY), WORTH_FILTERING_BYTES, i32.mul(pixels, QUAD.BYTES / 2));
   return i32.select(i32.and(flags, Flags.OPAQUE), i32.geU(queuedBytes, least), 0);
 }
 

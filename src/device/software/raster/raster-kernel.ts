@@ -1,8 +1,8 @@
-/** Finds the quads that primitives cover within a band, and hands them to the draw's test kernel. */
+/** Finds the quads that primitives cover within a region, and hands them to the draw's test kernel. */
 import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, signature, tableEntry } from '../../../kernel';
 import { DRAW, QUAD, SETUP, STATE } from '../layout/records';
 import { RASTER, UNTESTED_QUADS } from '../layout/scratch';
-import type { KernelBuilder } from '../runtime';
+import { type KernelBuilder, stopIfAsked } from '../runtime';
 import { sampleOffsets, type SamplingKey } from './quad';
 import { type SetupKey, setUpPoints, setUpTriangles } from './setup';
 import { TEST_SIGNATURE } from './test-kernel';
@@ -14,10 +14,6 @@ export const RASTER_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
 export interface RasterKey extends SetupKey, SamplingKey {
   readonly points: boolean;
   readonly sampleMask: number;
-}
-
-export function addWork(f: FunctionBuilder, scratch: I32, amount: I32): void {
-  f.do(i32.store(scratch, RASTER.work, i32.add(i32.load(scratch, RASTER.work), amount)));
 }
 
 function quadAppender(f: FunctionBuilder, key: RasterKey, foundEnd: Local<'i32'>, setup: I32): Walk['visit'] {
@@ -45,7 +41,7 @@ function rasterise(f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
   const stretchedBytes = f.local('i32');
   const foundBytes = i32.add(i32.sub(foundEnd, foundStart), stretchedBytes);
   const testFound = (): void => {
-    addWork(f, scratch, i32.divU(foundBytes, QUAD.BYTES));
+    stopIfAsked(f, scratch);
     f.call(tableEntry(i32.load(state, STATE.testKernel), TEST_SIGNATURE), state, foundEnd, scratch);
     f.set(foundEnd, foundStart);
     f.set(stretchedBytes, i32.const(0));

@@ -67,7 +67,8 @@ function loadCorners(
 function storePixelBounds(f: FunctionBuilder, key: SetupKey, { state, scratch }: SetupSite, box: Bounds): V128 {
   const draw = drawBounds(state);
   const limits = {
-    ...draw,
+    minX: i32x4.maxS(draw.minX, v128.load32Splat(scratch, RASTER.minX)),
+    maxX: i32x4.minS(draw.maxX, v128.load32Splat(scratch, RASTER.maxX)),
     minY: i32x4.maxS(draw.minY, v128.load32Splat(scratch, RASTER.minY)),
     maxY: i32x4.minS(draw.maxY, v128.load32Splat(scratch, RASTER.maxY)),
   };

@@ -6,7 +6,7 @@ import { DRAW, QUAD, SETUP } from '../layout/records';
 import { RASTER } from '../layout/scratch';
 import { type ColourKey, ColourWriter } from '../output/colour-writer';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
-import type { Crossing } from '../runtime';
+import { type Crossing, stopIfAsked } from '../runtime';
 import { leastBlocksToCross, mostBlocks, planPhases, type SoftwareProgram } from '../shader';
 import { absentComponent } from '../texel';
 import { type Fragment, type InputKey, moved, offsetOfSample } from './fragment-inputs';
@@ -124,6 +124,7 @@ export function buildShadeKernel(module: ModuleBuilder, program: SoftwareProgram
 
     const groupBytes = shader.capacity * QUAD.BYTES;
     f.for(start, end, groupBytes, (from) => {
+      stopIfAsked(f, scratch);
       const to = f.let(i32.minU(i32.add(from, groupBytes), end));
       const shade = (sample: I32): void => {
         shader.shade({ from, to, sample });

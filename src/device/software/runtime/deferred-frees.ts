@@ -1,5 +1,3 @@
-import type { Queue } from './queue';
-
 /** Storage that only pending work still needs may take this much; past it, that work is run. */
 export const PENDING_BYTES_BUDGET = 64 * 2 ** 20;
 
@@ -10,13 +8,16 @@ interface Deferred {
   next: Deferred | null;
 }
 
-/** Frees things, oldest first, once the tasks that use them have ended. */
+/** Frees things, oldest first, each once all the tasks up to its serial have ended. */
 export class DeferredFrees {
   bytes = 0;
   private oldest: Deferred | null = null;
   private newest: Deferred | null = null;
 
-  constructor(private readonly queue: Queue) {}
+  /** What the next to be freed waits for. */
+  get nextSerial(): number {
+    return this.oldest?.serial ?? Infinity;
+  }
 
   add(serial: number, bytes: number, free: () => void): void {
     const entry = { serial, bytes, free, next: null };
@@ -26,23 +27,12 @@ export class DeferredFrees {
     this.bytes += bytes;
   }
 
-  collect(): void {
-    while (this.oldest && this.queue.hasEnded(this.oldest.serial)) {
+  collect(completed: number): void {
+    while (this.oldest && this.oldest.serial <= completed) {
       const { bytes, free, next } = this.oldest;
       this.oldest = next;
       this.bytes -= bytes;
       free();
     }
-  }
-
-  /** Runs pending work until no more than `budget` bytes wait for it, and says whether that took any. */
-  shrinkTo(budget: number): boolean {
-    this.collect();
-    const over = this.bytes > budget;
-    while (this.bytes > budget) {
-      this.queue.waitFor(this.oldest!.serial, Infinity);
-      this.collect();
-    }
-    return over;
   }
 }

@@ -30,7 +30,6 @@ export class KernelStore {
   constructor(
     heap: Heap,
     readonly machine: MachineKernels,
-    private readonly afterPendingWork: (action: () => void) => void,
   ) {
     this.table = new KernelTable(heap.memory, machine.state);
   }
@@ -51,15 +50,13 @@ export class KernelStore {
     if (!this.modules.has(CROSSING_SLOT)) this.set(CROSSING_SLOT, new WebAssembly.Module(encode()));
   }
 
-  /** Work that has been recorded may still call it. */
+  /** No pending work may call it. */
   release({ slot }: Kernel): void {
-    this.afterPendingWork(() => {
-      this.table.set(slot, null);
-      this.machine.remove(slot);
-      this.modules.delete(slot);
-      this.changedSlots.add(slot);
-      this.freeSlots.push(slot);
-    });
+    this.table.set(slot, null);
+    this.machine.remove(slot);
+    this.modules.delete(slot);
+    this.changedSlots.add(slot);
+    this.freeSlots.push(slot);
   }
 
   all(): KernelUpdate[] {

@@ -92,11 +92,14 @@ export class MachineKernels {
     if (isIdle) for (const slot of this.pages.keys()) this.remove(slot);
   }
 
+  get hasHotKernels(): boolean {
+    return this.state.patience[CROSSING_SLOT] !== 0;
+  }
+
   /** For between jobs. */
   promoteHot(): void {
-    const { patience } = this.state;
-    if (patience[CROSSING_SLOT] === 0) return;
-    Atomics.store(patience, CROSSING_SLOT, 0);
+    if (!this.hasHotKernels) return;
+    Atomics.store(this.state.patience, CROSSING_SLOT, 0);
     for (const watcher of this.watchers) watcher();
   }
 

@@ -1,32 +1,18 @@
-import { milliseconds, nextTurn, pause } from '../../../platform/waiting';
+import type { Arena, ArenaPool } from '../memory/arenas';
 import type { Heap } from '../memory/heap';
-import { JobRunner } from './job-runner';
-import type { Kernel, KernelStore } from './kernel-store';
-import {
-  COMPLETED_TASKS,
-  CONTROL_BYTES,
-  MEMORY_PAGES,
-  SUBMITTED_TASKS,
-  Task,
-  TASK_SLOTS,
-  taskPosition,
-} from './protocol';
-import { allocateScratch, FIRST_WORKER_MILLISECONDS, WorkerPool } from './worker-pool';
+import type { Usage } from '../memory/usage';
+import { Failure, Queue, slotOf, Task } from '../schedule/protocol';
+import { publish, SHORT_TASKS, type TaskRequest } from '../schedule/tasks';
+import { OutOfMemory } from '../../resources';
+import { CommandMemory } from './command-memory';
+import { DeferredFrees } from './deferred-frees';
 
-const WAKE_WORKERS_AFTER_MILLISECONDS = 0.04;
-/** How long an asynchronous wait runs jobs at a stretch, when it must, and polls without a timer's delay. */
-const SLICE_MILLISECONDS = 2;
-const LONGEST_SLEEP_MILLISECONDS = 100;
-
-export interface TaskRequest {
-  kernel: Kernel;
-  args: number;
-  /** Jobs from this one on start only when the earlier ones have finished. */
-  gate: number;
-  jobs: number;
-  nanoseconds: number;
-  status: number;
-  threads: number;
+/** What a context allows its work. Times are in milliseconds. */
+export interface Allowance {
+  readonly threads: number;
+  readonly timeout: number;
+  /** When the call that is being made runs out of time; null outside one that is timed. */
+  deadline: number | null;
 }
 
 /** Draws that are still being gathered into the next task. */
@@ -34,36 +20,106 @@ export interface OpenBatch {
   submit(): void;
 }
 
-/** Runs tasks in order, each one's jobs in parallel. Tasks have serial numbers, from 1. */
-export class Queue {
+/** The calling thread's side of one share group's tasks, with the memory that they hold until they have ended. */
+export class TaskQueue {
+  /** The `Queue` record. */
+  readonly record: number;
+  /** One word, a `Failure`. */
+  readonly failure: Int32Array;
   /** The serial of the task that is being recorded. */
   serial = 1;
-  /** The last task known to have ended. */
+  /** This task and all before it are known to have ended. */
   completed = 0;
   openBatch: OpenBatch | null = null;
-  readonly scratch: number;
-  readonly runner: JobRunner;
-  readonly pool: WorkerPool;
-  private jobCount = 0;
+  /** The tasks that the one being recorded needs to have ended: before it starts, and before its last phase does. */
+  firstNeeds = 0;
+  lastNeeds = 0;
+  /** The last task whose jobs may take any time. */
+  unboundedAt = 0;
+  /** Of the context that recorded last. */
+  allowance: Allowance | null = null;
+  /** Of the last wait that had one. */
+  timeout = Infinity;
+  /** The asynchronous waits that are pending. */
+  awaiters = 0;
+  readonly commands: CommandMemory;
+  readonly retired = new DeferredFrees();
+  /** Those that submitted tasks use, oldest first. */
+  private readonly arenas: Arena[] = [];
+  private readonly words: Int32Array;
 
   constructor(
     private readonly heap: Heap,
-    private readonly kernels: KernelStore,
+    private readonly spareArenas: ArenaPool,
   ) {
-    const control = heap.allocate(CONTROL_BYTES);
-    heap.u8.fill(0, control, control + CONTROL_BYTES);
-    this.scratch = allocateScratch(heap, 0);
-    const setup = { memory: heap.memory, control, scratch: this.scratch, thread: 0 };
-    this.runner = new JobRunner(setup, (slot) => kernels.table.get(slot));
-    this.pool = new WorkerPool(heap, kernels, this.runner);
+    const address = heap.allocateZeroed(4 * Queue.WORDS);
+    this.record = address >>> 2;
+    this.words = heap.i32;
+    this.words[this.record + Queue.SHARING] = SHORT_TASKS;
+    this.failure = this.words.subarray(this.record + Queue.FAILURE, this.record + Queue.FAILURE + 1);
+    this.commands = new CommandMemory(heap, this);
+  }
+
+  get hasFailed(): boolean {
+    return this.failure[0] !== Failure.NONE;
+  }
+
+  /** Whether its recent tasks were long enough for more than one thread. */
+  get isShared(): boolean {
+    return this.words[this.record + Queue.SHARING] > 0;
+  }
+
+  get isBeingRun(): boolean {
+    return this.words[this.record + Queue.CREW] > 0;
+  }
+
+  /** The serial of all the work given so far. */
+  get lastSerial(): number {
+    return this.openBatch ? this.serial : this.serial - 1;
+  }
+
+  /** What would be freed if its tasks ended. */
+  get heldBytes(): number {
+    return this.arenas.reduce((sum, { bytes }) => sum + bytes, this.retired.bytes + this.commands.filled.bytes);
+  }
+
+  get help(): number {
+    return this.words[this.record + Queue.HELP];
+  }
+
+  set help(help: number) {
+    this.words[this.record + Queue.HELP] = help;
+  }
+
+  /** A field of the oldest task that has not ended, or 0 if all have. */
+  ofOldestTask(field: typeof Task.THREADS | typeof Task.JOBS): number {
+    for (let serial = this.completed + 1; serial < this.serial; serial++) {
+      const task = this.words[slotOf(this.record, serial)];
+      if (task !== 0) return this.heap.i32[task + field];
+    }
+    return 0;
+  }
+
+  /** Whether this task and all before it have ended. */
+  hasCompleted(serial: number): boolean {
+    if (serial > this.completed) {
+      this.completed += (Atomics.load(this.words, this.record + Queue.COMPLETED) - this.completed) | 0;
+    }
+    // A call that ran out of memory may have marked storage for a task that it never recorded.
+    return this.completed >= Math.min(serial, this.lastSerial);
   }
 
   hasEnded(serial: number): boolean {
-    if (serial > this.completed) {
-      this.completed += (Atomics.load(this.runner.control, COMPLETED_TASKS) - this.completed) | 0;
+    if (this.hasCompleted(serial)) return true;
+    return serial < this.serial && Atomics.load(this.words, slotOf(this.record, serial)) === 0;
+  }
+
+  isBusy({ readAt, writtenAt, readers }: Usage): boolean {
+    if (writtenAt > this.completed && !this.hasEnded(writtenAt)) return true;
+    for (let serial = readAt; serial > this.completed && readers !== 0; serial--, readers >>>= 1) {
+      if (readers & 1 && !this.hasEnded(serial)) return true;
     }
-    // A call that ran out of memory may have marked storage for a task that it never recorded.
-    return this.completed >= (this.openBatch ? serial : Math.min(serial, this.serial - 1));
+    return false;
   }
 
   closeBatch(): void {
@@ -72,83 +128,46 @@ export class Queue {
     batch?.submit();
   }
 
-  submit({ kernel, args, gate, jobs, nanoseconds, status, threads }: TaskRequest): void {
-    this.waitFor(this.serial - TASK_SLOTS, Infinity);
-    const { control } = this.runner;
-    const task = taskPosition(this.serial - 1);
-    control[task + Task.KERNEL] = kernel.slot;
-    control[task + Task.ARGUMENTS] = args;
-    control[task + Task.FIRST_JOB] = this.jobCount;
-    control[task + Task.GATE_JOB] = this.jobCount + gate;
-    control[task + Task.END_JOB] = this.jobCount = (this.jobCount + jobs) | 0;
-    control[task + Task.STATUS] = status;
-    control[task + Task.THREADS] = threads;
-    control[MEMORY_PAGES] = this.heap.u8.length / 65536;
-
-    const estimate = nanoseconds / 1e6;
-    if (estimate > FIRST_WORKER_MILLISECONDS) this.pool.grow(threads, jobs, estimate);
-    if (threads > 1) this.pool.sendKernels();
-    Atomics.store(control, SUBMITTED_TASKS, this.serial++);
-    this.runner.raiseSignal(threads > 1 && estimate > WAKE_WORKERS_AFTER_MILLISECONDS);
+  /** The request's own needs are those besides what has been noted here. */
+  submit(request: TaskRequest): void {
+    request.firstNeeds |= this.firstNeeds;
+    request.lastNeeds |= this.lastNeeds;
+    this.firstNeeds = this.lastNeeds = 0;
+    publish(this.heap.i32, this.record, this.serial++, request);
   }
 
-  /** Gives all that has been recorded to the workers. */
-  hurry(threads: number): void {
-    this.pool.grow(threads, 1, FIRST_WORKER_MILLISECONDS);
-    this.closeBatch();
-    this.runner.wakeSleepers();
-  }
-
-  /** Runs jobs on this thread too until the task has ended, or the time is up. It runs at least one if it can. */
-  waitFor(serial: number, timeout: number): boolean {
-    if (this.hasEnded(serial)) return true;
-    if (serial >= this.serial) this.closeBatch();
-    const start = milliseconds();
-    for (let before = start; ;) {
-      const seen = this.runner.signal;
-      if (this.hasEnded(serial)) return true;
-      this.kernels.machine.promoteHot();
-      const threads = this.currentThreads();
-      const jobs = this.currentJobs();
-      const ran = this.runner.runOne();
-      const now = milliseconds();
-      if (threads > 1) this.pool.noteWork(now - before, now);
-      if (ran && threads > 1) this.recruit(threads, jobs, now - start);
-      before = now;
-      const left = start + timeout - now;
-      if (left <= 0) return this.hasEnded(serial);
-      if (!ran) this.runner.awaitSignal(seen, Math.min(left, LONGEST_SLEEP_MILLISECONDS));
+  /** Once `most` of that size are in use, it gives the oldest of them, for which the new user then has to wait. */
+  takeArena(bytes: number, most: number): Arena {
+    const { arenas } = this;
+    let [oldest, count] = [-1, 0];
+    for (let at = arenas.length - 1; at >= 0; at--) if (arenas[at].bytes === bytes) [oldest, count] = [at, count + 1];
+    try {
+      if (count < most) return this.spareArenas.take(bytes);
+    } catch (error) {
+      if (count === 0 || !(error instanceof OutOfMemory)) throw error;
     }
+    return arenas.splice(oldest, 1)[0];
   }
 
-  /** One job can take seconds, so this thread runs none if a worker can. Otherwise it runs them in short slices. */
-  async waitAsync(serial: number): Promise<void> {
-    if (serial >= this.serial) this.closeBatch();
-    const start = milliseconds();
-    while (!this.hasEnded(serial)) {
-      this.kernels.machine.promoteHot();
-      const threads = this.currentThreads();
-      this.pool.grow(threads, this.currentJobs(), FIRST_WORKER_MILLISECONDS);
-      const delegated = this.pool.serves(threads);
-      if (delegated) this.runner.wakeSleepers();
-      await (delegated && milliseconds() - start > SLICE_MILLISECONDS ? pause(1) : nextTurn());
-      if (delegated) this.pool.noteWaiting();
-      else this.waitFor(Math.min(serial, this.completed + 1), SLICE_MILLISECONDS);
-    }
+  returnArena(arena: Arena): void {
+    if (this.isBusy(arena.usage)) this.arenas.push(arena);
+    else this.spareArenas.giveBack(arena);
   }
 
-  private currentThreads(): number {
-    return this.runner.control[taskPosition(this.completed) + Task.THREADS];
+  /** Frees what ended work was holding. Not for the middle of recording. */
+  collect(): void {
+    const completed = this.hasCompleted(this.serial) ? Infinity : this.completed;
+    this.retired.collect(completed);
+    this.commands.filled.collect(completed);
+    const { arenas } = this;
+    while (arenas.length > 0 && arenas[0].usage.writtenAt <= completed) this.spareArenas.giveBack(arenas.shift()!);
   }
 
-  private currentJobs(): number {
-    const { control } = this.runner;
-    const task = taskPosition(this.completed);
-    return (control[task + Task.END_JOB] - control[task + Task.FIRST_JOB]) | 0;
-  }
-
-  private recruit(threads: number, jobs: number, waited: number): void {
-    this.pool.grow(threads, jobs);
-    if (waited > WAKE_WORKERS_AFTER_MILLISECONDS) this.runner.wakeSleepers();
+  /** Once all tasks have ended. From then on, every serial has. */
+  destroy(): void {
+    this.completed = Infinity;
+    this.collect();
+    this.commands.destroy();
+    this.heap.free(4 * this.record);
   }
 }

@@ -1,16 +1,26 @@
 import { addressRoom, machineMemory } from '../../../platform/machine';
 import { oncePerThread, setExitAction } from '../../../platform/realm';
-import { inBackground } from '../../../platform/waiting';
+import { inBackground, milliseconds } from '../../../platform/waiting';
+import { ArenaPool } from '../memory/arenas';
 import { BlockPool } from '../memory/blocks';
 import { Heap } from '../memory/heap';
-import { CommandMemory } from './command-memory';
-import { DeferredFrees } from './deferred-frees';
+import { JobRunner } from '../schedule/job-runner';
+import { CALLER, Control, Failure } from '../schedule/protocol';
+import type { TaskRequest } from '../schedule/tasks';
 import { KernelStore } from './kernel-store';
 import { MachineKernels } from './machine-kernels';
-import { Queue } from './queue';
+import type { TaskQueue } from './queue';
+import { Waiter } from './waiter';
+import { FIRST_WORKER_MILLISECONDS, prepareThread, WorkerPool } from './worker-pool';
 
 /** A test suite makes one context after another, and each should find the kernels still there. */
 const LINGER_MILLISECONDS = 5000;
+
+const WAKE_WORKERS_AFTER_MILLISECONDS = 0.04;
+/** Work runs when somebody waits for it. Once the queues that nobody waits for hold this much, it runs anyway. */
+const MOST_HELD_BYTES = 256 * 2 ** 20;
+/** How long a call that has run out of memory waits for other share groups' work, which may never end. */
+const RECLAIM_MILLISECONDS = 1000;
 
 const BALLAST_BYTES = 32 * 2 ** 20;
 /** A context that ends may leave this much for the next one, which then need not wait for the system's fresh pages. */
@@ -32,15 +42,23 @@ export class Runtime {
   readonly kernels = new KernelStore(
     this.heap,
     new MachineKernels(this.heap, () => Runtime.closeAtExit(new WeakRef(this))),
-    (action) => this.retired.add(this.queue.serial, 0, action),
   );
-  readonly queue: Queue = new Queue(this.heap, this.kernels);
-  readonly commands = new CommandMemory(this.heap, this.queue);
-  readonly retired: DeferredFrees = new DeferredFrees(this.queue);
+  readonly arenas = new ArenaPool(this.heap);
+  private readonly control = this.heap.allocateZeroed(4 * Control.WORDS) >>> 2;
+  /** The calling thread's. */
+  readonly scratch = prepareThread(this.heap, this.control, CALLER);
+  readonly runner = new JobRunner(
+    { memory: this.heap.memory, control: this.control, scratch: this.scratch, thread: CALLER },
+    (slot) => this.kernels.table.get(slot),
+  );
+  readonly pool = new WorkerPool(this.heap, this.kernels, this.runner.scheduler);
+  readonly waiter = new Waiter(this.heap, this.runner, this.pool, this.kernels.machine, this.scratch);
   /** Raised whenever a buffer's address or size changes. */
   relocations = 0;
-  /** The address of the memory that batches of draws work in; 0 until one needs it. */
-  arena = 0;
+  /** Those that may have work. */
+  private readonly listed = new Set<TaskQueue>();
+  /** The one that was recorded for last, and the only one that may have an open batch. */
+  private recording: TaskQueue | null = null;
   private readonly ballast: ArrayBuffer[] = [];
   private readonly mostSpareBytes = Math.min(MOST_SPARE_BYTES, machineMemory() / 4);
   private cancelShutdown: (() => void) | null = null;
@@ -67,22 +85,102 @@ export class Runtime {
     this.cancelShutdown = inBackground(LINGER_MILLISECONDS, () => this.rest());
   }
 
-  /** Frees what ended work was holding. Not for the middle of recording. */
-  collect(): void {
-    this.retired.collect();
-    this.commands.filled.collect();
+  /** Must come before a queue's task is recorded. */
+  recordFor(queue: TaskQueue): void {
+    if (queue === this.recording) return;
+    this.recording?.closeBatch();
+    this.recording = queue;
+    if (this.tidy() > MOST_HELD_BYTES) this.advanceOthers(queue, 0);
+    if (this.listed.has(queue)) return;
+    this.listed.add(queue);
+    this.publishHeapSize();
+    this.runner.scheduler.list(queue.record);
+  }
+
+  submit(queue: TaskQueue, request: TaskRequest, nanoseconds: number): void {
+    const { threads, jobs, gate } = request;
+    const estimate = nanoseconds / 1e6;
+    if (estimate > FIRST_WORKER_MILLISECONDS) this.pool.grow(threads, jobs, estimate);
+    if (threads > 1) this.pool.sendKernels();
+    this.publishHeapSize();
+    queue.submit(request);
+    if (threads === 1 || estimate < WAKE_WORKERS_AFTER_MILLISECONDS) return;
+    // Only the number of a batch's regions says nothing about its work.
+    if ((gate || jobs) > 1) this.runner.scheduler.share(queue.record);
+    else if (queue.isShared) this.runner.scheduler.offer(queue.record, false);
+  }
+
+  /** Gives all that has been recorded to the workers. */
+  hurry(queue: TaskQueue, threads: number): void {
+    this.pool.grow(threads, 1, FIRST_WORKER_MILLISECONDS);
+    queue.closeBatch();
+    this.runner.scheduler.offer(queue.record, true);
+  }
+
+  fail(queue: TaskQueue, failure: number): void {
+    this.publishHeapSize();
+    this.runner.scheduler.fail(queue.record, failure);
+  }
+
+  /** For a queue whose tasks have all ended. */
+  forget(queue: TaskQueue): void {
+    if (this.recording === queue) this.recording = null;
+    if (this.listed.delete(queue)) this.runner.scheduler.unlist(queue.record);
+  }
+
+  /** Says whether other queues held any memory. */
+  reclaimFromOthers(queue: TaskQueue): boolean {
+    const holds = [...this.listed].some((other) => other !== queue && other.heldBytes > 0);
+    this.advanceOthers(queue, RECLAIM_MILLISECONDS);
+    return holds;
   }
 
   /** Node waits for a worker's machine code before it exits, but a later listener may yet want that worker's picture. */
   closeMachineCode(isLastListener: boolean): void {
-    const { queue } = this;
-    this.kernels.machine.close(queue.hasEnded(queue.serial - 1));
-    if (isLastListener) queue.pool.interrupt();
+    const busy = [...this.listed].filter((queue) => !queue.hasCompleted(queue.serial - 1));
+    this.kernels.machine.close(busy.length === 0);
+    if (isLastListener) for (const queue of busy) this.fail(queue, Failure.ABANDONED);
+  }
+
+  private publishHeapSize(): void {
+    const { i32 } = this.heap;
+    // Workers read this line at every turn.
+    if (i32[this.control + Control.HEAP_WORDS] !== i32.length) i32[this.control + Control.HEAP_WORDS] = i32.length;
+  }
+
+  /** Frees what other queues than the recording one no longer need, and gives the bytes that they still hold. */
+  private tidy(): number {
+    let held = 0;
+    for (const queue of this.listed) {
+      if (queue === this.recording) continue;
+      const isIdle = queue.hasCompleted(queue.lastSerial);
+      queue.collect();
+      if (isIdle) this.forget(queue);
+      else held += queue.heldBytes;
+    }
+    return held;
+  }
+
+  /** Work that may take any time is left to the workers, and waited for no longer than `patience`. */
+  private advanceOthers(except: TaskQueue, patience: number): void {
+    const end = milliseconds() + patience;
+    for (const queue of this.listed) {
+      if (queue === except) continue;
+      const allowance = { ...queue.allowance!, deadline: null };
+      if (queue.unboundedAt <= queue.completed) this.waiter.wait(queue, queue.lastSerial, 'all', allowance);
+      else
+        this.waiter.poll(
+          queue,
+          queue.lastSerial,
+          { ...allowance, timeout: Infinity },
+          Math.max(0, end - milliseconds()),
+        );
+      queue.collect();
+    }
   }
 
   private rest(): void {
-    if (this.arena !== 0) this.heap.free(this.arena);
-    this.arena = 0;
+    this.arenas.drain();
     this.blocks.drain();
     this.heap.limitSpare(0);
     ofThread.inUse = null;

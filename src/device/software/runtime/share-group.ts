@@ -1,5 +1,6 @@
 import { KernelFamily, loadEncoder } from './kernel-family';
-import { Failure } from './protocol';
+import { Failure } from '../schedule/protocol';
+import { type Allowance, TaskQueue } from './queue';
 import { Runtime } from './runtime';
 
 export interface Owned {
@@ -8,48 +9,50 @@ export interface Owned {
   destroy(): void;
 }
 
+const UNTIMED: Allowance = { threads: 1, timeout: Infinity, deadline: null };
+
 /** What devices that share objects have in common. A failure stops them all, as a reset does in OpenGL. */
 export class ShareGroup {
   readonly runtime = Runtime.ofThisThread().acquire();
-  /** Address of the Failure word. */
-  readonly status: number;
-  readonly failure: Int32Array;
+  readonly queue: TaskQueue;
   readonly owned = new Set<Owned>();
   /** For the kernels that go wide and belong to no program. */
   readonly family = new KernelFamily(this.runtime.kernels);
   /** Of its buffers and textures. */
   bytes = 0;
   waits = 0;
-  /** The last task that the group has submitted or is recording. */
-  lastSerial = 0;
   private devices = 0;
 
   constructor() {
     try {
       const { machine } = this.runtime.kernels;
       if (machine.forced) machine.target(loadEncoder);
-      this.status = this.runtime.heap.allocate(4);
+      this.queue = new TaskQueue(this.runtime.heap, this.runtime.arenas);
     } catch (error) {
       this.runtime.release();
       throw error;
     }
-    this.failure = new Int32Array(this.runtime.heap.u8.buffer, this.status, 1).fill(Failure.NONE);
   }
 
   join(): void {
     this.devices++;
   }
 
+  /** For a device that is about to leave. Nobody can see what the last one's jobs would draw, so they are stopped. */
+  prepareToLeave(): void {
+    const { queue, runtime } = this;
+    if (this.devices === 1) runtime.fail(queue, Failure.ABANDONED);
+    queue.closeBatch();
+    if (this.devices === 1) runtime.waiter.wait(queue, queue.lastSerial, 'all', UNTIMED);
+  }
+
   leave(): void {
-    const { heap, queue } = this.runtime;
-    // Nobody can see what the last device's pending jobs would draw, so they are skipped.
-    if (this.devices === 1) this.failure[0] ||= Failure.ABANDONED;
-    queue.waitFor(this.lastSerial, Infinity);
+    this.prepareToLeave();
     if (--this.devices > 0) return;
     for (const resource of this.owned) resource.destroy();
     this.family.destroy();
-    this.runtime.collect();
-    heap.free(this.status);
+    this.runtime.forget(this.queue);
+    this.queue.destroy();
     this.runtime.release();
   }
 }

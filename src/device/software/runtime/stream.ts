@@ -1,10 +1,14 @@
 import type { Heap } from '../memory/heap';
 import type { Usage } from '../memory/usage';
-import { PENDING_BYTES_BUDGET } from './deferred-frees';
+import { TASK_SLOTS } from '../schedule/protocol';
+import { taskBytes, type TaskRequest } from '../schedule/tasks';
+import { COMMAND_BYTES_BUDGET } from './command-memory';
+import { type DeferredFrees, PENDING_BYTES_BUDGET } from './deferred-frees';
 import { type Kernel, Kernels } from './kernels';
-import type { Queue } from './queue';
+import type { Allowance, TaskQueue } from './queue';
 import type { Runtime } from './runtime';
 import type { Owned, ShareGroup } from './share-group';
+import type { Awaited } from './waiter';
 
 /** Work this short is done at once when nothing is pending, which keeps its storage from being busy. */
 export const IMMEDIATE_NANOSECONDS = 20_000;
@@ -17,18 +21,22 @@ export class Stream {
   readonly runtime: Runtime;
   readonly heap: Heap;
   readonly kernels: Kernels;
-  readonly queue: Queue;
+  readonly queue: TaskQueue;
+  readonly threads: number;
+  /** While its device is being destroyed, which must not wait for any work. */
+  isClosing = false;
 
   constructor(
     readonly group: ShareGroup,
-    readonly threads: number,
+    readonly allowance: Allowance,
     /** Loop iterations that one invocation may run. */
     readonly fuel: number,
   ) {
     this.runtime = group.runtime;
     this.heap = this.runtime.heap;
     this.kernels = new Kernels(this.runtime.kernels);
-    this.queue = this.runtime.queue;
+    this.queue = group.queue;
+    this.threads = allowance.threads;
   }
 
   /** Of the task being recorded. Command memory from an earlier serial must not be referred to again. */
@@ -45,14 +53,14 @@ export class Stream {
     this.runtime.relocations = count;
   }
 
-  /** The calling thread's scratch, for `Kernel.run`. Its first word must be left 0. */
+  /** The calling thread's scratch, for `Kernel.run`. Its `THREAD` record must be left alone. */
   get scratch(): number {
-    return this.queue.scratch;
+    return this.runtime.scratch;
   }
 
-  isBusy({ readAt, writtenAt }: Usage): boolean {
-    const serial = readAt > writtenAt ? readAt : writtenAt;
-    return serial > this.queue.completed && !this.queue.hasEnded(serial);
+  isBusy(usage: Usage): boolean {
+    const { completed } = this.queue;
+    return (usage.readAt > completed || usage.writtenAt > completed) && this.queue.isBusy(usage);
   }
 
   isBeingWritten({ writtenAt }: Usage): boolean {
@@ -60,67 +68,116 @@ export class Stream {
   }
 
   waitUntilIdle(usage: Usage): void {
-    if (this.isBusy(usage)) this.countedWait(Math.max(usage.readAt, usage.writtenAt));
+    if (this.isBusy(usage)) this.countedWait(Math.max(usage.readAt, usage.writtenAt), 'all');
   }
 
   waitUntilWritten(usage: Usage): void {
-    if (this.isBeingWritten(usage)) this.countedWait(usage.writtenAt);
+    if (this.isBeingWritten(usage)) this.countedWait(usage.writtenAt, 'task');
+  }
+
+  /** For this task and all before it. */
+  waitThrough(serial: number): void {
+    this.runtime.waiter.wait(this.queue, serial, 'all', this.allowance);
+  }
+
+  /** Whether this task and all before it have ended, or do within about so many milliseconds. */
+  poll(serial: number, patience: number): boolean {
+    return this.runtime.waiter.poll(this.queue, serial, this.allowance, patience);
   }
 
   /** Ends the draws being gathered, and gives memory for a task's arguments. */
   beginTask(argumentBytes: number): number {
-    this.queue.closeBatch();
-    this.runtime.collect();
-    this.runtime.commands.keepWithinBudget();
+    const { queue } = this;
+    queue.closeBatch();
+    queue.allowance = this.allowance;
+    this.runtime.recordFor(queue);
+    this.waitThrough(queue.serial - TASK_SLOTS);
+    queue.collect();
+    if (queue.commands.overBudget) this.shrink(queue.commands.filled, COMMAND_BYTES_BUDGET / 2);
     return this.allocate(argumentBytes);
   }
 
   /** Command memory: 16-aligned, and alive until the task being recorded has ended. */
   allocate(bytes: number): number {
-    return this.runtime.commands.allocate(bytes);
+    return this.queue.commands.allocate(bytes);
   }
 
+  /** These say what the task being recorded uses. Nothing else orders it after other tasks. */
   reads(usage: Usage): void {
-    usage.readAt = this.queue.serial;
+    this.queue.firstNeeds |= usage.read(this.queue.serial);
   }
 
   writes(usage: Usage): void {
-    usage.writtenAt = this.queue.serial;
+    this.queue.firstNeeds |= usage.write(this.queue.serial);
   }
 
-  /** The jobs start once all earlier work has ended, and run in parallel as `kernel(args, job, scratch)`. */
-  submit(kernel: Kernel, args: number, jobs: number, nanoseconds: number): void {
+  /** For what a batch's geometry does not use, and so need not wait for. */
+  readsForPixels(usage: Usage): void {
+    this.queue.lastNeeds |= usage.read(this.queue.serial);
+  }
+
+  /** The task being recorded has jobs that may take any time. */
+  noteUnbounded(): void {
+    this.queue.unboundedAt = this.queue.serial;
+  }
+
+  /** The jobs run in parallel, as `kernel(args, job, scratch)`. They start in order only if that is asked for. */
+  submit(kernel: Kernel, args: number, jobs: number, nanoseconds: number, startsInOrder = false): void {
     if (jobs === 0) return;
-    const immediate = nanoseconds < IMMEDIATE_NANOSECONDS && this.queue.hasEnded(this.serial - 1);
-    this.submitInTwoPhases(kernel, args, jobs, jobs, nanoseconds);
-    if (immediate) this.queue.waitFor(this.group.lastSerial, Infinity);
+    const { queue, threads } = this;
+    const isImmediate = nanoseconds < IMMEDIATE_NANOSECONDS && queue.hasCompleted(queue.serial - 1);
+    const record = this.allocate(taskBytes(jobs));
+    const shares = startsInOrder ? 1 : Math.min(threads, jobs);
+    const task = {
+      record,
+      kernel: kernel.slot,
+      args,
+      threads,
+      shares,
+      gate: 0,
+      jobs,
+      firstNeeds: 0,
+      lastNeeds: 0,
+      follows: 0,
+    };
+    this.submitTask(task, nanoseconds);
+    if (isImmediate && queue.unboundedAt <= queue.completed) this.waitThrough(queue.lastSerial);
   }
 
-  submitInTwoPhases(kernel: Kernel, args: number, gate: number, jobs: number, nanoseconds: number): void {
-    this.group.lastSerial = this.serial;
-    this.queue.submit({ kernel, args, gate, jobs, nanoseconds, status: this.group.status, threads: this.threads });
+  /** It neither waits nor fails. */
+  submitTask(request: TaskRequest, nanoseconds: number): void {
+    this.runtime.submit(this.queue, request, nanoseconds);
   }
 
   /** Calls `free` once pending work is done with the storage. Past the byte budget, it runs that work. */
   retire(usage: Usage, bytes: number, free: () => void): void {
     if (!this.isBusy(usage)) return free();
-    const { retired } = this.runtime;
+    const { retired } = this.queue;
     retired.add(Math.max(usage.readAt, usage.writtenAt), bytes, free);
-    if (bytes >= EAGER_BYTES && this.threads > 1) this.queue.hurry(this.threads);
-    if (retired.shrinkTo(Math.max(PENDING_BYTES_BUDGET, bytes))) this.group.waits++;
+    if (this.isClosing) return;
+    if (bytes >= EAGER_BYTES && this.threads > 1) this.runtime.hurry(this.queue, this.threads);
+    if (this.shrink(retired, Math.max(PENDING_BYTES_BUDGET, bytes))) this.group.waits++;
+  }
+
+  /** Calls `action` once all the work given so far has ended. */
+  afterPendingWork(action: () => void): void {
+    const { queue } = this;
+    if (queue.hasCompleted(queue.lastSerial)) action();
+    else queue.retired.add(queue.lastSerial, 0, action);
   }
 
   /** Frees the retired storage that no pending work needs any more. */
   collect(): void {
-    this.runtime.collect();
+    this.queue.collect();
   }
 
-  /** For when memory runs out: runs all pending work, and says whether any storage was waiting for it. */
+  /** For when memory runs out: runs all the group's pending work, and says whether any storage was waiting for work. */
   reclaim(): boolean {
-    const waiting = this.runtime.retired.bytes > 0;
-    if (!this.queue.hasEnded(this.serial)) this.countedWait(this.serial);
-    this.runtime.collect();
-    return waiting;
+    const { queue } = this;
+    const wasWaiting = queue.heldBytes > 0;
+    if (!queue.hasCompleted(queue.lastSerial)) this.countedWait(queue.lastSerial, 'all');
+    queue.collect();
+    return this.runtime.reclaimFromOthers(queue) || wasWaiting;
   }
 
   /** The resource is destroyed with the share group, unless it is disowned first. */
@@ -133,9 +190,21 @@ export class Stream {
     if (this.group.owned.delete(resource)) this.group.bytes -= resource.bytes ?? 0;
   }
 
-  private countedWait(serial: number): void {
+  /** Runs pending work until no more than `budget` bytes wait for it, and says whether that took any. */
+  private shrink(frees: DeferredFrees, budget: number): boolean {
+    if (frees.bytes <= budget) return false;
+    this.queue.collect();
+    const isOver = frees.bytes > budget;
+    while (frees.bytes > budget) {
+      this.waitThrough(frees.nextSerial);
+      this.queue.collect();
+    }
+    return isOver;
+  }
+
+  private countedWait(serial: number, awaited: Awaited): void {
     this.group.waits++;
-    this.queue.waitFor(serial, Infinity);
-    this.runtime.collect();
+    this.runtime.waiter.wait(this.queue, serial, awaited, this.allowance);
+    this.queue.collect();
   }
 }

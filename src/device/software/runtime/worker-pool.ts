@@ -4,10 +4,12 @@ import { startWorker, wordsOfProcess, type WorkerHandle } from '../../../platfor
 import { OutOfMemory } from '../../resources';
 import { SCRATCH_BYTES, THREAD } from '../layout/scratch';
 import type { Heap } from '../memory/heap';
+import { Control, FIRST_RELIEF, STAND_IN, Thread, THREAD_COUNT, threadRecord } from '../schedule/protocol';
+import type { Scheduler } from '../schedule/scheduler';
+import { Turn } from '../schedule/turn';
 import { WORKER_SOURCE } from '../worker-source.generated';
-import type { JobRunner } from './job-runner';
 import type { KernelStore } from './kernel-store';
-import { KERNEL_EPOCH, type KernelUpdate, SERVING, type WorkerSetup } from './protocol';
+import type { KernelUpdate, WorkerSetup } from './protocol';
 import { BUDGET_WORDS, ThreadBudget } from './thread-budget';
 
 /** A worker takes tens of milliseconds to start, so a process that draws less than this starts none. */
@@ -16,22 +18,29 @@ const FURTHER_WORKER_MILLISECONDS = 16;
 /** Work counts for about this long, so that many small pictures over a day do not add up to a large one. */
 const WORK_MEMORY_MILLISECONDS = 1000;
 const LONGEST_POLL_MILLISECONDS = 2;
+/** A worker that has been in one turn for this long may be there for minutes. */
+const STUCK_MILLISECONDS = 10;
 /** For a thread's stack, code, heap and malloc arena. Node aborts if it cannot reserve them. */
 const WORKER_ADDRESS_BYTES = 384 * 2 ** 20;
 
 /** Made as the module loads, since only the threads that are started afterwards inherit it. */
 const budget = new ThreadBudget(wordsOfProcess('anygl thread budget', BUDGET_WORDS));
 
-export function allocateScratch(heap: Heap, thread: number): number {
+/** Gives the address of its scratch. */
+export function prepareThread(heap: Heap, control: number, thread: number): number {
   const scratch = heap.allocate(SCRATCH_BYTES);
   heap.fill(scratch, 0, THREAD.BYTES);
-  heap.i32[(scratch + THREAD.number) >>> 2] = thread;
+  heap.i32[control + Control.HEAP_WORDS] = heap.i32.length;
+  heap.i32[threadRecord(control, thread) + Thread.STOP_WORD] = (scratch + THREAD.stop) >>> 2;
   return scratch;
 }
 
 interface Member {
   readonly handle: WorkerHandle<KernelUpdate[]>;
   readonly setup: WorkerSetup;
+  /** How many turns it had begun at the last look, and when that number was first seen. */
+  turns: number;
+  turnSeenAt: number;
 }
 
 /**
@@ -47,7 +56,7 @@ export class WorkerPool {
   constructor(
     private readonly heap: Heap,
     private readonly kernels: KernelStore,
-    private readonly runner: JobRunner,
+    private readonly scheduler: Scheduler,
   ) {}
 
   /** Whether a task for this many threads has a worker, which may still be starting. */
@@ -68,14 +77,46 @@ export class WorkerPool {
     this.noteWork(Math.min(now - this.workedAt, LONGEST_POLL_MILLISECONDS), now);
   }
 
-  /** Starts workers in proportion to recent work and to `expected` milliseconds more, for a task of `jobs` jobs. */
-  grow(threads: number, jobs: number, expected = 0): void {
+  /**
+   * Starts workers in proportion to recent work and to `expected` milliseconds more, for a task of `jobs` jobs.
+   * It gives how many more that would call for.
+   */
+  grow(threads: number, jobs: number, expected = 0): number {
     const earned =
       1 + (this.workAt(milliseconds()) + expected - FIRST_WORKER_MILLISECONDS) / FURTHER_WORKER_MILLISECONDS;
-    for (let thread = 1, wanted = Math.min(earned, jobs); thread < threads && wanted >= 1; thread++) {
-      if (!this.isServing(thread) && !this.failed.has(thread) && !this.start(thread, threads)) return;
+    let wanted = Math.min(earned, jobs);
+    for (let thread = 1; thread < threads && wanted >= 1; thread++) {
+      if (!this.isServing(thread) && !this.failed.has(thread)) {
+        const lease = budget.take(threads);
+        if (lease === null) break;
+        this.start(thread, lease);
+      }
       if (this.isServing(thread)) wanted--;
     }
+    return wanted;
+  }
+
+  /** For while the calling thread runs no jobs. It says whether there is a worker to run them. */
+  growForAbsence(threads: number, jobs: number): boolean {
+    if (this.grow(threads, jobs, FIRST_WORKER_MILLISECONDS) >= 1) this.startUnleased(STAND_IN);
+    return this.isServing(STAND_IN) || this.serves(threads);
+  }
+
+  /**
+   * Says whether long jobs hold all the workers that a queue could have, and then sees to it that a relief worker is
+   * free. A job cannot be set aside, but the system shares the cores among threads.
+   */
+  relieve(threads: number): boolean {
+    const now = milliseconds();
+    let [isStarved, hasRelief] = [true, false];
+    for (const [thread, member] of this.workers) {
+      if (!this.isServing(thread) || this.isStuck(member, now)) continue;
+      if (thread >= FIRST_RELIEF) hasRelief = true;
+      else if (thread < threads || thread === STAND_IN) isStarved = false;
+    }
+    if (!isStarved || hasRelief) return isStarved;
+    for (let thread = STAND_IN; thread < THREAD_COUNT; thread++) if (this.startUnleased(thread)) break;
+    return true;
   }
 
   /** Must come before a task that calls a new kernel. */
@@ -83,55 +124,64 @@ export class WorkerPool {
     const updates = this.workers.size > 0 ? this.kernels.takeUpdates() : null;
     if (!updates) return;
     for (const { handle } of this.workers.values()) handle.send(updates);
-    Atomics.add(this.runner.control, KERNEL_EPOCH, 1);
+    Atomics.add(this.heap.i32, this.scheduler.control + Control.KERNEL_EPOCH, 1);
   }
 
   private workAt(now: number): number {
     return this.recentWork * Math.exp((this.workedAt - now) / WORK_MEMORY_MILLISECONDS);
   }
 
-  private isServing(thread: number): boolean {
-    return Atomics.load(this.runner.control, SERVING + 16 * thread) !== 0;
+  private wordOf(thread: number, field: number): number {
+    return threadRecord(this.scheduler.control, thread) + field;
   }
 
-  /** False if the process's budget is spent. */
-  private start(thread: number, threads: number): boolean {
-    const lease = budget.take(threads);
-    if (lease === null) return false;
+  private isServing(thread: number): boolean {
+    return Atomics.load(this.heap.i32, this.wordOf(thread, Thread.SERVING)) !== 0;
+  }
+
+  private isStuck(member: Member, now: number): boolean {
+    const { i32 } = this.heap;
+    const { thread } = member.setup;
+    const turns = i32[this.wordOf(thread, Thread.TURNS)];
+    if (turns !== member.turns) Object.assign(member, { turns, turnSeenAt: now });
+    return i32[this.wordOf(thread, Thread.QUEUE)] !== 0 && now - member.turnSeenAt > STUCK_MILLISECONDS;
+  }
+
+  /** False if that thread runs already, or has failed before. */
+  private startUnleased(thread: number): boolean {
+    if (this.isServing(thread) || this.failed.has(thread)) return false;
+    this.start(thread, null);
+    return true;
+  }
+
+  private start(thread: number, lease: number | null): void {
     this.forget(thread);
     // Those that are still starting have yet to reserve theirs, and the program needs room too.
     const fits = addressRoom() > WORKER_ADDRESS_BYTES * (this.workers.size + 2);
     if (!fits || !this.launch(thread, lease)) this.fail(thread, lease);
-    return true;
   }
 
-  private launch(thread: number, lease: number): boolean {
-    const { heap, runner } = this;
+  private launch(thread: number, lease: number | null): boolean {
+    const { heap } = this;
+    const { control } = this.scheduler;
     let scratch: number;
     try {
-      scratch = allocateScratch(heap, thread);
+      scratch = prepareThread(heap, control, thread);
     } catch (error) {
       if (error instanceof OutOfMemory) return false;
       throw error;
     }
-    const control = runner.control.byteOffset;
     const machine = this.kernels.machine.state;
     const setup: WorkerSetup = { memory: heap.memory, control, scratch, thread, budget: budget.words, lease, machine };
-    Atomics.store(runner.control, SERVING + 16 * thread, 1);
+    Atomics.store(heap.i32, this.wordOf(thread, Thread.SERVING), 1);
     const handle = startWorker<KernelUpdate[]>(WORKER_SOURCE, setup, this.kernels.all(), () => this.noteExit(setup));
     if (!handle) {
       heap.free(scratch);
       return false;
     }
     if (this.workers.size === 0) this.kernels.takeUpdates();
-    this.workers.set(thread, { handle, setup });
+    this.workers.set(thread, { handle, setup, turns: -1, turnSeenAt: 0 });
     return true;
-  }
-
-  /** Ends the machine code that the workers are running, and with it their jobs' contexts. */
-  interrupt(): void {
-    for (const { setup } of this.workers.values())
-      Atomics.store(this.heap.i32, (setup.scratch + THREAD.leaving) >>> 2, 1);
   }
 
   private noteExit(setup: WorkerSetup): void {
@@ -139,15 +189,15 @@ export class WorkerPool {
     if (this.workers.get(thread)?.setup !== setup) return;
     if (this.isServing(thread)) {
       this.fail(thread, lease);
-      this.runner.recoverFrom(thread);
+      this.scheduler.recover(new Turn(thread));
     }
     this.forget(thread);
   }
 
-  private fail(thread: number, lease: number): void {
-    Atomics.store(this.runner.control, SERVING + 16 * thread, 0);
+  private fail(thread: number, lease: number | null): void {
+    Atomics.store(this.heap.i32, this.wordOf(thread, Thread.SERVING), 0);
     this.failed.add(thread);
-    budget.giveBack(lease);
+    if (lease !== null) budget.giveBack(lease);
   }
 
   /** For a worker that has left, though it may not have exited yet. */

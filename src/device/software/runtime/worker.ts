@@ -1,9 +1,11 @@
 /** A worker thread's whole program. The build bundles it into a string. */
 import { milliseconds } from '../../../platform/waiting';
 import { workerEnd } from '../../../platform/workers';
-import { JobRunner } from './job-runner';
+import { JobRunner } from '../schedule/job-runner';
+import { Control, Thread, threadRecord } from '../schedule/protocol';
+import { ANY_QUEUE } from '../schedule/scheduler';
 import { KernelTable } from './kernel-table';
-import { KERNEL_EPOCH, type KernelUpdate, MEMORY_PAGES, SERVING, type WorkerSetup } from './protocol';
+import type { KernelUpdate, WorkerSetup } from './protocol';
 import { ThreadBudget } from './thread-budget';
 
 /** An idle worker leaves after the first of these, or after the second if another thread's pool wants its place. */
@@ -11,12 +13,12 @@ const IDLE_MILLISECONDS = 5000;
 const NAP_MILLISECONDS = 500;
 
 const { data: setup, receive } = workerEnd<WorkerSetup, KernelUpdate[]>();
+const { control, thread, lease } = setup;
 const table = new KernelTable(setup.memory, setup.machine);
 let epoch = -1;
-let knownPages = 0;
 
 function catchUp(): void {
-  const latest = Atomics.load(runner.control, KERNEL_EPOCH);
+  const latest = Atomics.load(scheduler.words, control + Control.KERNEL_EPOCH);
   if (latest === epoch) return;
   epoch = latest;
   for (let updates = receive(); updates; updates = receive()) {
@@ -24,22 +26,22 @@ function catchUp(): void {
   }
 }
 
-const runner: JobRunner = new JobRunner(setup, (slot) => {
+const runner = new JobRunner(setup, (slot) => {
   catchUp();
-  // Bulk memory instructions check against this thread's idea of the size, which lags when another thread grows it.
-  const pages = Atomics.load(runner.control, MEMORY_PAGES);
-  if (pages > knownPages) knownPages = setup.memory.grow(0);
   return table.get(slot);
 });
+const { scheduler, turn } = runner;
 
 catchUp();
 const budget = new ThreadBudget(setup.budget);
-for (let workedAt = milliseconds(); ;) {
-  const seen = runner.signal;
-  budget.renew(setup.lease);
-  if (runner.runOne()) workedAt = milliseconds();
-  else if (milliseconds() - workedAt > (budget.isWanted ? NAP_MILLISECONDS : IDLE_MILLISECONDS)) break;
-  else runner.awaitSignal(seen, NAP_MILLISECONDS);
+for (let workedAt = milliseconds(), hasSlept = false; ;) {
+  if (lease !== null) budget.renew(lease);
+  if (scheduler.nextTurn(turn, ANY_QUEUE, hasSlept)) {
+    workedAt = runner.runTurn(milliseconds());
+    hasSlept = false;
+  } else if (milliseconds() - workedAt > (budget.isWanted ? NAP_MILLISECONDS : IDLE_MILLISECONDS)) break;
+  else hasSlept = scheduler.idle.wait(thread, NAP_MILLISECONDS);
 }
-Atomics.store(runner.control, SERVING + 16 * setup.thread, 0);
-budget.giveBack(setup.lease);
+scheduler.leave(turn);
+Atomics.store(scheduler.words, threadRecord(control, thread) + Thread.SERVING, 0);
+if (lease !== null) budget.giveBack(lease);

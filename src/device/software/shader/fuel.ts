@@ -1,7 +1,7 @@
 /** Ends a shader that loops for too long. Whether it does must not depend on which invocations share a vector. */
 import { type FunctionBuilder, i32, type I32, i32x4, type Local, v128, type V128 } from '../../../kernel';
 import { THREAD } from '../layout/scratch';
-import { Failure } from '../runtime';
+import { Failure, stopIfAsked } from '../runtime';
 
 /** A round of a loop spends one unit of fuel for each so many instructions, so a heavy loop ends as soon as a light one. */
 const INSTRUCTIONS_PER_FUEL = 64;
@@ -23,6 +23,7 @@ export class Fuel {
   spend(instructions: number, lanes: V128 = v128.ones): void {
     const { f, left, leftByLane } = this;
     const cost = costOf(instructions) * this.vectors;
+    stopIfAsked(f, this.scratch);
     f.if(i32.ltU(left, cost), () => {
       if (!leftByLane) return this.fail();
       f.if(v128.anyTrue(v128.and(lanes, i32x4.ltS(leftByLane, cost))), () => this.fail());
@@ -39,13 +40,7 @@ export class Fuel {
   }
 }
 
-/** Node waits for a worker before it exits, and can interrupt WebAssembly but not machine code. */
-export function stopIfLeaving(f: FunctionBuilder, scratch: I32): void {
-  if (f.target.name !== 'wasm') f.if(i32.load(scratch, THREAD.leaving), () => f.trap());
-}
-
 export function fullTank(f: FunctionBuilder, scratch: I32, amount: I32, byLane: boolean): Fuel {
-  stopIfLeaving(f, scratch);
   const left = f.let(amount);
   return new Fuel(f, scratch, left, byLane ? f.let(i32x4.splat(left)) : null);
 }

@@ -1,5 +1,5 @@
 export { Hoisted, ShaderEmitter, type ShaderResult } from './emitter';
-export { Fuel, fullTank, stopIfLeaving } from './fuel';
+export { Fuel, fullTank } from './fuel';
 export type { ShaderHost } from './host';
 export { type Plan, planPhases, planVertices } from './plan';
 export { SoftwareProgram } from './program';

@@ -3,7 +3,7 @@ import { i32, type I32 } from '../../../kernel';
 import type { DeviceProgram } from '../../resources';
 import type { Resources, UniformValues } from '../../state';
 import type { SoftwareBuffer } from '../buffer/buffer';
-import { type Crossing, type Kernel, type KernelBuilder, KernelFamily, type Stream, Usage } from '../runtime';
+import { type Crossing, type Kernel, type KernelBuilder, KernelFamily, type Stream } from '../runtime';
 import { TextureUnits } from '../texture';
 import { ConstantPool } from './constant-pool';
 import { BUFFER, descriptorsOffset } from './host';
@@ -91,10 +91,10 @@ export class SoftwareProgram implements DeviceProgram {
   destroy(): void {
     const { stream } = this;
     stream.disown(this);
-    this.family.destroy();
     this.variants.clear();
-    const usage = new Usage();
-    stream.reads(usage);
-    stream.retire(usage, 0, () => this.constants.free());
+    stream.afterPendingWork(() => {
+      this.family.destroy();
+      this.constants.free();
+    });
   }
 }

@@ -51,6 +51,7 @@ export class SamplerBinder {
     /** A bit for each of `LOOKUPS` that the program makes. */
     private readonly lookups: number,
     private readonly family: KernelFamily,
+    private readonly isForPixelsOnly: boolean,
   ) {}
 
   write(stream: Stream, binding: SampledTexture | TexelBuffer | null, address: number): void {
@@ -59,7 +60,10 @@ export class SamplerBinder {
     if (!words) this.descriptors.set(owner, (words = this.build(stream, binding)));
     stream.heap.i32.set(words, address >>> 2);
     if (!binding) return;
-    if ('texture' in binding) return stream.reads((binding.texture as SoftwareTexture).usage);
+    if ('texture' in binding) {
+      const { usage } = binding.texture as SoftwareTexture;
+      return this.isForPixelsOnly ? stream.readsForPixels(usage) : stream.reads(usage);
+    }
     const texels = locateTexels(binding);
     stream.heap.i32.set(texels, (address + Descriptor.BUFFER_ADDRESS) >>> 2);
     if (binding.range.buffer) stream.reads((binding.range.buffer as SoftwareBuffer).usage);

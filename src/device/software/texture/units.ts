@@ -32,8 +32,15 @@ function findBinders(code: ProgramCode, family: KernelFamily): SamplerBinder[] {
     }
   };
   for (const shader of [code.vertex, code.fragment, code.compute]) if (shader) walk(shader.body, visit);
+  const early = new Set<number>();
+  const noteEarly = (node: Node): void => {
+    if (node.kind !== 'texture') return;
+    for (let slot = 0; slot < node.sampler.count; slot++) early.add(node.sampler.first + slot);
+  };
+  for (const shader of [code.vertex, code.compute]) if (shader) walk(shader.body, noteEarly);
   return code.samplers.map(
-    (slot, index) => new SamplerBinder({ ...slot, components: components[index] }, lookups[index], family),
+    (slot, index) =>
+      new SamplerBinder({ ...slot, components: components[index] }, lookups[index], family, !early.has(index)),
   );
 }
 

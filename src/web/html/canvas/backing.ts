@@ -2,6 +2,7 @@
 import type { Picture } from '../../../gl/pixels/webgl-unpack';
 import { refuseType } from '../../../webgl/idl';
 import type { Handle, Host } from '../../../webgl/index';
+import { abortable, type WaitOptions } from '../../../platform/abort';
 import { blankPicture, type EncodedImage, encodedType, encodePicture, encodePictureAsync } from '../images/pictures';
 import { pictureOf } from '../images/sources';
 import type * as bitmapRenderer from './bitmap-renderer';
@@ -112,8 +113,8 @@ export function canvasPicture(canvas: CanvasLike): Picture {
   return surface ? surface.picture() : blankPicture(canvas.width, canvas.height);
 }
 
-export async function canvasPictureAsync(canvas: CanvasLike): Promise<Picture> {
-  return surfaceOf(canvas)?.pictureAsync() ?? canvasPicture(canvas);
+export async function canvasPictureAsync(canvas: CanvasLike, signal?: AbortSignal): Promise<Picture> {
+  return surfaceOf(canvas)?.pictureAsync(signal) ?? canvasPicture(canvas);
 }
 
 export function canvasToBlob(
@@ -149,9 +150,13 @@ export const ADDITIONS = {
     return encodePicture(canvasPicture(this), type, quality);
   },
 
-  async toBufferAsync(this: CanvasLike, type: string = 'image/png', quality?: number): Promise<EncodedImage> {
-    checkEncodable(this, type);
-    return encodePictureAsync(await canvasPictureAsync(this), type, quality);
+  toBufferAsync(this: CanvasLike, ...args: unknown[]): Promise<EncodedImage> {
+    const options = typeof args.at(-1) === 'object' ? (args.pop() as WaitOptions) : undefined;
+    const [type = 'image/png', quality] = args as [string?, number?];
+    return abortable(options, async (signal) => {
+      checkEncodable(this, type);
+      return encodePictureAsync(await canvasPictureAsync(this, signal), type, quality);
+    });
   },
 
   [Symbol.dispose](this: CanvasLike): void {

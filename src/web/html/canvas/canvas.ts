@@ -1,3 +1,4 @@
+import type { WaitOptions } from '../../../platform/abort';
 import { ADDITIONS, canvasPicture, canvasToBlob, contextFor, DEFAULT_SIZE, noticeResize, toSize } from './backing';
 import type { ContextAttributes, Inspectable } from '../../../webgl/index';
 import { Element, elementMaker } from '../../dom/element';
@@ -15,7 +16,8 @@ interface CanvasAdditions {
   /** The drawing buffer as a file. `quality`, from 0 to 1, is for JPEG. */
   toBuffer(type?: ImageType, quality?: number): EncodedImage;
   /** Like `toBuffer`, but leaves the event loop free while drawing ends and a PNG is compressed. */
-  toBufferAsync(type?: ImageType, quality?: number): Promise<EncodedImage>;
+  toBufferAsync(type?: ImageType, quality?: number, options?: WaitOptions): Promise<EncodedImage>;
+  toBufferAsync(...args: [WaitOptions] | [ImageType, WaitOptions]): Promise<EncodedImage>;
   /** Frees the context at once and for good, as at the end of a `using` block. */
   [Symbol.dispose](): void;
 }

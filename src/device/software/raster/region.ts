@@ -1,4 +1,4 @@
-/** Draws one band of rows: finds the primitives that touch it, in order, and hands them to their draws' kernels. */
+/** Draws one region: finds the primitives that touch it, in order, and hands them to their draws' kernels. */
 import { i16x8, i32, i32x4, i8x16, signature, tableEntry, v128 } from '../../../kernel';
 import type { Callee, DefinedFunction, FunctionBuilder, I32, Local, ModuleBuilder, V128 } from '../../../kernel';
 import { BATCH, DRAW, Flags, JOB, PRIMITIVE, RUN, SETUP, STATE, Tag } from '../layout/records';
@@ -11,10 +11,10 @@ import {
   RUN_BYTES,
   SETUP_BYTES,
 } from '../layout/scratch';
-import type { Kernels } from '../runtime';
+import { JobResult, type Kernels, stopIfAsked } from '../runtime';
 import { EXPANSION_SIGNATURE } from './expansion';
 import { queueShader } from './fragment-queue';
-import { addWork, RASTER_SIGNATURE } from './raster-kernel';
+import { RASTER_SIGNATURE } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
 function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number): void {
@@ -59,8 +59,7 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
   return module.function('rasterise', RASTER_SIGNATURE, (f, draw, list, count, scratch) => {
     const state = f.let(i32.load(draw, DRAW.state));
     f.if(mustFlushFor(f, state, scratch), () => f.call(flush, scratch));
-    // A clear finds no quads, and may fill the band.
-    addWork(f, scratch, i32.select(i32.and(i32.load(state, STATE.flags), Flags.IMMEDIATE), 4096, count));
+    stopIfAsked(f, scratch);
     const run = f.let(i32.load(scratch, RASTER.runEnd));
     f.do(
       i32.store(run, RUN.draw, draw),
@@ -115,18 +114,30 @@ function defineExpandAndRasterise(module: ModuleBuilder, flush: Callee, rasteris
   });
 }
 
-/** `limits` holds the band and 255 minus it, so a primitive touches the band when neither of its bytes is greater. */
-const touching = (bands: V128, limits: V128): V128 => i16x8.eq(i8x16.subSatU(bands, limits), 0);
+/** `limits` holds a band or column and 255 minus it, so a span includes that when neither of its bytes is greater. */
+const touching = (spans: V128, limits: V128): V128 => i16x8.eq(i8x16.subSatU(spans, limits), 0);
 
-function listMatches(f: FunctionBuilder, job: I32, limits: V128, listEnd: Local<'i32'>): void {
-  const bands = f.let(i32.load(job, JOB.bands));
+const limitsOf = (number: I32): I32 => i32.or(number, i32.shl(i32.xor(number, 255), 8));
+
+/** A bit for each of 32 spans. */
+function matchesAmong(spans: I32, limits: V128): I32 {
+  const sixteen = (offset: number): I32 =>
+    i8x16.bitmask(
+      i8x16.narrowS(touching(v128.load(spans, offset), limits), touching(v128.load(spans, offset + 16), limits)),
+    );
+  return i32.or(sixteen(0), i32.shl(sixteen(32), 16));
+}
+
+/** `limits` has the band's in its lower half, and the column's in its upper. */
+function listMatches(f: FunctionBuilder, job: I32, limits: I32, listEnd: Local<'i32'>): void {
+  const [band, column] = [limits, i32.shrU(limits, 16)].map((half) => f.let(i16x8.splat(half)));
+  const [bands, columns] = [JOB.bands, JOB.columns].map((field) => f.let(i32.load(job, field)));
   const first = f.let(i32.load(job, JOB.primitives));
-  f.for(bands, f.let(i32.add(bands, i32.shl(i32.load(job, JOB.count), 1))), 64, (group) => {
-    const sixteen = (offset: number): I32 =>
-      i8x16.bitmask(
-        i8x16.narrowS(touching(v128.load(group, offset), limits), touching(v128.load(group, offset + 16), limits)),
-      );
-    const matches = f.let(i32.or(sixteen(0), i32.shl(sixteen(32), 16)));
+  f.for(0, f.let(i32.shl(i32.load(job, JOB.count), 1)), 64, (offset) => {
+    const matches = f.let(matchesAmong(f.let(i32.add(bands, offset)), band));
+    f.if(i32.select(columns, matches, 0), () =>
+      f.set(matches, i32.and(matches, matchesAmong(f.let(i32.add(columns, offset)), column))),
+    );
     f.while(matches, () => {
       f.do(i32.store(listEnd, 0, i32.add(first, i32.mul(i32.ctz(matches), PRIMITIVE.BYTES))));
       f.increase(listEnd, 4);
@@ -144,13 +155,15 @@ function touchVertices(f: FunctionBuilder, list: I32, listEnd: I32): void {
   });
 }
 
-/** `band(batch, band, scratch)` */
-export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
+/** batch, the region's number, scratch; it gives a `JobResult` */
+const REGION_SIGNATURE = signature(['i32', 'i32', 'i32'], ['i32']);
+
+export function defineRegion(kernels: Kernels, module: ModuleBuilder): DefinedFunction<typeof REGION_SIGNATURE> {
   const flush = defineFlush(kernels, module);
   const rasterise = defineRasterise(module, flush);
   const expandAndRasterise = defineExpandAndRasterise(module, flush, rasterise);
 
-  const drawJob = module.function('drawJob', signature(['i32', 'v128', 'i32']), (f, job, limits, scratch) => {
+  const drawJob = module.function('drawJob', signature(['i32', 'i32', 'i32']), (f, job, limits, scratch) => {
     const start = f.let(i32.add(scratch, RASTER.matches));
     const listEnd = f.let(start);
     listMatches(f, job, limits, listEnd);
@@ -174,22 +187,30 @@ export function defineBand(kernels: Kernels, module: ModuleBuilder): DefinedFunc
     });
   });
 
-  return module.function('band', signature(['i32', 'i32', 'i32']), (f, batch, band, scratch) => {
-    const firstRow = (number: I32): I32 => i32.shl(number, i32.load(batch, BATCH.bandShift));
-    f.do(
-      i32.store(scratch, RASTER.batch, batch),
-      i32.store(scratch, RASTER.minY, firstRow(band)),
-      i32.store(scratch, RASTER.maxY, i32.sub(firstRow(i32.add(band, 1)), 1)),
-    );
+  return module.function('region', REGION_SIGNATURE, (f, batch, region, scratch) => {
+    const columns = f.let(i32.load(batch, BATCH.columns));
+    const band = f.let(i32.divU(region, columns));
+    const column = f.let(i32.sub(region, i32.mul(band, columns)));
+    const storeBounds = (number: I32, shift: number, size: number, least: number, most: number): void => {
+      const startOf = (at: I32): I32 => i32.shl(at, i32.load(batch, shift));
+      const end = f.let(i32.minU(f.let(startOf(i32.add(number, 1))), i32.load(batch, size)));
+      f.do(i32.store(scratch, least, startOf(number)), i32.store(scratch, most, i32.sub(end, 1)));
+    };
+    storeBounds(column, BATCH.columnShift, BATCH.width, RASTER.minX, RASTER.maxX);
+    storeBounds(band, BATCH.bandShift, BATCH.height, RASTER.minY, RASTER.maxY);
+    f.do(i32.store(scratch, RASTER.batch, batch));
     resetQueue(f, scratch);
     rewind(f, scratch, RASTER.expansionEnd, RASTER.expansion);
-    const limits = f.let(i16x8.splat(i32.or(band, i32.shl(i32.xor(band, 255), 8))));
+
+    const limits = f.let(i32.or(limitsOf(band), i32.shl(limitsOf(column), 16)));
+    const result = f.let(i32.const(JobResult.EMPTY));
     const jobs = f.let(i32.load(batch, BATCH.jobs));
-    f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job) => {
-      f.if(i32x4.extractLane(touching(i16x8.splat(i32.load16U(job, JOB.allBands)), limits), 0), () =>
-        f.call(drawJob, job, limits, scratch),
-      );
+    f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job, next) => {
+      f.branchIf(next, i32x4.extractLane(i8x16.subSatU(v128.load32Splat(job, JOB.spans), i32x4.splat(limits)), 0));
+      f.call(drawJob, job, limits, scratch);
+      f.set(result, i32.const(JobResult.DONE));
     });
     f.call(flush, scratch);
+    f.return(result);
   });
 }
