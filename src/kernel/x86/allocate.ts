@@ -35,12 +35,12 @@ export class Allocator {
   }
 
   run(): void {
-    for (const instruction of this.instructions) {
+    this.instructions.forEach((instruction) => {
       this.position = instruction.start;
       if (instruction.form === JOIN) this.enter(instruction.join!);
       else if (instruction.form === JUMP) this.jump(instruction);
       else this.write(instruction);
-    }
+    });
   }
 
   private write(instruction: Instruction): void {
@@ -58,11 +58,14 @@ export class Allocator {
     const { form, operands, addressAt } = instruction;
     const last = operands.length - 1;
     if (form.commutes && addressAt < 0 && operands[0].register === NO_REGISTER) operands.reverse();
-    return operands.map((operand, index) => {
-      if (index === addressAt) return at(HEAP, instruction.offset, this.load(operand, operands));
+    const places = new Array<Place>(operands.length);
+    for (let index = 0; index <= last; index++) {
+      const operand = operands[index];
       const inMemory = form.last === 'memory' || (form.last === 'either' && operand.register === NO_REGISTER);
-      return (index === last && inMemory && this.frame.homeOf(operand)) || this.load(operand, operands);
-    });
+      if (index === addressAt) places[index] = at(HEAP, instruction.offset, this.load(operand, operands));
+      else places[index] = (index === last && inMemory && this.frame.homeOf(operand)) || this.load(operand, operands);
+    }
+    return places;
   }
 
   private load(value: Instruction, kept: readonly Instruction[]): number {
@@ -76,23 +79,32 @@ export class Allocator {
 
   private registerForResult({ bank, hint, operands }: Instruction): number {
     const after = this.position + 1;
-    const isFree = (register: number): boolean =>
-      register !== NO_REGISTER && (this.holders[bank][register]?.end ?? 0) < after;
-    if (hint && isFree(hint.registerAtJoin)) return hint.registerAtJoin;
-    const ending = operands.find((operand) => operand.bank === bank && isFree(operand.register));
-    return ending?.register ?? this.findRegister(bank, after, []);
+    const holders = this.holders[bank];
+    if (hint && hint.registerAtJoin !== NO_REGISTER && (holders[hint.registerAtJoin]?.end ?? 0) < after) {
+      return hint.registerAtJoin;
+    }
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.bank === bank && operand.register !== NO_REGISTER && operand.end < after) return operand.register;
+    }
+    return this.findRegister(bank, after, []);
   }
 
   /** One that is free from a position on, or else the best to take. */
   private findRegister(bank: Bank, from: number, kept: readonly Instruction[]): number {
     const holders = this.holders[bank];
-    for (const register of this.registers[bank]) if ((holders[register]?.end ?? 0) < from) return register;
-    let [best, furthest] = [NO_REGISTER, -1];
-    for (const register of this.registers[bank]) {
-      const holder = holders[register]!;
+    const registers = this.registers[bank];
+    for (let index = 0; index < registers.length; index++) {
+      if ((holders[registers[index]]?.end ?? 0) < from) return registers[index];
+    }
+    let best = NO_REGISTER;
+    for (let index = 0, furthest = -1; index < registers.length; index++) {
+      const holder = holders[registers[index]]!;
       // One that is in memory already costs no store.
       const distance = (nextUse(holder, from) - this.position) * (holder.home || holder.start === 0 ? 2 : 1);
-      if (distance > furthest && !kept.includes(holder)) [best, furthest] = [register, distance];
+      if (distance <= furthest || kept.includes(holder)) continue;
+      best = registers[index];
+      furthest = distance;
     }
     return best;
   }
@@ -105,7 +117,7 @@ export class Allocator {
   }
 
   private adopt(holders: readonly Holders[]): void {
-    for (const bank of this.holders) for (const value of bank) if (value) value.register = NO_REGISTER;
+    for (const bank of this.holders) bank.forEach((value) => value && (value.register = NO_REGISTER));
     this.holders = holders.map((bank) => bank.slice());
     for (const bank of holders) bank.forEach((value, register) => value && (value.register = register));
   }
@@ -145,7 +157,11 @@ export class Allocator {
     const phis = join.phis.filter((phi) => phi.bank === bank);
     const most = this.registers[bank].length - SPARE_REGISTERS;
     const soonest = (values: Instruction[]): Instruction[] =>
-      values.sort((a, b) => nextUse(a, join.position) - nextUse(b, join.position)).slice(0, most);
+      values
+        .map((value) => ({ value, use: nextUse(value, join.position) }))
+        .sort((a, b) => a.use - b.use)
+        .slice(0, most)
+        .map(({ value }) => value);
     let chosen: Instruction[];
     if (join.isLoop) {
       const demand = demandOf(this.instructions, join, bank);

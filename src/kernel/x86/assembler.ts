@@ -52,7 +52,7 @@ type Mark = { readonly position: number } & (
   | { readonly kind: 'jump'; readonly label: Label }
   | { readonly kind: 'constant'; readonly offset: number; readonly trailing: number }
   | { readonly kind: 'frame'; readonly frame: FrameSize; readonly displacement: number }
-  | { readonly kind: 'late'; readonly write: () => void }
+  | { readonly kind: 'late'; readonly write: (position: number) => void }
 );
 
 export interface FrameSize {
@@ -150,14 +150,14 @@ export class Assembler {
   }
 
   /** Lets `write` add bytes here once all else is known. They may refer to no label, constant or caller. */
-  later(write: () => void): void {
+  later(write: (position: number) => void): void {
     this.marks.push({ kind: 'late', position: this.bytes.length, write });
   }
 
   /** Pads with as few no-ops as it can, until `ahead` more bytes would end on a boundary. */
   align(boundary: number, ahead = 0): void {
-    this.later(() => {
-      for (let left = -(this.bytes.length + ahead) & (boundary - 1); left > 0; left -= NO_OPS.length) {
+    this.later((position) => {
+      for (let left = -(position + ahead) & (boundary - 1); left > 0; left -= NO_OPS.length) {
         this.bytes.push(...NO_OPS[Math.min(left, NO_OPS.length) - 1]);
       }
     });
@@ -166,22 +166,27 @@ export class Assembler {
   /** The code, and then the constants. It may be put at any multiple of 64. */
   finish(): Uint8Array {
     const early = this.bytes;
-    const bytes: number[] = (this.bytes = []);
-    let copied = 0;
-    const copyTo = (end: number): void => {
-      while (copied < end) bytes.push(early[copied++]);
-    };
+    // Only the late bytes are written now. They go between the early ones.
+    const late: number[] = (this.bytes = []);
+    const insertions: [position: number, lateEnd: number][] = [];
     const positions = this.marks.map((mark) => {
-      copyTo(mark.position);
-      if (mark.kind === 'late') mark.write();
-      else if (mark.kind === 'label') mark.label.position = bytes.length;
-      return bytes.length;
+      const before = late.length;
+      if (mark.kind === 'late') mark.write(mark.position + before);
+      else if (mark.kind === 'label') mark.label.position = mark.position + before;
+      if (late.length > before) insertions.push([mark.position, late.length]);
+      return mark.position + before;
     });
-    copyTo(early.length);
 
-    const poolStart = (bytes.length + 63) & ~63;
+    const poolStart = (early.length + late.length + 63) & ~63;
     const code = new Uint8Array(poolStart + 4 * this.pool.length);
-    code.set(bytes);
+    code.set(early);
+    for (let index = insertions.length - 1, end = early.length; index >= 0; index--) {
+      const [position, lateEnd] = insertions[index];
+      const lateStart = index > 0 ? insertions[index - 1][1] : 0;
+      code.copyWithin(position + lateEnd, position, end);
+      code.set(late.slice(lateStart, lateEnd), position + lateStart);
+      end = position;
+    }
     new Int32Array(code.buffer, poolStart).set(this.pool);
     const view = new DataView(code.buffer);
     this.marks.forEach((mark, index) => {

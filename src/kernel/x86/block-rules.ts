@@ -18,9 +18,9 @@ export const partAt = (parts: Parts, index: number): Instruction => parts[index 
 
 export const vectorsIn = ({ target }: Code, blocks: number): number => Math.ceil(blocks / target.blocks);
 
-function counted<Item>(count: number, make: (index: number) => Item): Item[] {
-  const items: Item[] = [];
-  for (let index = 0; index < count; index++) items.push(make(index));
+export function counted<Item>(count: number, make: (index: number) => Item): Item[] {
+  const items = new Array<Item>(count);
+  for (let index = 0; index < count; index++) items[index] = make(index);
   return items;
 }
 

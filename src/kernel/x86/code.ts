@@ -1,20 +1,38 @@
 /** The instructions of one function as they are made. A pure one that repeats an earlier one is that one. */
-import type { Target } from '../ir';
+import { BLOCK_LANES, type Target } from '../ir';
 import { compareWith, COMPARISONS, negated, SET } from './general-forms';
 import { Bank, type Condition, CONSTANT, type Form, Instruction, isConstant, type Join } from './machine';
 
 /** A condition with the operands that it tests. */
 export type Test = readonly [condition: Condition, ...operands: Instruction[]];
 
-const formNumbers = new Map<Form, number>();
+const mix = (hash: number, value: number): number => (Math.imul(hash, 1_000_003) + value) & 0x3fffffff;
+
+function isSame(
+  made: Instruction,
+  form: Form,
+  operands: Instruction[],
+  immediate: number,
+  condition: Condition | null,
+): boolean {
+  if (made.form !== form || made.immediate !== immediate || made.operands.length !== operands.length) return false;
+  for (let index = 0; index < operands.length; index++) if (made.operands[index] !== operands[index]) return false;
+  return made.condition?.name === condition?.name && made.condition?.code === condition?.code;
+}
+
+function repeatsAfter(pattern: ArrayLike<number>, period: number): boolean {
+  for (let lane = period; lane < pattern.length; lane++) if (pattern[lane] !== pattern[lane - period]) return false;
+  return true;
+}
 
 export class Code {
   readonly instructions: Instruction[] = [];
   private count = 0;
   private readonly constants = new Map<string | number, Instruction>();
-  private readonly known = new Map<string, Instruction>();
+  /** The latest pure instruction of each hash. */
+  private readonly known = new Map<number, Instruction | undefined>();
   /** The keys of `known`, oldest first. */
-  private readonly learnt: string[] = [];
+  private readonly learnt: number[] = [];
 
   constructor(readonly target: Target) {}
 
@@ -24,21 +42,23 @@ export class Code {
   }
 
   add(form: Form, operands: Instruction[] = [], immediate = 0, condition: Condition | null = null): Instruction {
-    let key = '';
+    let hash = -1;
+    let sameHash: Instruction | undefined;
     if (form.order === 'pure') {
-      if (!formNumbers.has(form)) formNumbers.set(form, formNumbers.size);
-      key = `${formNumbers.get(form)} ${immediate}`;
-      for (const { id } of operands) key += ` ${id}`;
-      if (condition) key += `${condition.name} ${condition.code}`;
-      const earlier = this.known.get(key);
-      if (earlier) return earlier;
+      hash = mix(form.id, immediate);
+      for (let index = 0; index < operands.length; index++) hash = mix(hash, operands[index].id);
+      sameHash = this.known.get(hash);
+      for (let earlier = sameHash; earlier; earlier = earlier.sameHash) {
+        if (isSame(earlier, form, operands, immediate, condition)) return earlier;
+      }
     }
-    const made = this.value(form, operands, immediate);
+    const made = new Instruction(this.count++, form, operands, immediate);
     made.condition = condition;
     this.instructions.push(made);
-    if (key === '') return made;
-    this.known.set(key, made);
-    this.learnt.push(key);
+    if (hash < 0) return made;
+    made.sameHash = sameHash;
+    this.known.set(hash, made);
+    this.learnt.push(hash);
     return made;
   }
 
@@ -52,8 +72,8 @@ export class Code {
   }
 
   /** Its last operands are those of the test. */
-  conditional(form: Form, operands: Instruction[], [condition, ...tested]: Test): Instruction {
-    return this.add(form, [...operands, ...tested], 0, condition);
+  conditional(form: Form, operands: Instruction[], test: Test): Instruction {
+    return this.add(form, operands.concat(test.slice(1) as Instruction[]), 0, test[0]);
   }
 
   /** A comparison is made again where it is needed, since the flags do not last. */
@@ -76,10 +96,18 @@ export class Code {
 
   /** The words are repeated until they fill a vector. */
   vector(pattern: ArrayLike<number>): Instruction {
-    const words = Array.from({ length: 4 * this.target.blocks }, (_, lane) => pattern[lane % pattern.length] | 0);
-    const key = words.join();
-    if (!this.constants.has(key)) this.constants.set(key, Object.assign(this.value(CONSTANT[Bank.VECTOR]), { words }));
-    return this.constants.get(key)!;
+    let period = pattern.length;
+    while (period % 2 === 0 && repeatsAfter(pattern, period / 2)) period /= 2;
+    let key = '';
+    for (let lane = 0; lane < period; lane++) key += `${pattern[lane] | 0} `;
+    let constant = this.constants.get(key);
+    if (!constant) {
+      const words: number[] = [];
+      for (let lane = 0; lane < BLOCK_LANES * this.target.blocks; lane++) words.push(pattern[lane % period] | 0);
+      this.constants.set(key, (constant = this.value(CONSTANT[Bank.VECTOR])));
+      constant.words = words;
+    }
+    return constant;
   }
 
   /** What is made inside may not have run by the time that code after it does, so it is forgotten. */
@@ -87,9 +115,12 @@ export class Code {
     const { known, learnt } = this;
     const before = learnt.length;
     body();
-    while (learnt.length > before) known.delete(learnt.pop()!);
+    while (learnt.length > before) {
+      const hash = learnt.pop()!;
+      known.set(hash, known.get(hash)!.sameHash);
+    }
   }
 }
 
 export const constantOf = (value: Instruction): number | null => (isConstant(value) ? value.immediate : null);
-export const isZero = (value: Instruction): boolean => value.words?.every((word) => word === 0) ?? false;
+export const isZero = (value: Instruction): boolean => value.words !== null && value.words.every((word) => word === 0);

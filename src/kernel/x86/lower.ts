@@ -1,7 +1,7 @@
 /** Turns a function's statements into machine instructions, and its locals into values that are set once. */
 import { widestOf } from '../instructions';
 import { bodiesOf, type KernelFunction, LOCAL, type Local, type Node, type Statement, type Target } from '../ir';
-import { BLOCK_RULES, partAt, type Parts, vectorsIn } from './block-rules';
+import { BLOCK_RULES, counted, partAt, type Parts, vectorsIn } from './block-rules';
 import { Code, constantOf, type Test } from './code';
 import { CALL_FORMS, signatureWord } from './convention';
 import { Bank, type Instruction, Join, JOIN, JUMP, LOOP_END, PARAMETER, PHI, TooLarge } from './machine';
@@ -35,8 +35,9 @@ class Lowering {
   private isReachable = true;
   private readonly destinations = new Map<Statement, Destination>();
   private readonly setInside = new Map<Statement, Set<Local>>();
-  /** Of the statement being lowered. */
-  private readonly evaluated = new Map<Node, Parts>();
+  /** The nodes of the statement being lowered, and what each gave. They are few, and a map is slow to empty. */
+  private evaluated: Node[] = [];
+  private results: Parts[] = [];
 
   constructor(
     private readonly source: KernelFunction,
@@ -52,11 +53,11 @@ class Lowering {
   }
 
   lowerBody(body: readonly Statement[]): void {
-    for (const statement of body) {
-      if (!this.isReachable) return;
-      this.spend(1);
-      if (this.evaluated.size > 0) this.evaluated.clear();
-      this.lowerStatement(statement);
+    this.spend(body.length);
+    for (let index = 0; index < body.length && this.isReachable; index++) {
+      this.evaluated = [];
+      this.results = [];
+      this.lowerStatement(body[index]);
     }
   }
 
@@ -160,11 +161,12 @@ class Lowering {
     const known = this.setInside.get(region);
     if (known) return known;
     const locals = new Set<Local>();
-    for (const statement of bodiesOf(region).flat()) {
+    const add = (statement: Statement): void => {
       if (statement.kind === 'set') locals.add(statement.local);
       else if (statement.kind === 'call') for (const local of statement.results) locals.add(local);
-      else if (bodiesOf(statement).length > 0) for (const local of this.localsSetIn(statement)) locals.add(local);
-    }
+      else if (bodiesOf(statement).length > 0) this.localsSetIn(statement).forEach((local) => locals.add(local));
+    };
+    for (const body of bodiesOf(region)) body.forEach(add);
     this.setInside.set(region, locals);
     this.spend(locals.size);
     return locals;
@@ -177,10 +179,12 @@ class Lowering {
   private jump({ join, locals }: Destination, test: Test | null): void {
     if (!this.isReachable) return;
     const jump = this.code.mark(JUMP, join, test);
-    for (const local of locals) {
-      const parts = this.values[local.immediate];
-      for (let part = 0; part < this.partCount(local); part++) jump.passed.push(partAt(parts, part));
+    const passed: Instruction[] = [];
+    for (let index = 0; index < locals.length; index++) {
+      const parts = this.values[locals[index].immediate];
+      for (let part = 0, count = this.partCount(locals[index]); part < count; part++) passed.push(partAt(parts, part));
     }
+    jump.passed = passed;
     join.jumps.push(jump);
     this.spend(jump.passed.length);
     this.isReachable = test !== null;
@@ -207,18 +211,22 @@ class Lowering {
 
   private resume({ join, locals }: Destination, values: readonly Instruction[]): void {
     let next = 0;
-    for (const local of locals) this.values[local.immediate] = values.slice(next, (next += this.partCount(local)));
+    locals.forEach((local) => (this.values[local.immediate] = values.slice(next, (next += this.partCount(local)))));
     this.code.mark(JOIN, join);
     this.isReachable = true;
   }
 
   private evaluate(node: Node): Parts {
     if (node.operation === LOCAL) {
-      const [parts, count] = [this.values[node.immediate], this.partCount(node)];
-      return parts.length === count ? parts : Array.from({ length: count }, (_, part) => partAt(parts, part));
+      const parts = this.values[node.immediate];
+      const count = this.partCount(node);
+      return parts.length === count ? parts : counted(count, (part) => partAt(parts, part));
     }
-    let parts = this.evaluated.get(node);
-    if (!parts) this.evaluated.set(node, (parts = this.select(node)));
+    const known = this.evaluated.indexOf(node);
+    if (known >= 0) return this.results[known];
+    const parts = this.select(node);
+    this.evaluated.push(node);
+    this.results.push(parts);
     return parts;
   }
 
@@ -226,17 +234,21 @@ class Lowering {
     const { name } = node.operation;
     const expand = EXPANSIONS[name];
     if (expand) return this.evaluate(expand(...(node.operands as never[])));
-    const operands = node.operands.map((operand) => this.evaluate(operand));
+    const operands = new Array<Parts>(node.operands.length);
+    for (let index = 0; index < operands.length; index++) operands[index] = this.evaluate(node.operands[index]);
     const rule = VECTOR_RULES[name] ?? SCALAR_RULES[name];
     if (!rule) {
       const blockRule = BLOCK_RULES[name];
       if (!blockRule) throw new Error(`Machine code has no ${name}`);
       return blockRule(this.code, operands, node);
     }
-    const parts: Instruction[] = [];
-    for (let step = 0, count = this.partCount(node); step < count; step++) {
-      const own = operands.map((each) => partAt(each, 'lastBlockFirst' in node ? count - 1 - step : step));
-      parts.push(rule(this.code, own, node));
+    const parts = new Array<Instruction>(this.partCount(node));
+    const isReversed = 'lastBlockFirst' in node;
+    for (let step = 0; step < parts.length; step++) {
+      const part = isReversed ? parts.length - 1 - step : step;
+      const own = new Array<Instruction>(operands.length);
+      for (let index = 0; index < own.length; index++) own[index] = partAt(operands[index], part);
+      parts[step] = rule(this.code, own, node);
     }
     return parts;
   }

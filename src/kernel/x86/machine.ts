@@ -18,6 +18,7 @@ export type Emit = (site: Site, result: number, operands: readonly Place[], inst
 
 /** A kind of instruction: one of the machine's, or a few that are always together. */
 export interface Form {
+  readonly id: number;
   readonly name: string;
   readonly result: Bank | null;
   readonly emit: Emit;
@@ -28,8 +29,11 @@ export interface Form {
   readonly commutes: boolean;
 }
 
+let formCount = 0;
+
 export function form(name: string, result: Bank | null, emit: Emit, traits: Partial<Form> = {}): Form {
-  return { name, result, emit, order: 'pure', last: 'register', commutes: false, ...traits };
+  const { order = 'pure', last = 'register', commutes = false } = traits;
+  return { id: formCount++, name, result, emit, order, last, commutes };
 }
 
 /** Sets the flags from its operands, which are the last of an instruction's. */
@@ -46,7 +50,10 @@ export class TooLarge extends Error {}
 
 export const NO_REGISTER = -1;
 
+const NONE: readonly never[] = [];
+
 export class Instruction {
+  readonly bank: Bank;
   /** The operand that is an address in the heap, to which `offset` is added; -1 for none. */
   addressAt = -1;
   offset = 0;
@@ -56,14 +63,17 @@ export class Instruction {
   /** Where a jump goes, or the place that this is, or whose phi it is. */
   join: Join | null = null;
   /** What a jump gives to each phi of its join. */
-  passed: Instruction[] = [];
+  passed: readonly Instruction[] = NONE;
+  /** For a pure one: the one before it that has the same hash. */
+  sameHash: Instruction | undefined = undefined;
 
   isLive = false;
   useCount = 0;
-  isPlaced = false;
+  /** Whether it is being held back until something uses it. */
+  isWaiting = false;
   /** Positions in the function: where the value is made, where it is used, and until where it is needed. */
   start = 0;
-  readonly uses: number[] = [];
+  uses: number[] | null = null;
   end = 0;
   /** A phi that it is given to, whose register it would best have. */
   hint: Instruction | null = null;
@@ -78,10 +88,8 @@ export class Instruction {
     readonly form: Form,
     public operands: Instruction[],
     readonly immediate: number,
-  ) {}
-
-  get bank(): Bank {
-    return this.form.result!;
+  ) {
+    this.bank = form.result!;
   }
 }
 

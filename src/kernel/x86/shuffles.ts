@@ -22,11 +22,12 @@ export const inEachBlock = (lanes: number): number => lanes * 0x1111;
 
 /** Null unless the bytes move in whole units of this size. */
 function unitsOf(bytes: readonly number[], size: number): number[] | null {
-  const units = bytes.filter((_, index) => index % size === 0).map((byte) => byte / size);
-  const isWhole = bytes.every(
-    (byte, index) => byte === Math.floor(units[Math.floor(index / size)]) * size + (index % size),
-  );
-  return isWhole ? units : null;
+  const units: number[] = [];
+  for (let index = 0; index < bytes.length; index++) {
+    if (index % size === 0) units.push(Math.floor(bytes[index] / size));
+    if (bytes[index] !== units[units.length - 1] * size + (index % size)) return null;
+  }
+  return units;
 }
 
 const immediateOf = (lanes: readonly number[]): number =>

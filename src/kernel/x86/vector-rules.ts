@@ -22,8 +22,8 @@ const reversed =
 /** A zero on the right changes nothing, nor does one on the left if the operands commute. */
 const unlessZero =
   (form: Form): Rule =>
-  (code, [left, right]) =>
-    isZero(right) ? left : form.commutes && isZero(left) ? right : code.add(form, [left, right]);
+  (code, operands) =>
+    isZero(operands[1]) ? operands[0] : form.commutes && isZero(operands[0]) ? operands[1] : code.add(form, operands);
 
 const Rounding = { nearest: 8, floor: 9, ceil: 10, trunc: 11 } as const;
 const Predicate = { eq: 0, lt: 1, le: 2, ne: 4, ge: 13, gt: 14 } as const;
