@@ -34,7 +34,7 @@ export const DRAWN = '0,255,255,255 PNG';
 
 export const WITHOUT_KOFFI = `require.cache[require.resolve('koffi')] = { loaded: true, get exports() { throw new Error('absent'); } }`;
 
-/** `hotPicture` gives the hash of one draw that is long enough to be promoted, with lookups and blending. */
+/** `hotPicture` gives the hash of a draw that goes on until it is promoted, with lookups and blending. */
 export const HOT_DRAWS = `
 const mappings = () =>
   require('node:fs').readFileSync('/proc/self/maps', 'utf8').trim().split('\\n').map((line) => {
@@ -68,8 +68,14 @@ function hotPicture(createContext, options) {
   gl.enable(gl.BLEND);
   gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
   gl.bindVertexArray(gl.genVertexArrays(1)[0]);
-  gl.drawArrays(gl.TRIANGLES, 0, 30);
-  const pixels = new Uint8Array(4 * 301 * 299);
-  gl.readPixels(0, 0, 301, 299, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-  return require('node:crypto').createHash('md5').update(pixels).digest('hex');
+  const pixels = new Uint8Array(4 * 301 * 299), hashes = new Set();
+  // A kernel turns hot by the clock, so a fast machine draws more often.
+  const end = process.uptime() + (process.env.ANYGL_KERNELS ? 0 : 0.6);
+  do {
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.drawArrays(gl.TRIANGLES, 0, 30);
+    gl.readPixels(0, 0, 301, 299, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    hashes.add(require('node:crypto').createHash('md5').update(pixels).digest('hex'));
+  } while (process.uptime() < end);
+  return [...hashes].join();
 }`;

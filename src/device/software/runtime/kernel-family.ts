@@ -3,10 +3,12 @@ import { type DefinedFunction, type I32, i32, ModuleBuilder, signature, tableEnt
 import { encodeWebAssembly } from '../../../kernel/wasm';
 import type * as x86 from '../../../kernel/x86/encoder';
 import { isSandboxed } from '../../../platform/realm';
+import { milliseconds } from '../../../platform/waiting';
 import { OutOfMemory } from '../../resources';
 import { CROSSING_SLOT } from './crossing';
 import type { Kernel, KernelStore } from './kernel-store';
 import { buildModule, type KernelBuilder, kernelDebugger, Kernels } from './kernels';
+import { notePromotion, patienceFor } from './patience';
 
 /** From a kernel's operands: whether this call has enough work to be worth crossing to machine code for. */
 export type Crossing = (...operands: I32[]) => I32;
@@ -16,9 +18,6 @@ export const loadEncoder = (): typeof x86 => (loadedEncoder ??= require('../../.
 
 /** The slot, and four operands. */
 const CROSSING_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32']);
-
-/** A kernel waits until it has spent about as long as making its machine code would take. The first also loads the encoder. */
-const PATIENCE_MICROSECONDS = { first: 30_000, later: 1000, perByte: 0.5 } as const;
 
 function encodeCrossing(): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder(TARGETS.wasm);
@@ -45,6 +44,8 @@ export class KernelFamily {
   private readonly own: Kernel[] = [];
   /** Those that may yet be promoted, by slot. */
   private readonly waiting = new Map<number, KernelBuilder>();
+  /** The bytes of their WebAssembly, where the family made it. */
+  private readonly sizes = new Map<number, number>();
   private readonly callees = new Map<number, KernelBuilder>();
   private readonly promoted: number[] = [];
   private hasFailed = false;
@@ -90,8 +91,8 @@ export class KernelFamily {
     const code = encodeWebAssembly(module, { run, body });
     store.provideCrossing(encodeCrossing);
     const kernel = store.add(code);
-    const { first, later, perByte } = PATIENCE_MICROSECONDS;
-    machine.state.patience[kernel.slot] = machine.forced ? 0 : (machine.isOpen ? later : first) + perByte * code.length;
+    machine.state.patience[kernel.slot] = machine.forced ? 0 : patienceFor(code.length, machine.isOpen);
+    this.sizes.set(kernel.slot, code.length);
     this.watch(kernel.slot, build);
     return kernel;
   }
@@ -111,7 +112,9 @@ export class KernelFamily {
     for (const [slot, build] of this.waiting) {
       if (machine.state.patience[slot] > 0 || this.hasFailed) continue;
       if (machine.target(loadEncoder).name === 'wasm' || !this.promoteCallees()) break;
+      const start = milliseconds();
       if (this.promote(slot, build)) this.promoted.push(slot);
+      if (this.sizes.has(slot)) notePromotion(this.sizes.get(slot)!, 1000 * (milliseconds() - start));
       // A shared kernel that was refused stays here, so that it is not tried again at each use.
       machine.state.patience[slot] = 2 ** 31 - 1;
     }
