@@ -8,7 +8,14 @@ interface Requirer {
   require?: { enum?: { name: string }[] }[];
 }
 
-const EXTENSIONS = ['GL_KHR_parallel_shader_compile', 'GL_OES_texture_half_float'];
+const EXTENSIONS = [
+  'GL_EXT_texture_compression_s3tc',
+  'GL_EXT_texture_compression_s3tc_srgb',
+  'GL_KHR_parallel_shader_compile',
+  'GL_KHR_texture_compression_astc_ldr',
+  'GL_OES_compressed_ETC1_RGB8_texture',
+  'GL_OES_texture_half_float',
+];
 const LISTS = new Set(['enums', 'enum', 'feature', 'require', 'extension']);
 
 const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', isArray: (tag) => LISTS.has(tag) });
