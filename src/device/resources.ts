@@ -1,6 +1,6 @@
 /** The objects that a device owns. Callers have validated every argument, and destroy each object once. */
 import type { StorageFormat, TransferFormat } from '../formats/format';
-import type { TextureShape } from '../glsl/program-code';
+import type { TextureShape } from '../formats/shape';
 
 /** Thrown by any call that needs memory which cannot be had. The call has then changed nothing. */
 export class OutOfMemory extends Error {
@@ -60,11 +60,12 @@ export interface BufferRange {
 }
 
 export interface TextureDescription {
-  readonly shape: Exclude<TextureShape, 'buffer'>;
+  /** Of two or three dimensions. */
+  readonly shape: TextureShape;
   readonly format: StorageFormat;
   readonly width: number;
   readonly height: number;
-  /** Slices, layers, or 6 faces. */
+  /** Slices, layers, or 6 faces for each cube. */
   readonly depth: number;
   readonly levels: number;
   /** 1 or 4. */
@@ -99,6 +100,8 @@ export interface DeviceTexture {
   /** Bit for bit, between formats of one size and sample count. `box` is in the source. */
   copyFrom(source: DeviceTexture, sourceLevel: number, box: Box, level: number, x: number, y: number, z: number): void;
   generateMipmaps(baseLevel: number, lastLevel: number): void;
+  /** The same texels from a level and a layer on, in a format of the same size. Destroy the view first. */
+  createView(description: TextureDescription, level: number, layer: number): DeviceTexture;
   destroy(): void;
 }
 

@@ -38,7 +38,15 @@ const ASTC_BLOCKS = '4x4 5x4 5x5 6x5 6x6 8x5 8x6 8x8 10x5 10x6 10x8 10x10 12x10 
 
 function listFormats(): Map<number, CompressedFormat> {
   const formats = new Map<number, CompressedFormat>();
-  const add = (internalFormat: number, family: Family, coding: Coding, bytes: number, decoded: number, width = 4, height = 4): void => {
+  const add = (
+    internalFormat: number,
+    family: Family,
+    coding: Coding,
+    bytes: number,
+    decoded: number,
+    width = 4,
+    height = 4,
+  ): void => {
     formats.set(internalFormat, { internalFormat, family, coding, width, height, bytes, decoded });
   };
   add(GL.COMPRESSED_RGB_S3TC_DXT1_EXT, 's3tc', 'dxt1', 8, GL.RGB8);

@@ -32,10 +32,12 @@ const DESKTOP = [
   'ARB_shader_texture_lod',
   'ARB_shading_language_420pack',
   'ARB_shading_language_packing',
+  'ARB_texture_cube_map_array',
   'ARB_texture_gather',
   'ARB_texture_multisample',
   'ARB_texture_query_levels',
   'ARB_texture_query_lod',
+  'ARB_texture_rectangle',
   'ARB_uniform_buffer_object',
   'EXT_shader_integer_mix',
   'EXT_texture_array',
@@ -69,8 +71,6 @@ export const LEFT_OUT_EXTENSIONS: Readonly<Record<string, string>> = {
   GL_ARB_gpu_shader_int64: '64-bit types',
   GL_ARB_vertex_attrib_64bit: '64-bit types',
   GL_ARB_shader_subroutine: 'subroutines',
-  GL_ARB_texture_rectangle: 'rectangle textures',
-  GL_ARB_texture_cube_map_array: 'cube map array textures',
 };
 
 /** The extensions, with their `GL_` prefix, that a shader of this version may enable. */

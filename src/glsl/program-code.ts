@@ -1,10 +1,9 @@
 /** What the linker hands to a device: optimised IR, and the slots that it refers to. No names are left. */
 import type { Format } from '../formats/format';
+import type { TextureShape } from '../formats/shape';
 import type { Shader } from './ir/ir';
 
 export type NumberClass = 'float' | 'int' | 'uint';
-
-export type TextureShape = '2d' | '3d' | 'cube' | '2d-array' | '2d-multisample' | 'buffer';
 
 /** One scalar that the fragment shader reads. Flat slots come after all the others. */
 export interface VaryingSlot {

@@ -1,5 +1,6 @@
 /** GLSL's types. Numeric and opaque types exist once each, so `===` compares them; `sameType` compares any two. */
-import type { NumberClass, TextureShape } from './program-code';
+import { ALL_SHAPES, type TextureShape } from '../formats/shape';
+import type { NumberClass } from './program-code';
 import type { Qualifiers } from './qualifiers';
 
 export type ScalarKind = NumberClass | 'bool';
@@ -92,28 +93,31 @@ export function structType(name: string, members: readonly Member[]): StructType
   return { kind: 'struct', name, components, members };
 }
 
-const SHAPE_NAMES: Record<TextureShape, string> = {
-  '2d': '2D',
-  '3d': '3D',
-  cube: 'Cube',
-  '2d-array': '2DArray',
-  '2d-multisample': '2DMS',
-  buffer: 'Buffer',
-};
-export const TEXTURE_SHAPES = Object.keys(SHAPE_NAMES) as TextureShape[];
-
 const samplerTypes: Record<string, SamplerType> = {};
 const imageTypes: Record<string, ImageType> = {};
 
 export function samplerType(shape: TextureShape, numberClass: NumberClass, shadow: boolean): SamplerType {
-  const name = `${PREFIXES[numberClass]}sampler${SHAPE_NAMES[shape]}${shadow ? 'Shadow' : ''}`;
+  const name = `${PREFIXES[numberClass]}sampler${shape.suffix}${shadow ? 'Shadow' : ''}`;
   return (samplerTypes[name] ??= { kind: 'sampler', name, components: 1, shape, numberClass, shadow });
 }
 
 export function imageType(shape: TextureShape, numberClass: NumberClass): ImageType {
-  const name = `${PREFIXES[numberClass]}image${SHAPE_NAMES[shape]}`;
+  const name = `${PREFIXES[numberClass]}image${shape.suffix}`;
   return (imageTypes[name] ??= { kind: 'image', name, components: 1, shape, numberClass });
 }
+
+const inEveryClass = <Opaque>(make: (shape: TextureShape, numberClass: NumberClass) => Opaque): Opaque[] =>
+  ALL_SHAPES.flatMap((shape) => (['float', 'int', 'uint'] as const).map((numberClass) => make(shape, numberClass)));
+
+export const hasShadowSampler = ({ dimensions, multisampled, buffer }: TextureShape): boolean =>
+  dimensions < 3 && !multisampled && !buffer;
+
+export const allSamplerTypes = (): SamplerType[] => [
+  ...inEveryClass((shape, numberClass) => samplerType(shape, numberClass, false)),
+  ...ALL_SHAPES.filter(hasShadowSampler).map((shape) => samplerType(shape, 'float', true)),
+];
+
+export const allImageTypes = (): ImageType[] => inEveryClass(imageType);
 
 /** The type with all its array dimensions taken off. */
 export function innermostElement(type: Type): Exclude<Type, ArrayType> {

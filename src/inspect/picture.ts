@@ -1,5 +1,5 @@
 import * as GL from '../constants.generated';
-import { storageFormat, transferFormat } from '../formats';
+import { SHAPES, storageFormat, transferFormat } from '../formats';
 import type { Context } from '../gl/context';
 import { copyArea, cornersOf } from '../gl/images/copy-area';
 import { tightly } from '../gl/pixels/transfer';
@@ -16,7 +16,15 @@ export function pictureOf({ device }: Context, target: DrawState['target']): str
   if (!source) return null;
   const made: Surface[] = [];
   const make = (format: Surface['texture']['description']['format'], width: number, height: number): Surface => {
-    const texture = device.createTexture({ shape: '2d', format, width, height, depth: 1, levels: 1, samples: 1 });
+    const texture = device.createTexture({
+      shape: SHAPES.flat,
+      format,
+      width,
+      height,
+      depth: 1,
+      levels: 1,
+      samples: 1,
+    });
     return made[made.push({ texture, level: 0, layer: 0 }) - 1];
   };
   const whole = { x: 0, y: 0, width: target.width, height: target.height };

@@ -36,7 +36,8 @@ const DECLARATIONS: [CallTraits, string][] = [
     fenceSync get{,Buffer,FramebufferAttachment,Indexed,Internalformat,Program,Query,Renderbuffer}Parameter
     get{Sampler,Shader,Sync,Tex}Parameter get{Program,Shader}InfoLog getShader{Source,PrecisionFormat} getAttachedShaders
     getActive{Attrib,Uniform,Uniforms,UniformBlockName,UniformBlockParameter} getUniform{,Location,Indices}
-    getTransformFeedbackVarying getVertexAttrib getQuery getError getContextAttributes getExtension getSupportedExtensions`,
+    getTransformFeedbackVarying getVertexAttrib getQuery getError getContextAttributes getExtension
+    getSupported{Extensions,Profiles}`,
   ],
 ];
 

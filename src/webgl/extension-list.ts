@@ -1,11 +1,14 @@
 import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
+import { type CompressedFormat, compressedFormats } from '../formats';
 import type { EnumGroup } from '../gl/api';
 import * as run from '../gl/commands';
+import { enumName } from '../gl/errors';
 import { ATTACHMENT_PARAMETERS } from '../gl/framebuffers/get';
+import { COMPRESSION_EXTENSIONS } from '../gl/images/internal-formats';
 import { BLEND_EQUATIONS } from '../gl/state/blending';
 import { CAPABILITIES, HINT_TARGETS } from '../gl/state/capabilities';
-import { SAMPLER_PARAMETERS } from '../gl/textures/set-parameters';
+import { SAMPLER_PARAMETERS, TEXTURE_PARAMETERS } from '../gl/textures/set-parameters';
 import { ATTRIBUTE_PARAMETERS } from '../gl/vertex-arrays/queries';
 import type { Implementation, Implementations } from './facade';
 import * as buffers from './methods/buffers';
@@ -53,10 +56,31 @@ const indexedBlending = {
     run.colorMaski(gl, index >>> 0, !!red, !!green, !!blue, !!alpha),
 } satisfies Implementations<OES_draw_buffers_indexed>;
 
+/** WebGL spells some of the formats otherwise than OpenGL. */
+function nameInWebGL({ internalFormat, family }: CompressedFormat): string {
+  if (family === 'etc1') return 'COMPRESSED_RGB_ETC1_WEBGL';
+  const name = enumName(internalFormat);
+  return family === 'rgtc' || family === 'bptc' ? `${name.replace('_RG_', '_RED_GREEN_')}_EXT` : name;
+}
+
+function compressionExtension(family: string): Extension {
+  return {
+    // Most programs enable none of these, and naming an enum builds a large table.
+    get constants() {
+      const formats = [...compressedFormats().values()].filter((format) => format.family === family);
+      return Object.fromEntries(formats.map((format) => [nameInWebGL(format), format.internalFormat]));
+    },
+    calls: family === 'astc' ? { getSupportedProfiles: () => ['ldr'] } : {},
+  };
+}
+
 export function listExtensions(): Record<string, Extension> {
   const { drawArraysInstanced, drawElementsInstanced } = drawing.webgl2;
   const { vertexAttribDivisor } = buffers.webgl2;
   return {
+    ...Object.fromEntries(
+      Object.entries(COMPRESSION_EXTENSIONS).map(([family, name]) => [name, compressionExtension(family)]),
+    ),
     ANGLE_instanced_arrays: {
       only: 'webgl1',
       constants: constants('ANGLE', 'VERTEX_ATTRIB_ARRAY_DIVISOR'),
@@ -184,5 +208,10 @@ export function listExtensions(): Record<string, Extension> {
     },
     WEBGL_lose_context: { calls: loseContext },
     WEBGL_multi_draw: { calls: multiDraw, implies: ['ANGLE_instanced_arrays'] },
+    WEBGL_stencil_texturing: {
+      only: 'webgl2',
+      constants: constants('WEBGL', 'DEPTH_STENCIL_TEXTURE_MODE', 'STENCIL_INDEX'),
+      widens: [[TEXTURE_PARAMETERS, GL.DEPTH_STENCIL_TEXTURE_MODE]],
+    },
   };
 }

@@ -45,23 +45,16 @@ test('an array that is too small is refused, and nothing is written', () => {
   expectGLError(gl, gl.INVALID_OPERATION, upload, /alignment of 4 need 14 bytes/);
 });
 
-test('what is left out is named', () => {
+test('what compressed textures cannot do is named', () => {
   const gl = openContext();
   const texture = bindNewTexture(gl);
-  expectGLError(gl, gl.INVALID_ENUM, () => gl.bindTexture(gl.TEXTURE_RECTANGLE, 0), /leaves out.*TEXTURE_RECTANGLE/);
-  expectGLError(
-    gl,
-    gl.INVALID_ENUM,
-    () => gl.createTextures(gl.TEXTURE_CUBE_MAP_ARRAY, 1),
-    /leaves out.*CUBE_MAP_ARRAY/,
-  );
-  expectGLError(gl, gl.INVALID_ENUM, () => gl.texImage1D(), /1D textures/);
-  expectGLError(
-    gl,
-    gl.INVALID_ENUM,
-    () => gl.textureStorage2D(texture, 1, gl.COMPRESSED_RED_RGTC1, 4, 4),
-    /compressed/,
-  );
+  const compress = () =>
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.COMPRESSED_RGB8_ETC2, 4, 4, 0, gl.RGB, gl.FLOAT, new Float32Array(48));
+  expectGLError(gl, gl.INVALID_OPERATION, compress, /only compressed blocks/);
+  gl.textureStorage2D(texture, 1, gl.COMPRESSED_RED_RGTC1, 4, 4);
+  const [name] = gl.genTextures(1);
+  const view = () => gl.textureView(name, gl.TEXTURE_2D, texture, gl.COMPRESSED_SIGNED_RED_RGTC1, 0, 1, 0, 1);
+  expectGLError(gl, gl.INVALID_OPERATION, view, /leaves out views that change the sign/);
 });
 
 test('conversions that are left out are named', () => {

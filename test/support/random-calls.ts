@@ -4,7 +4,7 @@ import { buildCompute, buildProgram, makeBuffer } from './helpers';
 import type { Signature } from './signatures';
 
 const COMMON = `POINTS TRIANGLES UNSIGNED_BYTE UNSIGNED_SHORT UNSIGNED_INT FLOAT RGBA RGBA8 TEXTURE_2D TEXTURE_2D_ARRAY
-  ARRAY_BUFFER FRAMEBUFFER RENDERBUFFER COLOR_ATTACHMENT0 FRONT LESS`.split(/\s+/);
+  TEXTURE_1D  ARRAY_BUFFER FRAMEBUFFER RENDERBUFFER COLOR_ATTACHMENT0 FRONT LESS`.split(/\s+/);
 const ENUM =
   /target|pname|mode|type$|format|usage|func|face|cap|attachment|interface|factor|fail|pass$|^(src|dst)(RGB|Alpha)?$|^(buf|op|array|light|coord|plane|source|severity|identifier|filter|condition|origin|access|props?)$/i;
 const NOT_COMMANDS = /^(constructor|destroy|resize|toPNG|toPNGAsync|finishAsync|inspect)$/;
@@ -97,7 +97,13 @@ export function furnish(gl): Furniture {
     gl.bindTexture(target, gl.genTextures(1)[0]);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
   gl.texImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, 8, 8, 4, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
+  const [line, compressed] = [gl.TEXTURE_1D, gl.TEXTURE_2D].map((target) => gl.createTextures(target, 1)[0]);
+  gl.bindTexture(gl.TEXTURE_1D, line);
+  gl.texImage1D(gl.TEXTURE_1D, 0, gl.RGBA8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
+  gl.textureStorage2D(compressed, 1, gl.COMPRESSED_RGBA_BPTC_UNORM, 4, 4);
   return {
+    texture: [0, 1, 1, 1, 2, 2, 3, 4, line, line, compressed],
+    origtexture: [compressed],
     program: [program, program, compute],
     shader: [gl.createShader(gl.VERTEX_SHADER), ...gl.getAttachedShaders(program)],
     location: locations,

@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as GL from '../../src/constants.generated';
 import { Texture } from '../../src/gl/textures/texture';
+import { SHAPES } from '../../src/formats';
 import { Image } from '../../src/gl/images/image';
 import { desktopFormat } from '../../src/gl/images/internal-formats';
-import { KINDS } from '../../src/gl/textures/targets';
+import { kindOfShape } from '../../src/gl/textures/targets';
 
 /** Its textures hold one mark for each image, and fail a test if they are used after their end. */
 function markingDevice() {
@@ -36,7 +37,7 @@ const step = fc.record({
 test('images keep their texels through any order of definitions, and all storage is freed once', () => {
   const format = desktopFormat(GL.RGBA8, false)!;
   const property = fc.property(
-    fc.constantFrom(KINDS['2d'], KINDS.cube),
+    fc.constantFrom(kindOfShape(SHAPES.flat), kindOfShape(SHAPES.cube)),
     fc.array(step, { size: 'medium' }),
     (kind, steps) => {
       const device = markingDevice();

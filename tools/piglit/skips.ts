@@ -5,7 +5,6 @@ const STAGES = 'left out: geometry and tessellation stages';
 const WIDE_TYPES = 'left out: 64-bit types';
 const SUBROUTINES = 'left out: subroutines';
 const SPIR_V = 'left out: SPIR-V';
-const TEXTURE_KIND = 'texture kind or format: 1D, rectangle, cube map array, multisample array or compressed';
 const OUTSIDE = 'extension outside OpenGL 4.6';
 const LIMIT = "limit above the specification's minimum";
 const PRESENT = 'applies only where an extension is absent, and it is present';
@@ -21,8 +20,6 @@ const LEFT_OUT_EXTENSIONS: Record<string, string> = {
   vertex_attrib_64bit: WIDE_TYPES,
   shader_subroutine: SUBROUTINES,
   gl_spirv: SPIR_V,
-  texture_rectangle: TEXTURE_KIND,
-  texture_cube_map_array: TEXTURE_KIND,
 };
 
 /** Every other ARB extension counts as part of OpenGL 4.6. */
@@ -77,8 +74,6 @@ function sourceReason(source: string, { requirements: { version, es } }: TestFil
   if (!es && version >= 400 && /\b(double|dvec[234]|dmat[234](x[234])?|[\d.]+(lf|LF)|\w*ackDouble2x32)\b/.test(code))
     return WIDE_TYPES;
   if (!es && version >= 400 && /\bsubroutine\b/.test(code)) return SUBROUTINES;
-  if (!es && /\b[iu]?(sampler|image)(1D|2DRect|CubeArray|2DMSArray)\w*(\s+\w|;)|GL_ARB_texture_rectangle/.test(code))
-    return TEXTURE_KIND;
   return undefined;
 }
 
@@ -87,7 +82,6 @@ export function skipReason(test: TestFile): string | undefined {
   const { shaders, sections, requirements } = test;
   if (shaders.some(({ stage }) => /^(geometry|tessellation)/.test(stage))) return STAGES;
   if ([...(sections?.keys() ?? [])].some((title) => title.endsWith('spirv'))) return SPIR_V;
-  if (sections?.get('test')?.some((line) => line.includes('GL_COMPRESSED_'))) return TEXTURE_KIND;
   // GLSL ES 3.20 reaches desktop OpenGL only through ARB_ES3_2_compatibility.
   if (requirements.es && requirements.version > 310) return OUTSIDE;
   const reasons = [

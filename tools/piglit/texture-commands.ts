@@ -16,7 +16,16 @@ const YELLOW_MAGENTA_CYAN_BLACK = [
   [0, 1, 1, 1],
   [0, 0, 0, 1],
 ];
-const TARGETS = { '2D': 'TEXTURE_2D', '3D': 'TEXTURE_3D', '2DArray': 'TEXTURE_2D_ARRAY', Cube: 'TEXTURE_CUBE_MAP' };
+const TARGETS = {
+  '1D': 'TEXTURE_1D',
+  '1DArray': 'TEXTURE_1D_ARRAY',
+  Rect: 'TEXTURE_RECTANGLE',
+  CubeArray: 'TEXTURE_CUBE_MAP_ARRAY',
+  '2D': 'TEXTURE_2D',
+  '3D': 'TEXTURE_3D',
+  '2DArray': 'TEXTURE_2D_ARRAY',
+  Cube: 'TEXTURE_CUBE_MAP',
+};
 
 /** Makes a texture with nearest filtering and clamped edges, and binds it to a unit. */
 function addTexture({ gl, textures }: Session, unit: number, target: number, width: number, height: number): void {
@@ -64,19 +73,14 @@ function coloursOf(values: number[]): number[][] {
 }
 
 /** Depth rises from 0 at the left to 1 at the right. */
-function addShadowTexture(session: Session, words: string[], layered: boolean): void {
+function addShadowTexture(session: Session, kind: string, words: string[]): void {
   const { gl } = session;
-  const [unit, width, height, layers = 1] = words.map(Number);
-  const target = layered ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
+  const [unit, ...size] = words.map(Number);
+  const [width, height = 1, layers = 1] = size;
+  const target = session.enumOf(TARGETS[kind]);
   addTexture(session, unit, target, width, height);
-  const rest = [
-    0,
-    gl.DEPTH_COMPONENT,
-    gl.FLOAT,
-    new Float32Array(texels(width, height * layers, (x) => [x / (width - 1)])),
-  ];
-  if (layered) gl.texImage3D(target, 0, gl.DEPTH_COMPONENT, width, height, layers, ...rest);
-  else gl.texImage2D(target, 0, gl.DEPTH_COMPONENT, width, height, ...rest);
+  const depths = new Float32Array(texels(width, height * layers, (x) => [x / (width - 1)]));
+  gl[`texImage${size.length}D`](target, 0, gl.DEPTH_COMPONENT, ...size, 0, gl.DEPTH_COMPONENT, gl.FLOAT, depths);
   gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
   gl.texParameteri(target, gl.TEXTURE_COMPARE_FUNC, gl.GREATER);
 }
@@ -115,7 +119,8 @@ function bindFramebuffer(session: Session, words: string[]): void {
     if (side !== 'read') gl.drawBuffers(attachments);
   } else if (kind === 'tex' && shape === 'slice') {
     const { name, width, height } = textureAt(session, rest[1]);
-    gl.framebufferTextureLayer(target, gl.COLOR_ATTACHMENT0, name, Number(rest[2]), Number(rest[3]));
+    if (rest[0] === '1D') gl.framebufferTexture1D(target, gl.COLOR_ATTACHMENT0, gl.TEXTURE_1D, name, Number(rest[2]));
+    else gl.framebufferTextureLayer(target, gl.COLOR_ATTACHMENT0, name, Number(rest[2]), Number(rest[3]));
     size = [Math.max(1, width >> Number(rest[2])), Math.max(1, height >> Number(rest[2]))];
   } else if (kind !== 'winsys') throw new Failure('the runner lacks this kind of framebuffer');
   if (side !== 'read') session.drawSize = size;
@@ -135,6 +140,18 @@ export const TEXTURE_COMMANDS: Commands = {
       quadrants(RED_GREEN_BLUE_WHITE, width / 2, height / 2),
       session.enumOf(words[3] ?? 'RGBA8'),
     );
+  },
+  'texture rgbw 1D'(session, [unit]) {
+    const { gl } = session;
+    addTexture(session, Number(unit), gl.TEXTURE_1D, 4, 1);
+    gl.texImage1D(gl.TEXTURE_1D, 0, gl.RGBA8, 4, 0, gl.RGBA, gl.FLOAT, new Float32Array(RED_GREEN_BLUE_WHITE.flat()));
+  },
+  'texture rgbw 1DArray'(session, words) {
+    const { gl } = session;
+    const [unit, width, layers] = words.map(Number);
+    addTexture(session, unit, gl.TEXTURE_1D_ARRAY, width, 1);
+    const data = new Float32Array(texels(width, layers, (_, layer) => RED_GREEN_BLUE_WHITE[layer % 4]));
+    gl.texImage2D(gl.TEXTURE_1D_ARRAY, 0, gl.RGBA8, width, layers, 0, gl.RGBA, gl.FLOAT, data);
   },
   'texture rgbw 3D'(session, [unit]) {
     const { gl } = session;
@@ -186,11 +203,15 @@ export const TEXTURE_COMMANDS: Commands = {
   'texture storage'(session, [unit, targetName, format, ...words]) {
     const target = session.enumOf(TARGETS[targetName] ?? targetName);
     const [levels, ...size] = words.map(Number);
-    addTexture(session, Number(unit), target, size[0], size[1]);
+    addTexture(session, Number(unit), target, size[0], targetName.startsWith('1D') ? 1 : size[1]);
     session.gl[`texStorage${size.length}D`](target, levels, session.enumOf(format), ...size);
   },
-  'texture shadow2D': (session, words) => addShadowTexture(session, words, false),
-  'texture shadow2DArray': (session, words) => addShadowTexture(session, words, true),
+  ...Object.fromEntries(
+    ['1D', '1DArray', '2D', '2DArray', 'Rect'].map((kind) => [
+      `texture shadow${kind}`,
+      (session: Session, words: string[]) => addShadowTexture(session, kind, words),
+    ]),
+  ),
   texparameter: setParameter,
   'image texture'(session, [unit, format]) {
     const { gl } = session;

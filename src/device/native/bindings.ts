@@ -139,7 +139,7 @@ export class Bindings {
       const { shape, format } = texture.description;
       name = texture.name;
       texture.prepareToSample(source);
-      if (shape === 'cube') this.fixed.set(GL.TEXTURE_CUBE_MAP_SEAMLESS, source.sampler.seamless);
+      if (shape.cube) this.fixed.set(GL.TEXTURE_CUBE_MAP_SEAMLESS, source.sampler.seamless);
       const sampler = this.samplers.nameFor(source.sampler, format.numberClass !== 'float' || source.readsStencil);
       if (sampler !== this.samplerNames[unit]) gl.bindSampler(unit, (this.samplerNames[unit] = sampler));
     }

@@ -8,14 +8,6 @@ import type { Dependent, Driver } from './driver';
 import { deleteName, integerFrom } from './functions';
 import type { Argument } from './library';
 
-const TARGETS = {
-  '2d': GL.TEXTURE_2D,
-  '3d': GL.TEXTURE_3D,
-  cube: GL.TEXTURE_CUBE_MAP,
-  '2d-array': GL.TEXTURE_2D_ARRAY,
-  '2d-multisample': GL.TEXTURE_2D_MULTISAMPLE,
-};
-
 const PACK = { buffer: GL.PIXEL_PACK_BUFFER, rowLength: GL.PACK_ROW_LENGTH, alignment: GL.PACK_ALIGNMENT };
 const UNPACK = { buffer: GL.PIXEL_UNPACK_BUFFER, rowLength: GL.UNPACK_ROW_LENGTH, alignment: GL.UNPACK_ALIGNMENT };
 
@@ -39,34 +31,67 @@ export class NativeTexture implements DeviceTexture {
   constructor(
     private readonly driver: Driver,
     readonly description: TextureDescription,
+    shown?: { readonly name: number; readonly level: number; readonly layer: number },
   ) {
-    const { shape, format, width, height, depth, levels, samples } = description;
+    const { shape, format, depth, levels } = description;
     const gl = driver.enter();
-    this.target = samples > 1 ? GL.TEXTURE_2D_MULTISAMPLE : TARGETS[shape];
-    this.layered = shape !== '2d' && shape !== '2d-multisample';
+    this.target = shape.target;
+    this.layered = shape.layered;
     this.lastLevel = levels - 1;
-    this.name = integerFrom((into) => gl.createTextures(this.target, 1, into));
-    const bytes = width * height * depth * samples * format.bytes;
-    if (bytes > MOST_BYTES || !driver.allocates(() => this.allocate())) {
-      deleteName(gl.deleteTextures, this.name);
-      throw new OutOfMemory(`the driver has no room for a ${width}×${height}×${depth} texture of ${bytes} bytes`);
-    }
+    // A view needs a name that has never been bound.
+    this.name = integerFrom((into) => (shown ? gl.genTextures(1, into) : gl.createTextures(this.target, 1, into)));
+    if (shown) {
+      const layers = shape.dimensions === 3 ? 1 : depth;
+      gl.textureView(
+        this.name,
+        this.target,
+        shown.name,
+        format.internalFormat,
+        shown.level,
+        levels,
+        shown.layer,
+        layers,
+      );
+    } else this.allocateZeroed();
     driver.objects.add(this);
-    const zero = naturalTransferFormat(format);
-    for (let level = 0; level < levels; level++) gl.clearTexImage(this.name, level, zero.format, zero.type, null);
     if (format.depth) gl.textureParameteri(this.name, GL.DEPTH_TEXTURE_MODE, GL.RED);
   }
 
-  private allocate(): void {
+  private allocateZeroed(): void {
     const { gl } = this.driver;
     const { format, width, height, depth, levels, samples } = this.description;
-    if (this.target === GL.TEXTURE_2D_MULTISAMPLE) {
-      gl.textureStorage2DMultisample(this.name, samples, format.internalFormat, width, height, true);
-    } else if (this.target === GL.TEXTURE_2D || this.target === GL.TEXTURE_CUBE_MAP) {
-      gl.textureStorage2D(this.name, levels, format.internalFormat, width, height);
-    } else {
-      gl.textureStorage3D(this.name, levels, format.internalFormat, width, height, depth);
+    const bytes = width * height * depth * samples * format.bytes;
+    if (bytes > MOST_BYTES || !this.driver.allocates(() => this.allocate())) {
+      deleteName(gl.deleteTextures, this.name);
+      throw new OutOfMemory(`the driver has no room for a ${width}×${height}×${depth} texture of ${bytes} bytes`);
     }
+    const zero = naturalTransferFormat(format);
+    for (let level = 0; level < levels; level++) gl.clearTexImage(this.name, level, zero.format, zero.type, null);
+  }
+
+  private allocate(): void {
+    const {
+      name,
+      driver: { gl },
+    } = this;
+    const {
+      shape,
+      format: { internalFormat },
+      width,
+      height,
+      depth,
+      levels,
+      samples,
+    } = this.description;
+    if (shape.multisampled) {
+      if (shape.arrayed) gl.textureStorage3DMultisample(name, samples, internalFormat, width, height, depth, true);
+      else gl.textureStorage2DMultisample(name, samples, internalFormat, width, height, true);
+    } else if (shape.sizes === 2) gl.textureStorage2D(name, levels, internalFormat, width, height);
+    else gl.textureStorage3D(name, levels, internalFormat, width, height, depth);
+  }
+
+  createView(description: TextureDescription, level: number, layer: number): DeviceTexture {
+    return new NativeTexture(this.driver, description, { name: this.name, level, layer });
   }
 
   write(level: number, box: Box, source: PixelData): void {

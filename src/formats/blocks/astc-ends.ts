@@ -21,7 +21,12 @@ function readPair(channel: number, values: Uint8Array, at: number, stepped: bool
 const plain = (end: number): number => packClamped(pairs[end], pairs[2 + end], pairs[4 + end], pairs[6 + end]);
 
 const nearerBlue = (end: number): number =>
-  packClamped((pairs[end] + pairs[4 + end]) >> 1, (pairs[2 + end] + pairs[4 + end]) >> 1, pairs[4 + end], pairs[6 + end]);
+  packClamped(
+    (pairs[end] + pairs[4 + end]) >> 1,
+    (pairs[2 + end] + pairs[4 + end]) >> 1,
+    pairs[4 + end],
+    pairs[6 + end],
+  );
 
 export const integersOf = (mode: number): number => 2 * (mode >> 2) + 2;
 
@@ -38,10 +43,12 @@ export function readEnds(mode: number, values: Uint8Array, at: number, ends: Int
     for (let channel = 0; channel < 3; channel++) setPair(channel, grey, grey + (values[at + 1] & 63));
   } else if (mode === 6 || mode === 10) {
     const scale = values[at + 3];
-    for (let channel = 0; channel < 3; channel++) setPair(channel, (values[at + channel] * scale) >> 8, values[at + channel]);
+    for (let channel = 0; channel < 3; channel++)
+      setPair(channel, (values[at + channel] * scale) >> 8, values[at + channel]);
     if (mode === 10) readPair(3, values, at + 4, false);
   } else if ((mode & 10) === 8) {
-    for (let channel = 0; channel < integersOf(mode) >> 1; channel++) readPair(channel, values, at + 2 * channel, stepped);
+    for (let channel = 0; channel < integersOf(mode) >> 1; channel++)
+      readPair(channel, values, at + 2 * channel, stepped);
     // Giving the brighter end first asks for more precision near grey.
     swapped = pairs[1] + pairs[3] + pairs[5] < pairs[0] + pairs[2] + pairs[4];
   } else {

@@ -64,17 +64,35 @@ export function readSequence(source: Bits, { base, bits, values }: Range, count:
 type Scalings = Record<number, readonly [factor: number, pattern: string]>;
 
 const COLOUR_SCALINGS: Scalings = {
-  6: [204, '0'], 10: [113, '0'], 12: [93, 'b000b0bb0'], 20: [54, 'b0000bb00'], 24: [44, 'cb000cbcb'], 40: [26, 'cb0000cbc'],
-  48: [22, 'dcb000dcb'], 80: [13, 'dcb0000dc'], 96: [11, 'edcb000ed'], 160: [6, 'edcb0000e'], 192: [5, 'fedcb000f'],
+  6: [204, '0'],
+  10: [113, '0'],
+  12: [93, 'b000b0bb0'],
+  20: [54, 'b0000bb00'],
+  24: [44, 'cb000cbcb'],
+  40: [26, 'cb0000cbc'],
+  48: [22, 'dcb000dcb'],
+  80: [13, 'dcb0000dc'],
+  96: [11, 'edcb000ed'],
+  160: [6, 'edcb0000e'],
+  192: [5, 'fedcb000f'],
 };
-const WEIGHT_SCALINGS: Scalings = { 6: [50, '0'], 10: [28, '0'], 12: [23, 'b000b0b'], 20: [13, 'b0000b0'], 24: [11, 'cb000cb'] };
+const WEIGHT_SCALINGS: Scalings = {
+  6: [50, '0'],
+  10: [28, '0'],
+  12: [23, 'b000b0b'],
+  20: [13, 'b0000b0'],
+  24: [11, 'cb000cb'],
+};
 
 /** Stretches an integer over `width` bits. */
 function unquantise(integer: number, base: number, bits: number, width: number, scalings: Scalings): number {
   if (base === 1) return parseInt(integer.toString(2).padStart(bits, '0').repeat(width).slice(0, width), 2);
   if (bits === 0) return Math.round((integer * (2 ** width - 1)) / (base - 1));
   const [factor, pattern] = scalings[base << bits];
-  const spread = parseInt(pattern.replace(/[b-f]/g, (letter) => `${(integer >> 'abcdef'.indexOf(letter)) & 1}`), 2);
+  const spread = parseInt(
+    pattern.replace(/[b-f]/g, (letter) => `${(integer >> 'abcdef'.indexOf(letter)) & 1}`),
+    2,
+  );
   // The lowest bit mirrors the value into the upper half.
   const lower = ((integer >> bits) * factor + spread) >> 2;
   return integer & 1 ? 2 ** width - 1 - lower : lower;

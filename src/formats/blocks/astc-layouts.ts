@@ -73,7 +73,8 @@ export function patternOf(seed: number, partitions: number, width: number, heigh
   const random = hash(seed + 1024 * (partitions - 1));
   const shifts = [partitions === 3 ? 6 : 5, seed & 2 ? 4 : 5];
   const slope = (partition: number, axis: number): number =>
-    (((random >>> (8 * partition + 4 * axis)) & 15) ** 2 >> shifts[axis ^ (seed & 1)]) * (width * height < 31 ? 2 : 1);
+    ((((random >>> (8 * partition + 4 * axis)) & 15) ** 2) >> shifts[axis ^ (seed & 1)]) *
+    (width * height < 31 ? 2 : 1);
   const pattern = new Uint8Array(width * height);
   const highest = new Uint8Array(width * height);
   for (let partition = 0; partition < partitions; partition++) {

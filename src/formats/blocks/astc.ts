@@ -48,7 +48,8 @@ function readModes(partitions: number, top: number): number {
   const further = lowerClass < 0 ? 0 : 3 * partitions - 4;
   const all = first | (bits.at(top - further, further) << 4);
   for (let index = 0; index < partitions; index++) {
-    modes[index] = lowerClass < 0 ? first : 4 * (lowerClass + ((all >> index) & 1)) + ((all >> (partitions + 2 * index)) & 3);
+    modes[index] =
+      lowerClass < 0 ? first : 4 * (lowerClass + ((all >> index) & 1)) + ((all >> (partitions + 2 * index)) & 3);
   }
   return top - further;
 }
@@ -102,7 +103,9 @@ export function astc(width: number, height: number, srgb: boolean): Decoder {
 
     const weights = readWeights(blocks, at, grid);
     const pattern =
-      partitions === 1 ? ONE_PARTITION : (patterns[bits.at(11, 12)] ??= patternOf(bits.at(13, 10), partitions, width, height));
+      partitions === 1
+        ? ONE_PARTITION
+        : (patterns[bits.at(11, 12)] ??= patternOf(bits.at(13, 10), partitions, width, height));
     const alone = 255 << (8 * bits.at(top, 2));
     for (let y = 0, texel = 0; y < height; y++, to += pitch) {
       for (let x = 0; x < width; x++, texel++) {

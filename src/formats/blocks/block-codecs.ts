@@ -20,7 +20,10 @@ export interface Codec {
 function build({ coding, internalFormat, decoded, width, height }: CompressedFormat): Codec {
   const signed = [GL.R8_SNORM, GL.RG8_SNORM, GL.R16_SNORM, GL.RG16_SNORM].includes(decoded);
   const ofBytes = (decode: Decoder, encode: Encoder | null = null): Codec => ({
-    format: GL.RGBA, type: signed ? GL.BYTE : GL.UNSIGNED_BYTE, decode, encode,
+    format: GL.RGBA,
+    type: signed ? GL.BYTE : GL.UNSIGNED_BYTE,
+    decode,
+    encode,
   });
   switch (coding) {
     case 'dxt1':
@@ -47,7 +50,12 @@ function build({ coding, internalFormat, decoded, width, height }: CompressedFor
       return ofBytes(etc2WithAlpha);
     case 'eac1':
     case 'eac2':
-      return { format: GL.RG, type: signed ? GL.SHORT : GL.UNSIGNED_SHORT, decode: eac(coding === 'eac1' ? 1 : 2, signed), encode: null };
+      return {
+        format: GL.RG,
+        type: signed ? GL.SHORT : GL.UNSIGNED_SHORT,
+        decode: eac(coding === 'eac1' ? 1 : 2, signed),
+        encode: null,
+      };
     case 'astc':
       return ofBytes(astc(width, height, decoded === GL.SRGB8_ALPHA8));
   }

@@ -30,7 +30,14 @@ export const mix = (first: number, second: number, weight: number): number =>
   (((weighEven(first, second, weight) + 0x00200020) >> 6) & EVEN_BYTES) |
   (((weighEven(first >> 8, second >> 8, weight) + 0x00200020) << 2) & ~EVEN_BYTES);
 
-export function fillBlock(texel: number, width: number, height: number, texels: Int32Array, to: number, pitch: number): void {
+export function fillBlock(
+  texel: number,
+  width: number,
+  height: number,
+  texels: Int32Array,
+  to: number,
+  pitch: number,
+): void {
   for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) texels[to + y * pitch + x] = texel;
 }
 

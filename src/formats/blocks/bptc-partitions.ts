@@ -9,14 +9,14 @@ const HALVES = `
   AaababbbbbbbbbbB AaaaaaaabbbbbbbB AaaabbbbbbbbbbbB AaaaaaaaaaaabbbB AaaabaaabbbabbbB AbBbaaabaaaaaaaa
   AaaaaaaaBaaabbba AbBbaabbaaabaaaa AaBbaaabaaaaaaaa AaaabaaaBbaabbba AaaaaaaaBaaabbaa AbbbaabbaabbaaaB
   AaBbaaabaaabaaaa AaaabaaaBaaabbaa AbBaabbaabbaabba AaBbabbaabbabbaa AaababbbBbbabaaa AaaabbbbBbbbaaaa
-  AbBbaaabbaaabbba AaBbbaabbaabbbaa AbababababababaB AaaabbbbaaaabbbB AbabbaBaababbaba AaBbaabbbbaabbaa
+  AbBbaaabbaaabbba AaBbbaabbaabbbaa AbababababababaB AaaabbbbaaaabbbB AbabbaBaababbaba AabbaabbBbaabbaa
   AaBbbbaaaabbbbaa AbabababBabababa AbbabaababbabaaB AbabbabababaabaB AbBbaabbbbaabbba AaabaabbBbaabaaa
   AaBbaabaabaabbaa AaBbbabbbbabbbaa AbBabaabbaababba AabbbbaabbaaaabB AbbaabbabaabbaaB AaaaabBaabbaaaaa
   AbaabbBaabaaaaaa AaBaabbbaabaaaaa AaaaaaBaabbbaaba AaaaabaaBbbaabaa AbbabbaabaabaabB AabbabbabbaabaaB
   AbBaaabbbaabbbaa AaBbbaabbbaaabba AbbabbaabbaabaaB AbbaaabbaabbbaaB AbbbbbbabaaaaaaB AaabbaaabbbaabbB
   AaaabbbbaabbaabB AaBbaabbbbbbaaaa AaBaaababbbabbba AbaaabaaabbbabbB`;
 const THIRDS = `
-  AabBaabbaccbcccC AaaBaabbCcbbcccB AaaacaabCcbbccbB AccCaaccaabbabbB AaaaaaaaBbccbbcC AabBaabbaaccaacC
+  AabBaabbaccbcccC AaaBaabbCcbbcccb AaaacaabCcbbccbB AccCaaccaabbabbB AaaaaaaaBbccbbcC AabBaabbaaccaacC
   AacCaaccbbbbbbbB AabbaabbCcbbccbB AaaaaaaaBbbbcccC AaaabbbbBbbbcccC AaaabbBbcccccccC AabcaaBcaabcaabC
   AbbcabBcabbcabbC AbccaBccabccabcC AabBabbcbbccbccC AabBcaabCcaaccca AaaBaabbabbcbbcC AbbBaabbCaabccaa
   AaaabbccBbccbbcC AacCaaccaaccbbbB AbbBabbbacccaccC AaaBaaabCccbcccb AaaaaaBbabccabcC AaaabbaaCcBaccba

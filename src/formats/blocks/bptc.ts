@@ -13,7 +13,16 @@ const MODES = [
   [1, 0, 0, 0, 7, 7, 1, 0, 4, 0],
   [2, 6, 0, 0, 5, 5, 1, 0, 2, 0],
 ].map(([subsets, pattern, rotation, selector, colour, alpha, ownLowest, sharedLowest, index, secondIndex]) => ({
-  subsets, pattern, rotation, selector, colour, alpha, ownLowest, sharedLowest, index, secondIndex,
+  subsets,
+  pattern,
+  rotation,
+  selector,
+  colour,
+  alpha,
+  ownLowest,
+  sharedLowest,
+  index,
+  secondIndex,
 }));
 
 const bits = new Bits();

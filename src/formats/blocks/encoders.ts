@@ -45,7 +45,14 @@ function findSteps([first, second]: readonly number[], count: number): void {
 const wordOf = (texel: number, pitch: number, words = 1): number => (texel >> 2) * pitch + words * (texel & 3);
 
 /** Takes `count` of each texel's bytes, from byte `first` on. */
-function loadBytes(texels: Int32Array, from: number, pitch: number, first: number, count: number, signed = false): void {
+function loadBytes(
+  texels: Int32Array,
+  from: number,
+  pitch: number,
+  first: number,
+  count: number,
+  signed = false,
+): void {
   points.fill(0);
   for (let texel = 0; texel < 16; texel++) {
     for (let axis = 0; axis < count; axis++) {
@@ -91,7 +98,8 @@ function encoder(put: (texels: Int32Array, from: number, pitch: number) => void)
   };
 }
 
-export const dxt1 = (hasAlpha: boolean): Encoder => encoder((texels, from, pitch) => putColours(texels, from, pitch, hasAlpha));
+export const dxt1 = (hasAlpha: boolean): Encoder =>
+  encoder((texels, from, pitch) => putColours(texels, from, pitch, hasAlpha));
 
 export const dxt3 = encoder((texels, from, pitch) => {
   for (let texel = 0; texel < 16; texel++) bits.put(Math.round((texels[from + wordOf(texel, pitch)] >>> 24) / 17), 4);

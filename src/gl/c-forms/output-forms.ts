@@ -153,6 +153,22 @@ export const outputForms = () => ({
     call([target, level, format, type, atMost(pixels, bufSize)]),
   getTextureImage: (texture: number, level: number, format: number, type: number, bufSize: number, pixels: Pixels) =>
     call([texture, level, format, type, atMost(pixels, bufSize)]),
+  getnCompressedTexImage: (target: number, level: number, bufSize: number, pixels: Pixels) =>
+    call([target, level, atMost(pixels, bufSize)]),
+  getCompressedTextureImage: (texture: number, level: number, bufSize: number, pixels: Pixels) =>
+    call([texture, level, atMost(pixels, bufSize)]),
+  getCompressedTextureSubImage: (
+    texture: number,
+    level: number,
+    x: number,
+    y: number,
+    z: number,
+    width: number,
+    height: number,
+    depth: number,
+    bufSize: number,
+    pixels: Pixels,
+  ) => call([texture, level, x, y, z, width, height, depth, atMost(pixels, bufSize)]),
   getTextureSubImage: (
     texture: number,
     level: number,

@@ -21,17 +21,18 @@ export const DECLARATIONS: readonly [traits: Traits, patterns: string][] = [
     {},
     `{buffer,namedBuffer}{Data,Storage} clear{,Named}Buffer{,Sub}Data copy{,Named}BufferSubData
     flushMapped{,Named}BufferRange invalidateBuffer{,Sub}Data
-    {tex,texture}{Buffer,BufferRange,Storage2D,Storage3D,Storage2DMultisample} texImage2DMultisample
-    {texture,copyTexture}SubImage{2,3}D textureParameter{f,i,fv,iv,Iiv,Iuiv} {clear,invalidate}Tex{,Sub}Image
+    {tex,texture}{Buffer,BufferRange,Storage1D,Storage2D,Storage3D} {texImage,texStorage,textureStorage}{2,3}DMultisample
+    textureView {texture,copyTexture,compressedTexture}SubImage{1,2,3}D
+    textureParameter{f,i,fv,iv,Iiv,Iuiv} {clear,invalidate}Tex{,Sub}Image
     copyImageSubData generate{,Texture}Mipmap pixelStore{f,i} read{,n}Pixels
     {r,namedR}enderbufferStorage{,Multisample} {f,namedF}ramebuffer{Parameteri,Renderbuffer,Texture,TextureLayer}
-    framebufferTexture{2,3}D namedFramebuffer{DrawBuffer,DrawBuffers,ReadBuffer} blitNamedFramebuffer
+    framebufferTexture{1,2,3}D namedFramebuffer{DrawBuffer,DrawBuffers,ReadBuffer} blitNamedFramebuffer
     clearNamedFramebuffer{fi,fv,iv,uiv} invalidate{,Sub}Framebuffer invalidateNamedFramebuffer{,Sub}Data
     {attach,detach,compile}Shader shaderSource releaseShaderCompiler {link,validate}Program validateProgramPipeline
     programParameteri shaderStorageBlockBinding transformFeedback{BufferBase,BufferRange,Varyings}`,
   ],
-  [{ listed: 'pixels' }, 'tex{,Sub}Image{2,3}D'],
-  [{ listed: 'arguments' }, '{tex,sampler}Parameter{f,i,fv,iv,Iiv,Iuiv} copyTexImage2D copyTexSubImage{2,3}D'],
+  [{ listed: 'pixels' }, '{tex,compressedTex}{,Sub}Image{1,2,3}D'],
+  [{ listed: 'arguments' }, '{tex,sampler}Parameter{f,i,fv,iv,Iiv,Iuiv} copyTexImage{1,2}D copyTexSubImage{1,2,3}D'],
 
   // Bindings, vertex arrays and uniforms.
   [
@@ -114,7 +115,7 @@ export const DECLARATIONS: readonly [traits: Traits, patterns: string][] = [
     get{Shader,Program,ProgramPipeline}{Parameter,InfoLog} getShader{Source,PrecisionFormat} getAttachedShaders
     getProgram{InterfaceParameter,Resource,ResourceName} getActive{Attrib,Uniform,Uniforms,UniformName,UniformBlockName}
     getActive{UniformBlock,AtomicCounterBuffer}Parameter getTransformFeedbackVarying get{,n}Uniform getUniformIndices
-    get{ClipPlane,Light,Material,TexEnv,TexGen}`,
+    getCompressed{Tex,Texture,TextureSub}Image getnCompressedTexImage get{ClipPlane,Light,Material,TexEnv,TexGen}`,
   ],
 
   // Left out.
@@ -122,9 +123,7 @@ export const DECLARATIONS: readonly [traits: Traits, patterns: string][] = [
   [{ ...REFUSED, failure: -1 }, 'getSubroutineUniformLocation'],
   [
     REFUSED,
-    `compressed{Tex,TexSub,TextureSub}Image{1,2,3}D getCompressed{Tex,Texture,TextureSub}Image getnCompressedTexImage
-    {tex,texSub,textureSub,copyTex,copyTexSub,copyTextureSub}Image1D {texStorage,textureStorage,framebufferTexture}1D
-    {texImage,texStorage,textureStorage}3DMultisample textureView patchParameter{i,fv}
+    `patchParameter{i,fv}
     {program,getProgram,shader}Binary specializeShader {depthRange,scissor,viewport}Arrayv {depthRange,scissor}Indexed
     scissorIndexedv viewportIndexedf{,v} uniformSubroutinesuiv getUniformSubroutine{,uiv} getProgramStage{Parameter,iv}
     getActiveSubroutine{Name,UniformName,UniformParameter,Uniformiv}

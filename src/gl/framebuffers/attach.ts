@@ -1,9 +1,10 @@
 import * as GL from '../../constants.generated';
+import { SHAPES } from '../../formats';
 import { checkIndex } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidOperation, invalidValue } from '../errors';
 import { checkLevel, namedTexture, WITH_IMAGES } from '../textures/lookup';
-import { faceOf, isCubeFace, KINDS, refuseTarget } from '../textures/targets';
+import { faceOf, isCubeFace, refuseTarget } from '../textures/targets';
 import { Attachment, type Framebuffer } from './framebuffer';
 import { boundFramebuffer, checkRenderbufferTarget, namedFramebuffer, namedRenderbuffer, slotsOf } from './lookup';
 
@@ -25,7 +26,7 @@ function attachWhole(gl: Context, framebuffer: Framebuffer, point: number, name:
   attach(gl, framebuffer, point, name, () => {
     const texture = namedTexture(gl, name, WITH_IMAGES);
     checkLevel(texture, level);
-    return new Attachment(texture, level, 0, 0, texture.kind.faces * texture.kind.mostDepth > 1);
+    return new Attachment(texture, level, 0, 0, texture.kind.shape.layered);
   });
 }
 
@@ -38,7 +39,11 @@ function attachLayer(
   layer: number,
 ): void {
   attach(gl, framebuffer, point, name, () => {
-    const texture = namedTexture(gl, name, gl.api.es ? ['3d', '2d-array'] : ['3d', '2d-array', 'cube']);
+    const texture = namedTexture(
+      gl,
+      name,
+      WITH_IMAGES.filter(({ layered, cube }) => layered && !(cube && gl.api.es)),
+    );
     const { faces, mostDepth } = texture.kind;
     checkLevel(texture, level);
     checkIndex(layer, faces * mostDepth, 'the layer');
@@ -68,6 +73,22 @@ export function namedFramebufferRenderbuffer(
   attachRenderbuffer(gl, namedFramebuffer(gl, framebuffer), attachment, renderbuffertarget, renderbuffer);
 }
 
+/** Attaches a level of a 1D texture to the bound framebuffer; 0 detaches. */
+export function framebufferTexture1D(
+  gl: Context,
+  target: number,
+  attachment: number,
+  textarget: number,
+  texture: number,
+  level: number,
+): void {
+  if (texture !== 0) {
+    if (textarget !== GL.TEXTURE_1D) refuseTarget(textarget, '1D texture target');
+    namedTexture(gl, texture, [SHAPES.line]);
+  }
+  attachWhole(gl, boundFramebuffer(gl, target), attachment, texture, level);
+}
+
 /** Attaches a level of a 2D texture, or of one face of a cube map, to the bound framebuffer; 0 detaches. */
 export function framebufferTexture2D(
   gl: Context,
@@ -78,10 +99,11 @@ export function framebufferTexture2D(
   level: number,
 ): void {
   attach(gl, boundFramebuffer(gl, target), attachment, texture, () => {
-    const flat = textarget === GL.TEXTURE_2D || (textarget === GL.TEXTURE_2D_MULTISAMPLE && !gl.api.es);
-    if (!flat && !isCubeFace(textarget)) refuseTarget(gl.api, textarget, '2D texture target or a face');
+    const onlyOnDesktop = textarget === GL.TEXTURE_2D_MULTISAMPLE || textarget === GL.TEXTURE_RECTANGLE;
+    const flat = textarget === GL.TEXTURE_2D || (onlyOnDesktop && !gl.api.es);
+    if (!flat && !isCubeFace(textarget)) refuseTarget(textarget, '2D texture target or a face');
     const object = namedTexture(gl, texture);
-    if (flat ? object.kind.target !== textarget : object.kind !== KINDS.cube) {
+    if (flat ? object.kind.target !== textarget : object.kind.shape !== SHAPES.cube) {
       invalidOperation(`${object.describe()} is a ${enumName(object.kind.target)}, not a ${enumName(textarget)}`);
     }
     checkLevel(object, level);
@@ -103,8 +125,8 @@ export function framebufferTexture3D(
   layer: number,
 ): void {
   if (texture !== 0) {
-    if (textarget !== GL.TEXTURE_3D) refuseTarget(gl.api, textarget, '3D texture target');
-    namedTexture(gl, texture, ['3d']);
+    if (textarget !== GL.TEXTURE_3D) refuseTarget(textarget, '3D texture target');
+    namedTexture(gl, texture, [SHAPES.volume]);
   }
   attachLayer(gl, boundFramebuffer(gl, target), attachment, texture, level, layer);
 }

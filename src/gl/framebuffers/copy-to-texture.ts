@@ -1,15 +1,25 @@
 /** Copies from the read framebuffer into a texture. */
 import * as GL from '../../constants.generated';
+import type { Box } from '../../device/resources';
 import type { Rectangle } from '../../device/state';
 import { checkInt } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
+import { compressTexels } from '../images/blocks';
 import { copyArea } from '../images/copy-area';
 import { esFormat } from '../images/es-formats';
 import type { Image } from '../images/image';
-import { colourBits, componentType, isColour, isSized, type InternalFormat } from '../images/internal-formats';
+import {
+  checkTakesPlainTexels,
+  colourBits,
+  componentType,
+  isColour,
+  isSized,
+  type InternalFormat,
+} from '../images/internal-formats';
 import {
   checkBorder,
+  checkFormatSuits,
   checkImageSize,
   checkMutable,
   defineFilled,
@@ -17,8 +27,8 @@ import {
   newImage,
   texelsChanged,
 } from '../textures/define';
-import { boundImageOwner, DEEP, FLAT, namedTexture } from '../textures/lookup';
-import { EVERY_FACE, Region } from '../textures/region';
+import { boundImageOwner, BY_DIMENSIONS, NAMED_BY_DIMENSIONS, namedTexture } from '../textures/lookup';
+import { EVERY_FACE, Region, swapLayers } from '../textures/region';
 import { faceOf } from '../textures/targets';
 import type { Texture } from '../textures/texture';
 import { readSource, type ReadSource } from './read-source';
@@ -56,26 +66,24 @@ function checkCopy(
   }
 }
 
-/** Texels whose source lies outside the framebuffer stay as they are. */
-function copy(
-  gl: Context,
-  source: ReadSource,
-  area: Rectangle,
-  image: Image,
-  x: number,
-  y: number,
-  layer: number,
-): void {
-  const inside = source.clip(area);
-  if (inside)
+/** `box` is in the image's storage. Texels whose source lies outside the framebuffer stay as they are. */
+function copy(gl: Context, source: ReadSource, area: Rectangle, image: Image, box: Box): void {
+  // Only a 1D array takes more than one layer: one for each row.
+  for (let layer = 0; layer < box.depth; layer++) {
+    const rows = { ...area, y: area.y + layer, height: box.height };
+    const inside = source.clip(rows);
+    if (!inside) continue;
+    const surface = image.surface(box.z - image.layer + layer);
     copyArea(
       gl.device,
       source.surface(gl, inside),
       inside,
-      image.surface(layer),
-      x + inside.x - area.x,
-      y + inside.y - area.y,
+      surface,
+      box.x + inside.x - rows.x,
+      box.y + inside.y - rows.y,
     );
+  }
+  compressTexels(image, box);
 }
 
 /** An unsized format takes after the framebuffer's, and a sized one must have its widths. */
@@ -91,6 +99,45 @@ function esFormatToCopy(gl: Context, named: InternalFormat, from: InternalFormat
   return esFormat(gl.api, named.name, type) ?? refuseCopy(from, named.name);
 }
 
+function copyImage(
+  gl: Context,
+  texture: Texture,
+  level: number,
+  face: number,
+  internalformat: number,
+  area: Rectangle,
+  border: number,
+): void {
+  const size = swapLayers(texture, { width: area.width, height: area.height, depth: 1 });
+  checkImageSize(gl, texture, level, size);
+  checkBorder(border);
+  const named = gl.api.es ? esFormat(gl.api, internalformat) : findDesktopFormat(gl, internalformat, invalidEnum);
+  if (!named) invalidEnum(`${enumName(internalformat)} is not an internal format here`);
+  checkFormatSuits(texture, named);
+  checkTakesPlainTexels(gl.api, named);
+  checkMutable(texture);
+  const source = sourceFor(gl, named, area);
+  const format = gl.api.es ? esFormatToCopy(gl, named, source.format) : named;
+  checkCopy(gl, source, format, texture.image(level, face), 0);
+  const image = newImage(gl, texture, format, size);
+  defineFilled(gl, texture, level, face, image, () => copy(gl, source, area, image, image.box));
+}
+
+/** Defines one level of the bound 1D texture from a row of the read framebuffer. */
+export function copyTexImage1D(
+  gl: Context,
+  target: number,
+  level: number,
+  internalformat: number,
+  x: number,
+  y: number,
+  width: number,
+  border: number,
+): void {
+  const texture = boundImageOwner(gl, target, BY_DIMENSIONS[1]);
+  copyImage(gl, texture, level, 0, internalformat, { x, y, width, height: 1 }, border);
+}
+
 /** Defines one level of the bound 2D texture, or of a cube map's face, from the read framebuffer. */
 export function copyTexImage2D(
   gl: Context,
@@ -103,20 +150,8 @@ export function copyTexImage2D(
   height: number,
   border: number,
 ): void {
-  const texture = boundImageOwner(gl, target, FLAT);
-  const face = faceOf(target);
-  const size = { width, height, depth: 1 };
-  const area = { x, y, width, height };
-  checkImageSize(gl, texture, level, size);
-  checkBorder(border);
-  const named = gl.api.es ? esFormat(gl.api, internalformat) : findDesktopFormat(gl, internalformat, invalidEnum);
-  if (!named) invalidEnum(`${enumName(internalformat)} is not an internal format here`);
-  checkMutable(texture);
-  const source = sourceFor(gl, named, area);
-  const format = gl.api.es ? esFormatToCopy(gl, named, source.format) : named;
-  checkCopy(gl, source, format, texture.image(level, face), 0);
-  const image = newImage(gl, texture, format, size);
-  defineFilled(gl, texture, level, face, image, () => copy(gl, source, area, image, 0, 0, 0));
+  const texture = boundImageOwner(gl, target, BY_DIMENSIONS[2]);
+  copyImage(gl, texture, level, faceOf(target), internalformat, { x, y, width, height }, border);
 }
 
 function copyRegion(
@@ -128,10 +163,25 @@ function copyRegion(
   area: Rectangle,
 ): void {
   const region = new Region(texture, level, face, { x, y, z, width: area.width, height: area.height, depth: 1 });
+  checkTakesPlainTexels(gl.api, region.image.format);
+  region.checkWholeBlocks();
   const source = sourceFor(gl, region.image.format, area);
   checkCopy(gl, source, region.image.format, region.image, z);
-  for (const { image, box } of region.pieces) copy(gl, source, area, image, x, y, box.z - image.layer);
+  for (const { image, box } of region.pieces) copy(gl, source, area, image, box);
   texelsChanged(gl, texture, level);
+}
+
+/** Replaces a stretch of the bound 1D texture from a row of the read framebuffer. */
+export function copyTexSubImage1D(
+  gl: Context,
+  target: number,
+  level: number,
+  xoffset: number,
+  x: number,
+  y: number,
+  width: number,
+): void {
+  copyRegion(gl, boundImageOwner(gl, target, BY_DIMENSIONS[1]), level, 0, [xoffset, 0, 0], { x, y, width, height: 1 });
 }
 
 /** Replaces a rectangle of the bound 2D texture, or of a cube map's face, from the read framebuffer. */
@@ -146,7 +196,7 @@ export function copyTexSubImage2D(
   width: number,
   height: number,
 ): void {
-  copyRegion(gl, boundImageOwner(gl, target, FLAT), level, faceOf(target), [xoffset, yoffset, 0], {
+  copyRegion(gl, boundImageOwner(gl, target, BY_DIMENSIONS[2]), level, faceOf(target), [xoffset, yoffset, 0], {
     x,
     y,
     width,
@@ -167,7 +217,25 @@ export function copyTexSubImage3D(
   width: number,
   height: number,
 ): void {
-  copyRegion(gl, boundImageOwner(gl, target, DEEP), level, 0, [xoffset, yoffset, zoffset], { x, y, width, height });
+  copyRegion(gl, boundImageOwner(gl, target, BY_DIMENSIONS[3]), level, 0, [xoffset, yoffset, zoffset], {
+    x,
+    y,
+    width,
+    height,
+  });
+}
+
+/** Replaces a stretch of a 1D texture from a row of the read framebuffer. */
+export function copyTextureSubImage1D(
+  gl: Context,
+  texture: number,
+  level: number,
+  xoffset: number,
+  x: number,
+  y: number,
+  width: number,
+): void {
+  copyRegion(gl, namedTexture(gl, texture, BY_DIMENSIONS[1]), level, 0, [xoffset, 0, 0], { x, y, width, height: 1 });
 }
 
 /** Replaces a rectangle of a 2D texture, from the read framebuffer. */
@@ -182,7 +250,12 @@ export function copyTextureSubImage2D(
   width: number,
   height: number,
 ): void {
-  copyRegion(gl, namedTexture(gl, texture, ['2d']), level, 0, [xoffset, yoffset, 0], { x, y, width, height });
+  copyRegion(gl, namedTexture(gl, texture, NAMED_BY_DIMENSIONS[2]), level, 0, [xoffset, yoffset, 0], {
+    x,
+    y,
+    width,
+    height,
+  });
 }
 
 /** Replaces a rectangle in one slice, layer or face of a texture, from the read framebuffer. */
@@ -198,6 +271,6 @@ export function copyTextureSubImage3D(
   width: number,
   height: number,
 ): void {
-  const object = namedTexture(gl, texture, [...DEEP, 'cube']);
+  const object = namedTexture(gl, texture, NAMED_BY_DIMENSIONS[3]);
   copyRegion(gl, object, level, EVERY_FACE, [xoffset, yoffset, zoffset], { x, y, width, height });
 }

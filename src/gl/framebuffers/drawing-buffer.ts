@@ -1,6 +1,7 @@
 import * as GL from '../../constants.generated';
 import type { Device } from '../../device/device';
 import type { Rectangle, Surface } from '../../device/state';
+import { SHAPES } from '../../formats';
 import { LIMITS } from '../../limits';
 import { copyArea } from '../images/copy-area';
 import { Image } from '../images/image';
@@ -48,7 +49,7 @@ export class DrawingBuffer extends Framebuffer {
     const made: Image[] = [];
     const make = (format: number, multisampled: boolean): Image => {
       const image = new Image(desktopFormat(format, false)!, width, height, 1, multisampled ? LIMITS.samples : 0);
-      made.push(image.allocate(device, multisampled ? '2d-multisample' : '2d'));
+      made.push(image.allocate(device, multisampled ? SHAPES.multisample : SHAPES.flat));
       return image;
     };
     try {
@@ -100,7 +101,7 @@ export class DrawingBuffer extends Framebuffer {
   /** For a multisampled buffer: a surface that holds the depth and stencil of the first sample of each pixel of the area. */
   resolveDepths(device: Device, area: Rectangle): Surface {
     const drawn = (this.depth ?? this.stencil)!;
-    this.resolvedDepths ??= new Image(drawn.image!.format, this.width, this.height, 1, 0).allocate(device, '2d');
+    this.resolvedDepths ??= new Image(drawn.image!.format, this.width, this.height, 1, 0).allocate(device, SHAPES.flat);
     copyArea(device, drawn.surface(), area, this.resolvedDepths.surface(), area.x, area.y);
     return this.resolvedDepths.surface();
   }

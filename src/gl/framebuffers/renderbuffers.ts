@@ -1,4 +1,5 @@
 import * as GL from '../../constants.generated';
+import { SHAPES } from '../../formats';
 import { LIMITS } from '../../limits';
 import { checkRange, makeNames } from '../arguments';
 import type { Context } from '../context';
@@ -51,7 +52,7 @@ function store(gl: Context, object: Renderbuffer, samples: number, name: number,
   checkRange(width, 0, LIMITS.textureSize, 'the width');
   checkRange(height, 0, LIMITS.textureSize, 'the height');
   const image = new Image(format, width, height, 1, samplesFor(gl, format, samples));
-  object.define(image.allocate(gl.device, samples > 0 ? '2d-multisample' : '2d'));
+  object.define(image.allocate(gl.device, samples > 0 ? SHAPES.multisample : SHAPES.flat));
   if (gl.api.es) image.clearDepthToFar(gl.device);
   gl.touchShared(Dirty.TARGET);
 }

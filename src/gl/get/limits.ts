@@ -18,16 +18,8 @@ export function constantParameters(): [number, ParameterValue][] {
     [GL.RESET_NOTIFICATION_STRATEGY, GL.LOSE_CONTEXT_ON_RESET],
     [GL.CONTEXT_RELEASE_BEHAVIOR, GL.CONTEXT_RELEASE_BEHAVIOR_FLUSH],
     [GL.SHADER_COMPILER, true],
-    ...all(
-      [
-        GL.NUM_SHADER_BINARY_FORMATS,
-        GL.NUM_PROGRAM_BINARY_FORMATS,
-        GL.NUM_SPIR_V_EXTENSIONS,
-        GL.NUM_COMPRESSED_TEXTURE_FORMATS,
-      ],
-      0,
-    ),
-    ...all([GL.SHADER_BINARY_FORMATS, GL.PROGRAM_BINARY_FORMATS, GL.COMPRESSED_TEXTURE_FORMATS], []),
+    ...all([GL.NUM_SHADER_BINARY_FORMATS, GL.NUM_PROGRAM_BINARY_FORMATS, GL.NUM_SPIR_V_EXTENSIONS], 0),
+    ...all([GL.SHADER_BINARY_FORMATS, GL.PROGRAM_BINARY_FORMATS], []),
 
     [GL.MAX_VERTEX_ATTRIBS, LIMITS.vertexAttributes],
     [GL.MAX_VERTEX_ATTRIB_BINDINGS, LIMITS.vertexBindings],
@@ -123,11 +115,11 @@ export function constantParameters(): [number, ParameterValue][] {
       LIMITS.imageUnits,
     ),
     [GL.MAX_COMBINED_IMAGE_UNIFORMS, 2 * LIMITS.imageUnits],
-    [GL.MAX_IMAGE_SAMPLES, 0],
     ...all(
       [
         GL.MAX_TEXTURE_SIZE,
         GL.MAX_CUBE_MAP_TEXTURE_SIZE,
+        GL.MAX_RECTANGLE_TEXTURE_SIZE,
         GL.MAX_RENDERBUFFER_SIZE,
         GL.MAX_FRAMEBUFFER_WIDTH,
         GL.MAX_FRAMEBUFFER_HEIGHT,
@@ -151,6 +143,7 @@ export function constantParameters(): [number, ParameterValue][] {
         GL.MAX_COLOR_TEXTURE_SAMPLES,
         GL.MAX_DEPTH_TEXTURE_SAMPLES,
         GL.MAX_INTEGER_SAMPLES,
+        GL.MAX_IMAGE_SAMPLES,
       ],
       LIMITS.samples,
     ),

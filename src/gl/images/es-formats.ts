@@ -139,9 +139,9 @@ export function isEsRenderable({ name, extensions }: Api, { base, storage }: Int
 }
 
 /** For colour formats that are not integers. */
-export function isEsFilterable({ name, extensions }: Api, { storage }: InternalFormat): boolean {
+export function isEsFilterable({ name, extensions }: Api, { storage, compressed }: InternalFormat): boolean {
   const { kind, bits } = storage.colour[0]!;
-  if (kind !== 'float') return true;
+  if (kind !== 'float' || compressed) return true;
   if (bits === 32) return extensions.has('OES_texture_float_linear');
   return name === 'webgl2' || extensions.has('OES_texture_half_float_linear');
 }

@@ -1,6 +1,7 @@
 import type { Device } from '../../device/device';
 import type { Box, DeviceTexture, TextureDescription } from '../../device/resources';
 import type { Surface } from '../../device/state';
+import { copyBlocks, keptBlocks } from './blocks';
 import { isSameFormat, type InternalFormat } from './internal-formats';
 
 export interface Size {
@@ -12,10 +13,48 @@ export interface Size {
 export const isPowerOfTwo = ({ width, height }: Size): boolean =>
   (width & (width - 1)) === 0 && (height & (height - 1)) === 0;
 
-/** A device texture, which lives while any image lies in it. */
+/** What a view's storage shows. */
+interface Shown {
+  readonly storage: Storage;
+  readonly level: number;
+  readonly layer: number;
+}
+
+/** A device texture, which lives while any image lies in it or any view shows it. */
 export class Storage {
-  images = 0;
-  constructor(readonly texture: DeviceTexture) {}
+  private holders = 0;
+  /** By level. */
+  private kept: Uint8Array[] | null = null;
+
+  constructor(
+    readonly texture: DeviceTexture,
+    private readonly shown?: Shown,
+  ) {
+    shown?.storage.retain();
+  }
+
+  get hasBlocks(): boolean {
+    return this.kept !== null;
+  }
+
+  /** The compressed blocks of every layer of a level. They start as zeros. */
+  blocks(level: number, layerBytes: number): Uint8Array {
+    const { shown } = this;
+    if (shown) return shown.storage.blocks(shown.level + level, layerBytes).subarray(shown.layer * layerBytes);
+    const { shape, depth } = this.texture.description;
+    const layers = shape.dimensions === 3 ? Math.max(depth >> level, 1) : depth;
+    return ((this.kept ??= [])[level] ??= new Uint8Array(layers * layerBytes));
+  }
+
+  retain(): void {
+    this.holders++;
+  }
+
+  release(): void {
+    if (--this.holders > 0) return;
+    this.texture.destroy();
+    this.shown?.storage.release();
+  }
 }
 
 /** A renderbuffer's pixels, or one level of a texture; a cube map has six for each level. */
@@ -93,16 +132,18 @@ export class Image implements Size {
   /** Its pixels, if it has any, move with it. */
   place(storage: Storage, level: number, layer: number): this {
     if (this.storage) storage.texture.copyFrom(this.texture, this.level, this.box, level, 0, 0, layer);
+    const blocks = this.storage?.hasBlocks && keptBlocks(this, this.box);
     this.release();
-    storage.images++;
+    storage.retain();
     this.storage = storage;
     this.level = level;
     this.layer = layer;
+    if (blocks) copyBlocks(this.format.compressed!, this, blocks, keptBlocks(this, this.box));
     return this;
   }
 
   release(): void {
-    if (this.storage && --this.storage.images === 0) this.storage.texture.destroy();
+    this.storage?.release();
     this.storage = null;
   }
 }

@@ -1,7 +1,14 @@
 import * as GL from '../../constants.generated';
 import type { Vector4 } from '../../device/state';
-import { storageFormat, type Format, type StorageFormat } from '../../formats';
-import { enumName, invalidEnum } from '../errors';
+import {
+  type CompressedFormat,
+  compressedFormats,
+  storageFormat,
+  type Format,
+  type StorageFormat,
+} from '../../formats';
+import type { Api } from '../api';
+import { enumName, invalidOperation } from '../errors';
 
 /** An image's format as the program sees it. Alpha, luminance and intensity are stored as RGBA, and swizzled. */
 export interface InternalFormat {
@@ -11,6 +18,8 @@ export interface InternalFormat {
   readonly storage: StorageFormat;
   /** The type that an unsized WebGL format was defined with; else NONE. */
   readonly type: number;
+  /** If so, `storage` holds the decoded texels. */
+  readonly compressed?: CompressedFormat;
 }
 
 const SIZED: Record<number, number | undefined> = {
@@ -51,7 +60,26 @@ export const LEGACY_SWIZZLES: Record<number, Vector4 | undefined> = {
   [GL.INTENSITY]: [GL.RED, GL.RED, GL.RED, GL.RED],
 };
 
-export const isSized = (name: number): boolean => name > 4 && !(name in SIZED) && !UNSIZED_LEGACY.includes(name);
+/** These leave it to the implementation whether to compress, and anygl does not. */
+const GENERIC_COMPRESSED: Record<number, number | undefined> = {
+  [GL.COMPRESSED_RED]: GL.RED,
+  [GL.COMPRESSED_RG]: GL.RG,
+  [GL.COMPRESSED_RGB]: GL.RGB,
+  [GL.COMPRESSED_RGBA]: GL.RGBA,
+  [GL.COMPRESSED_SRGB]: GL.SRGB,
+  [GL.COMPRESSED_SRGB_ALPHA]: GL.SRGB_ALPHA,
+  [GL.COMPRESSED_ALPHA]: GL.ALPHA,
+  [GL.COMPRESSED_LUMINANCE]: GL.LUMINANCE,
+  [GL.COMPRESSED_LUMINANCE_ALPHA]: GL.LUMINANCE_ALPHA,
+  [GL.COMPRESSED_INTENSITY]: GL.INTENSITY,
+  [GL.COMPRESSED_SLUMINANCE]: GL.SLUMINANCE,
+  [GL.COMPRESSED_SLUMINANCE_ALPHA]: GL.SLUMINANCE_ALPHA,
+};
+
+export const plainFormatOf = (name: number): number => (typeof name === 'number' && GENERIC_COMPRESSED[name]) || name;
+
+export const isSized = (name: number): boolean =>
+  name > 4 && !(name in SIZED) && !(name in GENERIC_COMPRESSED) && !UNSIZED_LEGACY.includes(name);
 
 /** Undefined for what is no internal format of desktop OpenGL. */
 export function desktopFormat(name: number, legacy: boolean): InternalFormat | undefined {
@@ -62,16 +90,63 @@ export function desktopFormat(name: number, legacy: boolean): InternalFormat | u
   return storage && { name, base: storage.baseFormat, storage, type: GL.NONE };
 }
 
-export function refuseCompressed(name: number): void {
-  if (enumName(name).startsWith('COMPRESSED_')) {
-    invalidEnum(`${enumName(name)} is a compressed format, and anygl leaves compressed textures out`);
-  }
+export const COMPRESSION_EXTENSIONS = {
+  s3tc: 'WEBGL_compressed_texture_s3tc',
+  's3tc-srgb': 'WEBGL_compressed_texture_s3tc_srgb',
+  rgtc: 'EXT_texture_compression_rgtc',
+  bptc: 'EXT_texture_compression_bptc',
+  etc1: 'WEBGL_compressed_texture_etc1',
+  etc2: 'WEBGL_compressed_texture_etc',
+  astc: 'WEBGL_compressed_texture_astc',
+} as const;
+
+const isOffered = (api: Api, { family }: CompressedFormat): boolean =>
+  api.es ? api.extensions.has(COMPRESSION_EXTENSIONS[family]) : family !== 'etc1';
+
+/** Undefined for what is no compressed format of this context. */
+export function compressedFormat(api: Api, name: number): InternalFormat | undefined {
+  const compressed = compressedFormats().get(name);
+  if (!compressed || !isOffered(api, compressed)) return undefined;
+  const storage = storageFormat(compressed.decoded)!;
+  return { name, base: storage.baseFormat, storage, type: GL.NONE, compressed };
+}
+
+/** Desktop OpenGL's extensions keep the formats that are not for general use out of this list. */
+export function listedCompressedFormats(api: Api): number[] {
+  return [...compressedFormats().values()]
+    .filter((format) => isOffered(api, format) && (api.es || ['s3tc', 'etc2', 'astc'].includes(format.family)))
+    .map(({ internalFormat }) => internalFormat);
+}
+
+/** Desktop OpenGL compresses what it is given, but for ETC2 and ASTC. WebGL never does. */
+export const takesPlainTexels = (api: Api, { compressed }: InternalFormat): boolean =>
+  !compressed || (!api.es && compressed.family !== 'etc2' && compressed.family !== 'astc');
+
+export function checkTakesPlainTexels(api: Api, format: InternalFormat): void {
+  if (!takesPlainTexels(api, format))
+    invalidOperation(`an image of ${enumName(format.name)} takes only compressed blocks`);
 }
 
 export const isColour = (format: Format): boolean => format.depth === null && format.stencil === null;
 
 export const isSameFormat = (a: InternalFormat, b: InternalFormat): boolean =>
-  a.storage === b.storage && a.base === b.base;
+  a.storage === b.storage && a.base === b.base && a.compressed === b.compressed;
+
+/** Without the padding of RGB formats. */
+export function texelBits({ colour }: StorageFormat): number {
+  return colour[0]!.kind === 'shared-exponent' ? 32 : colour.reduce((sum, channel) => sum + (channel?.bits ?? 0), 0);
+}
+
+/** Whether the bits of one can be taken as the other's (OpenGL 4.6, table 8.22). */
+export function haveLikeTexels(a: InternalFormat, b: InternalFormat): boolean {
+  if (a.compressed || b.compressed) {
+    return (['coding', 'width', 'height'] as const).every((trait) => a.compressed?.[trait] === b.compressed?.[trait]);
+  }
+  const [from, to] = [a.storage, b.storage];
+  return (
+    from === to || (isColour(from) && isColour(to) && from.bytes === to.bytes && texelBits(from) === texelBits(to))
+  );
+}
 
 /** The widths of red, green, blue and alpha. */
 export function colourBits({ base, storage }: InternalFormat): number[] {

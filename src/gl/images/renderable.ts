@@ -8,6 +8,7 @@ import { esFormat, isEsRenderable } from './es-formats';
 import { desktopFormat, isColour, isSized, LEGACY_SWIZZLES, type InternalFormat } from './internal-formats';
 
 export function isRenderable(gl: Context, format: InternalFormat): boolean {
+  if (format.compressed) return false;
   if (gl.api.es) return isEsRenderable(gl.api, format);
   return !(format.base in LEGACY_SWIZZLES) && format.storage.internalFormat !== GL.RGB9_E5;
 }

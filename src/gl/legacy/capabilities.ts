@@ -24,7 +24,9 @@ const SWITCHES = new Set<number>([
   GL.POINT_SMOOTH,
 ]);
 const UNIT_SWITCHES = new Set<number>([
+  GL.TEXTURE_1D,
   GL.TEXTURE_2D,
+  GL.TEXTURE_RECTANGLE,
   GL.TEXTURE_3D,
   GL.TEXTURE_CUBE_MAP,
   GL.TEXTURE_GEN_S,
@@ -33,13 +35,7 @@ const UNIT_SWITCHES = new Set<number>([
   GL.TEXTURE_GEN_Q,
 ]);
 /** They are off, and may be turned off. */
-const LEFT_OUT = new Set<number>([
-  GL.TEXTURE_1D,
-  GL.TEXTURE_RECTANGLE,
-  GL.LINE_STIPPLE,
-  GL.POLYGON_STIPPLE,
-  GL.AUTO_NORMAL,
-]);
+const LEFT_OUT = new Set<number>([GL.LINE_STIPPLE, GL.POLYGON_STIPPLE, GL.AUTO_NORMAL]);
 
 function holderOf(gl: Context, cap: number): Switches | null {
   if (SWITCHES.has(cap)) return legacyOf(gl);

@@ -1,5 +1,6 @@
 /** Fixed function, as GLSL that is generated from a description of the state. */
 import * as GL from '../../constants.generated';
+import { ALL_SHAPES } from '../../formats';
 
 /** Everything that the vertex stage's code depends on. */
 export interface VertexShape {
@@ -142,9 +143,9 @@ void main() {
 function lookUp({ unit, target, shadow }: UnitShape): [string, string] {
   const [sampler, coordinates] = [`unit${unit}`, `gl_TexCoord[${unit}]`];
   if (target === GL.TEXTURE_CUBE_MAP) return ['samplerCube', `textureCube(${sampler}, ${coordinates}.stp)`];
-  if (target === GL.TEXTURE_3D) return ['sampler3D', `texture3DProj(${sampler}, ${coordinates})`];
-  if (shadow) return ['sampler2DShadow', `shadow2DProj(${sampler}, ${coordinates})`];
-  return ['sampler2D', `texture2DProj(${sampler}, ${coordinates})`];
+  const { suffix } = ALL_SHAPES.find((shape) => shape.target === target)!;
+  if (shadow) return [`sampler${suffix}Shadow`, `shadow${suffix}Proj(${sampler}, ${coordinates})`];
+  return [`sampler${suffix}`, `texture${suffix}Proj(${sampler}, ${coordinates})`];
 }
 
 /** The new colour and alpha; a texture leaves alone what its format lacks. */

@@ -1,10 +1,11 @@
 /** Chooses the fixed-function stages that the state calls for, and compiles each once for the share group. */
 import * as GL from '../../constants.generated';
+import { SHAPES } from '../../formats';
 import { buildShader } from '../../glsl/cache/build';
 import type { Context } from '../context';
 import { Linkage } from '../programs/linkage';
 import { textureForDraw } from '../textures/for-draw';
-import { KINDS } from '../textures/targets';
+import { kindOfShape } from '../textures/targets';
 import {
   type CoordinateShape,
   type FragmentShape,
@@ -19,23 +20,19 @@ import { TEXTURE_UNITS } from './slots';
 import type { LegacyState } from './state';
 
 /** Of the targets that are enabled on a unit, the first here wins. */
-const TARGETS = [
-  [GL.TEXTURE_CUBE_MAP, 'cube'],
-  [GL.TEXTURE_3D, '3d'],
-  [GL.TEXTURE_2D, '2d'],
-] as const;
+const PRECEDENCE = [SHAPES.cube, SHAPES.volume, SHAPES.rectangle, SHAPES.flat, SHAPES.line];
 
 /** Null if the unit is off, as it is when its texture is incomplete. */
 function unitShape(gl: Context, legacy: LegacyState, unit: number): UnitShape | null {
   const { enabled, environment } = legacy.units[unit];
-  const chosen = enabled.size === 0 ? undefined : TARGETS.find(([target]) => enabled.has(target));
-  if (chosen === undefined) return null;
-  const [target, shape] = chosen;
-  const texture = gl.textures.bound(KINDS[shape], unit);
+  const shape = enabled.size === 0 ? undefined : PRECEDENCE.find(({ target }) => enabled.has(target));
+  if (shape === undefined) return null;
+  const { target } = shape;
+  const texture = gl.textures.bound(kindOfShape(shape), unit);
   const format = texture.image(texture.firstLevel)?.format;
   const isDepth = Boolean(format?.storage.depth);
   const { sampling } = gl.textures.samplers[unit] ?? texture;
-  const shadow = isDepth && shape === '2d' && sampling.state(gl.state.on.seamlessCubeMaps).compare !== GL.NONE;
+  const shadow = isDepth && !shape.layered && sampling.state(gl.state.on.seamlessCubeMaps).compare !== GL.NONE;
   if (textureForDraw(gl, unit, { shape, numberClass: 'float', shadow }) === null) return null;
   const [mode] = environment[GL.TEXTURE_ENV_MODE];
   return { unit, target, shadow, mode, baseFormat: isDepth ? texture.depthMode : format!.base };

@@ -6,6 +6,11 @@ export class Packing {
   skipPixels = 0;
   skipRows = 0;
   skipImages = 0;
+  /** Of compressed blocks. */
+  blockWidth = 0;
+  blockHeight = 0;
+  blockDepth = 0;
+  blockBytes = 0;
 }
 
 export class PixelStoreState {

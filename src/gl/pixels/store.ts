@@ -12,12 +12,20 @@ export const STORE_FIELDS = new Map<number, readonly ['pack' | 'unpack', keyof P
   [GL.PACK_SKIP_PIXELS, ['pack', 'skipPixels']],
   [GL.PACK_SKIP_ROWS, ['pack', 'skipRows']],
   [GL.PACK_SKIP_IMAGES, ['pack', 'skipImages']],
+  [GL.PACK_COMPRESSED_BLOCK_WIDTH, ['pack', 'blockWidth']],
+  [GL.PACK_COMPRESSED_BLOCK_HEIGHT, ['pack', 'blockHeight']],
+  [GL.PACK_COMPRESSED_BLOCK_DEPTH, ['pack', 'blockDepth']],
+  [GL.PACK_COMPRESSED_BLOCK_SIZE, ['pack', 'blockBytes']],
   [GL.UNPACK_ALIGNMENT, ['unpack', 'alignment']],
   [GL.UNPACK_ROW_LENGTH, ['unpack', 'rowLength']],
   [GL.UNPACK_IMAGE_HEIGHT, ['unpack', 'imageHeight']],
   [GL.UNPACK_SKIP_PIXELS, ['unpack', 'skipPixels']],
   [GL.UNPACK_SKIP_ROWS, ['unpack', 'skipRows']],
   [GL.UNPACK_SKIP_IMAGES, ['unpack', 'skipImages']],
+  [GL.UNPACK_COMPRESSED_BLOCK_WIDTH, ['unpack', 'blockWidth']],
+  [GL.UNPACK_COMPRESSED_BLOCK_HEIGHT, ['unpack', 'blockHeight']],
+  [GL.UNPACK_COMPRESSED_BLOCK_DEPTH, ['unpack', 'blockDepth']],
+  [GL.UNPACK_COMPRESSED_BLOCK_SIZE, ['unpack', 'blockBytes']],
 ]);
 
 /** These can only be false. */

@@ -18,7 +18,7 @@ export type Pixels = ArrayBufferView | number | null;
 
 /** The pixels that a call moves. Only calls in three dimensions heed the image height and the skipped images. */
 export interface Extent extends Size {
-  readonly dimensions: 2 | 3;
+  readonly dimensions: 1 | 2 | 3;
 }
 
 export function findTransferFormat(gl: Context, format: number, type: number): TransferFormat {

@@ -66,7 +66,7 @@ function typeName(type: LeafType): string {
   }
   const prefix = type.numberClass === 'float' ? '' : `${SCALAR_NAMES[type.numberClass]}_`;
   const suffix = type.kind === 'sampler' && type.shadow ? '_SHADOW' : '';
-  return `${prefix}${type.kind}_${type.shape.replace('-', '_')}${suffix}`.toUpperCase();
+  return `${prefix}${type.kind}_${type.shape.name}${suffix}`.toUpperCase();
 }
 
 type Property = [

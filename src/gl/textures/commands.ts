@@ -1,4 +1,7 @@
+export * from './buffer-textures';
+export * from './compressed';
 export * from './contents';
+export * from './copy-image';
 export {
   getInternalformatParameter,
   getSamplerParameter,
@@ -7,7 +10,6 @@ export {
   getTextureLevelParameter,
   getTextureParameter,
 } from './get';
-export * from './left-out';
 export { generateMipmap, generateTextureMipmap } from './mipmaps';
 export * from './objects';
 export {
@@ -31,4 +33,15 @@ export {
   textureParameteriv,
 } from './set-parameters';
 export * from './storage';
-export { texImage2D, texImage3D, texSubImage2D, texSubImage3D, textureSubImage2D, textureSubImage3D } from './upload';
+export {
+  texImage1D,
+  texImage2D,
+  texImage3D,
+  texSubImage1D,
+  texSubImage2D,
+  texSubImage3D,
+  textureSubImage1D,
+  textureSubImage2D,
+  textureSubImage3D,
+} from './upload';
+export * from './views';

@@ -1,11 +1,11 @@
-/** Reading, clearing and copying texels without a framebuffer. */
+/** Reading and clearing texels without a framebuffer. */
 import * as GL from '../../constants.generated';
 import type { Box } from '../../device/resources';
-import type { StorageFormat, TransferFormat } from '../../formats';
+import { SHAPES, type TransferFormat } from '../../formats';
 import { bytesOf } from '../../platform/views';
-import { checkIndex, checkView } from '../arguments';
+import { checkView } from '../arguments';
 import type { Context } from '../context';
-import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { enumName, invalidOperation, invalidValue } from '../errors';
 import { copyArea } from '../images/copy-area';
 import { Image } from '../images/image';
 import { isColour, LEGACY_SWIZZLES } from '../images/internal-formats';
@@ -18,9 +18,9 @@ import {
   tightly,
   type Pixels,
 } from '../pixels/transfer';
-import { boundImageOwner, checkLevel, MIPMAPPED, namedTexture, WITH_IMAGES } from './lookup';
-import { checkBox, checkWithin, EVERY_FACE, Region, type Piece } from './region';
-import { faceOf, kindOf } from './targets';
+import { boundImageOwner, checkLevel, existingTexture, namedTexture, SINGLE_SAMPLED, WITH_IMAGES } from './lookup';
+import { checkBox, checkWithin, EVERY_FACE, Region, type Piece, rowsAsLayers, swapLayers } from './region';
+import { faceOf } from './targets';
 import type { Texture } from './texture';
 
 /** A clear writes this many rows at a time. */
@@ -45,12 +45,11 @@ function read(
   if (base in LEGACY_SWIZZLES && format !== base && (format !== GL.RED || base === GL.ALPHA)) {
     invalidOperation(`anygl leaves out reading a texture of ${enumName(base)} as ${enumName(format)}`);
   }
-  const flat = texture.kind.shape === '2d' || (texture.kind.faces > 1 && face !== EVERY_FACE);
-  const data = locatePixels(gl, 'pack', transfer, { ...region.box, dimensions: flat ? 2 : 3 }, pixels);
+  const data = locatePixels(gl, 'pack', transfer, region.extent, pixels);
   if (!data) invalidValue('the pixels are null, and no buffer is bound to PIXEL_PACK_BUFFER');
   const { waits } = gl.device;
   for (const { image, box: part, slice } of region.pieces) {
-    image.texture.read(image.level, part, advance(data, 0, 0, slice));
+    image.texture.read(image.level, part, advance(rowsAsLayers(texture, data), 0, 0, slice));
   }
   noteReadWaits(gl, waits);
 }
@@ -64,7 +63,7 @@ export function getTexImage(
   type: number,
   pixels: Pixels,
 ): void {
-  read(gl, boundImageOwner(gl, target, MIPMAPPED), level, faceOf(target), null, format, type, pixels);
+  read(gl, boundImageOwner(gl, target, SINGLE_SAMPLED), level, faceOf(target), null, format, type, pixels);
 }
 
 /** Reads one level of a texture; of a cube map, all six faces. */
@@ -76,7 +75,7 @@ export function getTextureImage(
   type: number,
   pixels: Pixels,
 ): void {
-  read(gl, namedTexture(gl, texture, MIPMAPPED), level, EVERY_FACE, null, format, type, pixels);
+  read(gl, namedTexture(gl, texture, SINGLE_SAMPLED), level, EVERY_FACE, null, format, type, pixels);
 }
 
 /** Reads a box of one level of a texture. */
@@ -95,7 +94,7 @@ export function getTextureSubImage(
   pixels: Pixels,
 ): void {
   const box = { x: xoffset, y: yoffset, z: zoffset, width, height, depth };
-  read(gl, namedTexture(gl, texture, MIPMAPPED), level, EVERY_FACE, box, format, type, pixels);
+  read(gl, namedTexture(gl, texture, SINGLE_SAMPLED), level, EVERY_FACE, box, format, type, pixels);
 }
 
 function fill(gl: Context, { image, box }: Piece, format: TransferFormat, pixel: Uint8Array): void {
@@ -105,12 +104,12 @@ function fill(gl: Context, { image, box }: Piece, format: TransferFormat, pixel:
   for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
   const strip = tightly(bytes, format, box.width, rows);
   // Every sample of a multisampled image gets the value by way of a blit.
-  const stage = image.samples > 0 ? new Image(image.format, box.width, rows, 1).allocate(gl.device, '2d') : null;
+  const stage = image.samples > 0 ? new Image(image.format, box.width, rows, 1).allocate(gl.device, SHAPES.flat) : null;
   stage?.texture.write(0, stage.box, strip);
   for (let z = box.z; z < box.z + box.depth; z++) {
     for (let y = box.y; y < box.y + box.height; y += rows) {
       const part = { ...box, y, z, height: Math.min(rows, box.y + box.height - y), depth: 1 };
-      if (stage) copyArea(gl.device, stage.surface(), { ...part, x: 0, y: 0 }, image.surface(), box.x, y);
+      if (stage) copyArea(gl.device, stage.surface(), { ...part, x: 0, y: 0 }, image.surface(z), box.x, y);
       else image.texture.write(image.level, part, strip);
     }
   }
@@ -128,7 +127,8 @@ function clearRegion(
 ): void {
   const region = new Region(namedTexture(gl, name, WITH_IMAGES), level, EVERY_FACE, box, invalidOperation);
   const transfer = findTransferFormat(gl, format, type);
-  const { storage } = region.image.format;
+  const { storage, compressed } = region.image.format;
+  if (compressed) invalidOperation('a compressed image cannot be cleared');
   checkConvertible(storage, transfer);
   if (!isColour(storage) && format !== storage.baseFormat)
     invalidOperation(`the format must be ${enumName(storage.baseFormat)}`);
@@ -168,10 +168,6 @@ export function clearTexSubImage(
   clearRegion(gl, texture, level, { x: xoffset, y: yoffset, z: zoffset, width, height, depth }, format, type, data);
 }
 
-function existingTexture(gl: Context, name: number): Texture {
-  return gl.shared.textures.get(name) ?? invalidValue(`${describeValue(name)} is not a texture`);
-}
-
 /** Says that a level's texels are no longer needed. They are kept. */
 export function invalidateTexImage(gl: Context, texture: number, level: number): void {
   checkLevel(existingTexture(gl, texture), level);
@@ -194,82 +190,9 @@ export function invalidateTexSubImage(
   const box = { x: xoffset, y: yoffset, z: zoffset, width, height, depth };
   const image = object.image(level);
   checkBox(box);
-  checkWithin(box, {
+  checkWithin(swapLayers(object, box), {
     width: image?.width ?? 0,
     height: image?.height ?? 0,
     depth: (image?.depth ?? 0) * object.kind.faces,
   });
-}
-
-/** One end of `copyImageSubData`, slice by slice. */
-function slicesOf(
-  gl: Context,
-  name: number,
-  target: number,
-  level: number,
-  box: Box,
-): { image: Image; slices: Piece[] } {
-  if (target === GL.RENDERBUFFER) {
-    const image =
-      gl.shared.renderbuffers.get(name)?.image() ??
-      invalidValue(`${describeValue(name)} is not a renderbuffer with storage`);
-    checkIndex(level, 1, 'the level');
-    checkBox(box);
-    checkWithin(box, image);
-    return { image, slices: box.width * box.height * box.depth > 0 ? [{ image, box, slice: 0 }] : [] };
-  }
-  const kind = kindOf(gl.api, target);
-  const texture = existingTexture(gl, name);
-  if (kind !== texture.kind || kind.shape === 'buffer')
-    invalidEnum(`${texture.describe()} cannot be copied as a ${enumName(target)}`);
-  checkLevel(texture, level);
-  if (!texture.image(level)) invalidValue(`level ${level} of ${texture.describe()} has no image`);
-  const region = new Region(texture, level, EVERY_FACE, box);
-  const split = (piece: Piece): Piece[] =>
-    Array.from({ length: piece.box.depth }, (_, z) => ({
-      ...piece,
-      box: { ...piece.box, z: piece.box.z + z, depth: 1 },
-    }));
-  return { image: region.image, slices: region.pieces.flatMap(split) };
-}
-
-/** Without the padding of RGB formats. */
-function texelBits({ colour }: StorageFormat): number {
-  return colour[0]!.kind === 'shared-exponent' ? 32 : colour.reduce((sum, channel) => sum + (channel?.bits ?? 0), 0);
-}
-
-/** Copies texels bit for bit between textures or renderbuffers whose formats have one size. */
-export function copyImageSubData(
-  gl: Context,
-  srcName: number,
-  srcTarget: number,
-  srcLevel: number,
-  srcX: number,
-  srcY: number,
-  srcZ: number,
-  dstName: number,
-  dstTarget: number,
-  dstLevel: number,
-  dstX: number,
-  dstY: number,
-  dstZ: number,
-  srcWidth: number,
-  srcHeight: number,
-  srcDepth: number,
-): void {
-  const size = { width: srcWidth, height: srcHeight, depth: srcDepth };
-  const source = slicesOf(gl, srcName, srcTarget, srcLevel, { x: srcX, y: srcY, z: srcZ, ...size });
-  const destination = slicesOf(gl, dstName, dstTarget, dstLevel, { x: dstX, y: dstY, z: dstZ, ...size });
-  const [from, to] = [source.image.format.storage, destination.image.format.storage];
-  if (
-    from !== to &&
-    !(isColour(from) && isColour(to) && from.bytes === to.bytes && texelBits(from) === texelBits(to))
-  ) {
-    invalidOperation(`${enumName(from.internalFormat)} and ${enumName(to.internalFormat)} differ in size`);
-  }
-  if (source.image.samples !== destination.image.samples) invalidOperation('the two images differ in their samples');
-  for (const [index, { image, box }] of destination.slices.entries()) {
-    const slice = source.slices[index];
-    image.texture.copyFrom(slice.image.texture, slice.image.level, slice.box, image.level, box.x, box.y, box.z);
-  }
 }

@@ -1,7 +1,7 @@
 import * as GL from '../../constants.generated';
 import type { SampledTexture, SamplerState, StorageImage, TexelBuffer, Vector4 } from '../../device/state';
 import { IDENTITY_SWIZZLE } from '../../device/swizzle';
-import { imageFormat, type StorageFormat } from '../../formats';
+import { imageFormat, layerShape, SHAPES, type StorageFormat } from '../../formats';
 import type { ImageSlot, NumberClass, SamplerSlot } from '../../glsl/program-code';
 import { checkUsable } from '../buffers/use';
 import type { Context } from '../context';
@@ -10,7 +10,8 @@ import { enumName, invalidOperation } from '../errors';
 import { isEsFilterable } from '../images/es-formats';
 import { isPowerOfTwo, type Image } from '../images/image';
 import { LEGACY_SWIZZLES } from '../images/internal-formats';
-import { KINDS } from './targets';
+import { alongOneRow, suitsRectangle } from './sampler';
+import { kindOfShape } from './targets';
 import type { Texture } from './texture';
 
 const usesMipmaps = ({ minFilter }: SamplerState): boolean => minFilter !== GL.NEAREST && minFilter !== GL.LINEAR;
@@ -34,13 +35,18 @@ function canFilter(gl: Context, texture: Texture, { format }: Image, sampler: Sa
 }
 
 /** Null for a complete texture. */
-function whyIncomplete(gl: Context, texture: Texture, sampler: SamplerState): string | null {
+export function whyIncomplete(gl: Context, texture: Texture, sampler: SamplerState): string | null {
   const chain = texture.settle(gl.device);
   const first = texture.firstLevel;
   const top = texture.image(first);
   if (!top || top.isEmpty) return `its base level, ${first}, has no image`;
   if (chain === 0) return 'its six faces differ in size or format';
-  if (texture.kind.shape === '2d-multisample') return null;
+  if (texture.kind.shape.multisampled) return null;
+  if (texture.kind.shape === SHAPES.rectangle) {
+    const clamps = [sampler.wrapS, sampler.wrapT].every((wrap) => suitsRectangle(GL.TEXTURE_WRAP_S, wrap));
+    if (!clamps || usesMipmaps(sampler))
+      return 'its sampler object repeats or uses mipmaps, and it is a rectangle texture';
+  }
   if (filters(sampler) && !canFilter(gl, texture, top, sampler)) {
     return `${enumName(top.format.storage.internalFormat)} cannot be filtered, so both filters must be NEAREST`;
   }
@@ -107,7 +113,7 @@ function checkClass(texture: Texture, unit: number, held: NumberClass, slot: Sam
 
 function checkComparison(texture: Texture, unit: number, sampled: SampledTexture, slot: SamplerSlot): void {
   const isDepth = sampled.texture.description.format.depth !== null && !sampled.readsStencil;
-  const compares = isDepth && sampled.sampler.compare !== GL.NONE && slot.shape !== '2d-multisample';
+  const compares = isDepth && sampled.sampler.compare !== GL.NONE && !slot.shape.multisampled;
   if (compares === slot.shadow) return;
   const rule = slot.shadow
     ? 'is read by a shadow sampler, which needs a depth format and TEXTURE_COMPARE_MODE'
@@ -125,15 +131,21 @@ function checkFeedbackLoop(gl: Context, texture: Texture, unit: number, sampler:
 
 /** What a sampler on this unit reads; null for an incomplete texture. */
 export function textureForDraw(gl: Context, unit: number, slot: SamplerSlot): SampledTexture | TexelBuffer | null {
-  const texture = gl.textures.bound(KINDS[slot.shape], unit);
-  if (slot.shape === 'buffer') {
+  const texture = gl.textures.bound(kindOfShape(slot.shape), unit);
+  if (slot.shape.buffer) {
     const texels = texelBuffer(gl, texture);
     if (texels) checkClass(texture, unit, texels.format.numberClass, slot);
     return texels;
   }
-  const sampler = (gl.textures.samplers[unit] ?? texture).sampling.state(gl.state.on.seamlessCubeMaps);
+  const asked = (gl.textures.samplers[unit] ?? texture).sampling.state(gl.state.on.seamlessCubeMaps);
+  const sampler = slot.shape.dimensions === 1 ? alongOneRow(asked) : asked;
   const sampled = texture.sampled?.sampler === sampler ? texture.sampled : sample(gl, texture, unit, sampler);
-  if (!sampled) return null;
+  if (!sampled) {
+    // WebGL asks for the right class even of an incomplete texture.
+    const held = gl.api.es && texture.image(texture.firstLevel)?.format.storage;
+    if (held) checkClass(texture, unit, classRead(held, readsStencil(texture, held)), slot);
+    return null;
+  }
   checkClass(texture, unit, classRead(sampled.texture.description.format, sampled.readsStencil), slot);
   checkComparison(texture, unit, sampled, slot);
   if (gl.api.es) checkFeedbackLoop(gl, texture, unit, sampler);
@@ -147,17 +159,15 @@ export function imageForDraw(gl: Context, unit: number, slot: ImageSlot): Storag
   const format = imageFormat(name)!;
   if (slot.format && slot.format.bytes !== format.bytes) return null;
   const { shape, faces } = texture.kind;
-  if (shape === 'buffer') {
-    return slot.shape === 'buffer' && texture.view?.format.bytes === format.bytes
-      ? texelBuffer(gl, texture, format)
-      : null;
+  if (shape.buffer) {
+    return slot.shape.buffer && texture.view?.format.bytes === format.bytes ? texelBuffer(gl, texture, format) : null;
   }
   const step = level - texture.firstLevel;
   if (step < 0 || step >= texture.settle(gl.device) || (step > 0 && level > texture.lastLevel)) return null;
   const image = texture.image(level)!;
   const { internalFormat, bytes } = image.format.storage;
-  if (!imageFormat(internalFormat) || bytes !== format.bytes) return null;
-  const oneLayer = !layered && shape !== '2d' && shape !== '2d-multisample';
-  if (slot.shape !== (oneLayer ? '2d' : shape) || (oneLayer && layer >= image.depth * faces)) return null;
+  if (image.format.compressed || !imageFormat(internalFormat) || bytes !== format.bytes) return null;
+  const oneLayer = !layered && shape.layered;
+  if (slot.shape !== (oneLayer ? layerShape(shape) : shape) || (oneLayer && layer >= image.depth * faces)) return null;
   return { texture: image.texture, level: image.level, layer: oneLayer ? layer : null, format };
 }

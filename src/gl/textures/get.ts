@@ -1,12 +1,17 @@
 import * as GL from '../../constants.generated';
+import { ALL_SHAPES } from '../../formats';
 import { LIMITS } from '../../limits';
 import { EnumGroup } from '../api';
 import type { Context } from '../context';
-import { enumName, invalidEnum } from '../errors';
-import { Image } from '../images/image';
+import { enumName, invalidEnum, invalidOperation } from '../errors';
+import { compressedBytes } from '../images/blocks';
+import { Image, type Size } from '../images/image';
 import { colourBits, componentType, desktopFormat, type InternalFormat } from '../images/internal-formats';
 import { findRenderableFormat, mostSamples, renderableFormat } from '../images/renderable';
+import { textureFormat } from './define';
 import { boundImageOwner, boundTexture, checkLevel, namedSampler, namedTexture, WITH_IMAGES } from './lookup';
+import { proxyOf } from './proxies';
+import { swapLayers } from './region';
 import type { Sampling } from './sampler';
 import { isLegacyParameter, SAMPLER_PARAMETERS, SWIZZLES, TEXTURE_PARAMETERS } from './set-parameters';
 import { faceOf, kindOf } from './targets';
@@ -23,7 +28,11 @@ const OF_TEXTURE: Record<number, (texture: Texture) => Value> = {
   [GL.TEXTURE_SWIZZLE_RGBA]: ({ swizzle }) => [...swizzle],
   ...Object.fromEntries(SWIZZLES.map((pname, index) => [pname, ({ swizzle }: Texture) => swizzle[index]])),
   [GL.TEXTURE_IMMUTABLE_FORMAT]: ({ immutableLevels }) => immutableLevels > 0,
-  [GL.TEXTURE_IMMUTABLE_LEVELS]: ({ immutableLevels }) => immutableLevels,
+  [GL.TEXTURE_IMMUTABLE_LEVELS]: ({ origin, immutableLevels }) => origin?.levels ?? immutableLevels,
+  [GL.TEXTURE_VIEW_MIN_LEVEL]: ({ origin }) => origin?.level ?? 0,
+  [GL.TEXTURE_VIEW_NUM_LEVELS]: ({ immutableLevels }) => immutableLevels,
+  [GL.TEXTURE_VIEW_MIN_LAYER]: ({ origin }) => origin?.layer ?? 0,
+  [GL.TEXTURE_VIEW_NUM_LAYERS]: (texture) => (texture.immutableLevels > 0 ? texture.layers : 0),
   [GL.TEXTURE_TARGET]: ({ kind }) => kind.target,
   [GL.IMAGE_FORMAT_COMPATIBILITY_TYPE]: () => GL.IMAGE_FORMAT_COMPATIBILITY_BY_SIZE,
 };
@@ -31,6 +40,10 @@ const OF_TEXTURE: Record<number, (texture: Texture) => Value> = {
 export const READ_ONLY_TEXTURE_PARAMETERS = new EnumGroup('texture parameter', [
   GL.TEXTURE_IMMUTABLE_FORMAT,
   GL.TEXTURE_IMMUTABLE_LEVELS,
+  GL.TEXTURE_VIEW_MIN_LEVEL,
+  GL.TEXTURE_VIEW_NUM_LEVELS,
+  GL.TEXTURE_VIEW_MIN_LAYER,
+  GL.TEXTURE_VIEW_NUM_LAYERS,
   GL.TEXTURE_TARGET,
   GL.IMAGE_FORMAT_COMPATIBILITY_TYPE,
 ]);
@@ -63,7 +76,7 @@ export function getSamplerParameter(gl: Context, sampler: number, pname: number)
   return samplingParameter(sampling, pname);
 }
 
-type ImageProperty = (image: Image) => number;
+type ImageProperty = (image: Image, texture: Texture) => number;
 
 function channelProperties(
   size: number,
@@ -82,10 +95,10 @@ const greyBits = (bases: number[]) => (format: InternalFormat) =>
 /** Each is 0 for a level with no image. */
 const OF_IMAGE: Record<number, ImageProperty | undefined> = {
   [GL.TEXTURE_WIDTH]: ({ width }) => width,
-  [GL.TEXTURE_HEIGHT]: ({ height }) => height,
-  [GL.TEXTURE_DEPTH]: ({ depth }) => depth,
+  [GL.TEXTURE_HEIGHT]: (image, texture) => swapLayers<Size>(texture, image).height,
+  [GL.TEXTURE_DEPTH]: (image, texture) => swapLayers<Size>(texture, image).depth,
   [GL.TEXTURE_SAMPLES]: ({ samples }) => samples,
-  [GL.TEXTURE_COMPRESSED]: () => 0,
+  [GL.TEXTURE_COMPRESSED]: ({ format }) => (format.compressed ? 1 : 0),
   [GL.TEXTURE_BORDER]: () => 0,
   [GL.TEXTURE_STENCIL_SIZE]: ({ format }) => format.storage.stencil?.bits ?? 0,
   [GL.TEXTURE_SHARED_SIZE]: ({ format }) => (format.name === GL.RGB9_E5 ? 5 : 0),
@@ -114,20 +127,25 @@ function levelParameter(texture: Texture, face: number, level: number, pname: nu
   checkLevel(texture, level);
   const { view } = texture;
   const image = texture.image(level, face) ?? imageOfView(texture);
-  if (pname === GL.TEXTURE_INTERNAL_FORMAT)
-    return image?.format.name ?? (texture.kind.shape === 'buffer' ? GL.R8 : GL.RGBA);
+  if (pname === GL.TEXTURE_INTERNAL_FORMAT) return image?.format.name ?? (texture.kind.shape.buffer ? GL.R8 : GL.RGBA);
+  if (pname === GL.TEXTURE_COMPRESSED_IMAGE_SIZE) {
+    const format =
+      image?.format.compressed ?? invalidOperation(`level ${level} of ${texture.describe()} is not compressed`);
+    return compressedBytes(format, image!);
+  }
   if (pname === GL.TEXTURE_FIXED_SAMPLE_LOCATIONS) return Number(texture.fixedSampleLocations);
   if (pname === GL.TEXTURE_BUFFER_DATA_STORE_BINDING) return view?.buffer?.name ?? 0;
   if (pname === GL.TEXTURE_BUFFER_OFFSET) return view?.offset ?? 0;
   if (pname === GL.TEXTURE_BUFFER_SIZE) return view && view.size < Infinity ? view.size : (view?.buffer?.size ?? 0);
   const property =
     (typeof pname === 'number' && OF_IMAGE[pname]) || invalidEnum(`${enumName(pname)} is not a parameter of a level`);
-  return image ? property(image) : 0;
+  return image ? property(image, texture) : 0;
 }
 
 /** The size or format of one level of the bound texture, or of a cube map's face. */
 export function getTexLevelParameter(gl: Context, target: number, level: number, pname: number): number {
-  return levelParameter(boundImageOwner(gl, target, [...WITH_IMAGES, 'buffer']), faceOf(target), level, pname);
+  const texture = proxyOf(gl, target, ALL_SHAPES) ?? boundImageOwner(gl, target, ALL_SHAPES);
+  return levelParameter(texture, faceOf(target), level, pname);
 }
 
 /** The size or format of one level of a texture. */
@@ -135,7 +153,7 @@ export function getTextureLevelParameter(gl: Context, texture: number, level: nu
   return levelParameter(namedTexture(gl, texture), 0, level, pname);
 }
 
-/** A format's SAMPLES (an array), NUM_SAMPLE_COUNTS or INTERNALFORMAT_SUPPORTED. */
+/** A format's SAMPLES (an array), NUM_SAMPLE_COUNTS, INTERNALFORMAT_SUPPORTED, or what its blocks are like. */
 export function getInternalformatParameter(
   gl: Context,
   target: number,
@@ -146,11 +164,16 @@ export function getInternalformatParameter(
     invalidEnum('WebGL knows only the SAMPLES of a RENDERBUFFER');
   // OpenGL ES 3.0, 4.4.4, calls these colour-renderable, though no renderbuffer can have them.
   if (gl.api.es && (internalformat === GL.RGB || internalformat === GL.RGBA)) return [];
-  const multisampled = target === GL.RENDERBUFFER || kindOf(gl.api, target).shape === '2d-multisample';
+  const multisampled = target === GL.RENDERBUFFER || kindOf(gl.api, target).shape.multisampled;
   const renderable = (gl.api.es ? renderableFormat : findRenderableFormat)(gl, internalformat);
   const counts = multisampled && renderable && mostSamples(gl, renderable) > 0 ? [LIMITS.samples] : [];
   if (pname === GL.SAMPLES) return counts;
   if (pname === GL.NUM_SAMPLE_COUNTS) return counts.length;
+  const blocks = textureFormat(gl, internalformat)?.compressed;
+  if (pname === GL.TEXTURE_COMPRESSED) return blocks ? 1 : 0;
+  if (pname === GL.TEXTURE_COMPRESSED_BLOCK_WIDTH) return blocks?.width ?? 0;
+  if (pname === GL.TEXTURE_COMPRESSED_BLOCK_HEIGHT) return blocks?.height ?? 0;
+  if (pname === GL.TEXTURE_COMPRESSED_BLOCK_SIZE) return blocks?.bytes ?? 0;
   if (pname !== GL.INTERNALFORMAT_SUPPORTED) invalidEnum(`anygl does not answer ${enumName(pname)} for a format`);
-  return Number(Boolean(multisampled ? renderable : desktopFormat(internalformat, gl.api.name === 'compatibility')));
+  return Number(Boolean(multisampled ? renderable : textureFormat(gl, internalformat)));
 }

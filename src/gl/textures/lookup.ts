@@ -1,11 +1,11 @@
 import * as GL from '../../constants.generated';
-import type { TextureShape } from '../../glsl/program-code';
+import { ALL_SHAPES, SHAPES, type TextureShape } from '../../formats';
 import { checkIndex } from '../arguments';
 import type { Context } from '../context';
-import { describeValue, enumName, invalidOperation } from '../errors';
+import { describeValue, enumName, invalidOperation, invalidValue } from '../errors';
 import type { Image } from '../images/image';
 import type { Sampler } from './sampler';
-import { isCubeFace, kindOf, KINDS, refuseTarget, type TextureKind } from './targets';
+import { isCubeFace, kindOf, kindOfShape, refuseTarget, type TextureKind } from './targets';
 import type { Texture } from './texture';
 
 function boundOfKind(gl: Context, kind: TextureKind): Texture {
@@ -17,14 +17,14 @@ function boundOfKind(gl: Context, kind: TextureKind): Texture {
 /** `shapes` are those that the call works on; all, if left out. */
 export function boundTexture(gl: Context, target: number, shapes?: readonly TextureShape[]): Texture {
   const kind = kindOf(gl.api, target);
-  if (shapes && !shapes.includes(kind.shape)) refuseTarget(gl.api, target, 'target of this call');
+  if (shapes && !shapes.includes(kind.shape)) refuseTarget(target, 'target of this call');
   return boundOfKind(gl, kind);
 }
 
 /** For calls on one image, which name a cube map by one of its faces. */
 export function boundImageOwner(gl: Context, target: number, shapes: readonly TextureShape[]): Texture {
-  if (isCubeFace(target) && shapes.includes('cube')) return boundOfKind(gl, KINDS.cube);
-  if (target === GL.TEXTURE_CUBE_MAP) refuseTarget(gl.api, target, 'target of this call, which needs one face');
+  if (isCubeFace(target) && shapes.includes(SHAPES.cube)) return boundOfKind(gl, kindOfShape(SHAPES.cube));
+  if (target === GL.TEXTURE_CUBE_MAP) refuseTarget(target, 'target of this call, which needs one face');
   return boundTexture(gl, target, shapes);
 }
 
@@ -40,6 +40,11 @@ export function namedTexture(gl: Context, name: number, shapes?: readonly Textur
   return texture;
 }
 
+/** For the calls in which a bad name is INVALID_VALUE. */
+export function existingTexture(gl: Context, name: number): Texture {
+  return gl.shared.textures.get(name) ?? invalidValue(`${describeValue(name)} is not a texture`);
+}
+
 export function namedSampler(gl: Context, name: number): Sampler {
   return gl.shared.samplers.get(name) ?? invalidOperation(`${describeValue(name)} is not a sampler`);
 }
@@ -53,7 +58,14 @@ export function definedImage(texture: Texture, level: number, face: number): Ima
   return texture.image(level, face) ?? invalidOperation(`level ${level} of ${texture.describe()} has no image`);
 }
 
-export const FLAT: readonly TextureShape[] = ['2d', 'cube'];
-export const DEEP: readonly TextureShape[] = ['3d', '2d-array'];
-export const MIPMAPPED: readonly TextureShape[] = [...FLAT, ...DEEP];
-export const WITH_IMAGES: readonly TextureShape[] = [...MIPMAPPED, '2d-multisample'];
+export const WITH_IMAGES = ALL_SHAPES.filter(({ buffer }) => !buffer);
+export const SINGLE_SAMPLED = WITH_IMAGES.filter(({ multisampled }) => !multisampled);
+export const MIPMAPPED = WITH_IMAGES.filter(({ normalised }) => normalised);
+
+const byDimensions = (count: (shape: TextureShape) => number): (readonly TextureShape[])[] =>
+  [0, 1, 2, 3].map((dimensions) => SINGLE_SAMPLED.filter((shape) => count(shape) === dimensions));
+
+/** The shapes of the calls whose names end in 1D, 2D and 3D. */
+export const BY_DIMENSIONS = byDimensions(({ sizes }) => sizes);
+/** The same for the calls on part of a named texture, to which a cube map's faces are layers. */
+export const NAMED_BY_DIMENSIONS = byDimensions(({ cube, sizes }) => (cube ? 3 : sizes));

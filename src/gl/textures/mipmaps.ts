@@ -1,8 +1,9 @@
 import type { Context } from '../context';
 import { enumName, invalidOperation } from '../errors';
+import { compressTexels } from '../images/blocks';
 import { isEsFilterable, isEsRenderable } from '../images/es-formats';
 import { isPowerOfTwo } from '../images/image';
-import { isColour, isSized, type InternalFormat } from '../images/internal-formats';
+import { isColour, isSized, takesPlainTexels, type InternalFormat } from '../images/internal-formats';
 import { boundTexture, MIPMAPPED, namedTexture } from './lookup';
 import type { Texture } from './texture';
 
@@ -17,11 +18,18 @@ export function fillMipmaps(gl: Context, texture: Texture): void {
     texture.changed(gl);
   }
   top.texture.generateMipmaps(top.level, top.level + levels - 1);
+  if (!top.format.compressed) return;
+  for (let level = first + 1; level < first + levels; level++) {
+    for (let face = 0; face < texture.kind.faces; face++) {
+      const image = texture.image(level, face)!;
+      compressTexels(image, image.box);
+    }
+  }
 }
 
 function canAverage({ api }: Context, format: InternalFormat): boolean {
   const { storage, name } = format;
-  if (storage.numberClass !== 'float' || storage.stencil) return false;
+  if (storage.numberClass !== 'float' || storage.stencil || !takesPlainTexels(api, format)) return false;
   if (!api.es) return true;
   if (!isColour(storage) || !isEsFilterable(api, format)) return false;
   return isSized(name) ? isEsRenderable(api, format) : !storage.srgb;

@@ -142,7 +142,8 @@ export function bindImageTextures(gl: Context, first: number, textures: ArrayLik
   bindEach(first, textures, LIMITS.imageUnits, (unit, name) => {
     if (name === 0) return gl.textures.bindImage(unit, EMPTY_IMAGE_UNIT);
     const texture = namedTexture(gl, name);
-    const format = (texture.view?.format ?? texture.image(0)?.format.storage)?.internalFormat ?? GL.NONE;
+    const held = texture.image(0)?.format;
+    const format = (texture.view?.format ?? held?.compressed ?? held?.storage)?.internalFormat ?? GL.NONE;
     if (!imageFormat(format)) invalidOperation(`level 0 of ${texture.describe()} has no format for image units`);
     gl.textures.bindImage(unit, { texture, level: 0, layered: true, layer: 0, access: GL.READ_WRITE, format });
   });

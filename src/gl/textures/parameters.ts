@@ -2,23 +2,17 @@ import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import { checkIndex } from '../arguments';
 import type { Context } from '../context';
+import { listedCompressedFormats } from '../images/internal-formats';
 import type { IndexedParameterTable, ParameterTable, ParameterValue } from '../parameter-table';
 import type { ImageUnit } from './state';
-import { KINDS, type TextureKind } from './targets';
-
-const BINDINGS: readonly [number, TextureKind][] = [
-  [GL.TEXTURE_BINDING_2D, KINDS['2d']],
-  [GL.TEXTURE_BINDING_CUBE_MAP, KINDS.cube],
-  [GL.TEXTURE_BINDING_3D, KINDS['3d']],
-  [GL.TEXTURE_BINDING_2D_ARRAY, KINDS['2d-array']],
-  [GL.TEXTURE_BINDING_2D_MULTISAMPLE, KINDS['2d-multisample']],
-  [GL.TEXTURE_BINDING_BUFFER, KINDS.buffer],
-];
+import { ALL_KINDS } from './targets';
 
 export const parameters: ParameterTable = {
   [GL.ACTIVE_TEXTURE]: (gl) => GL.TEXTURE0 + gl.textures.activeUnit,
+  [GL.COMPRESSED_TEXTURE_FORMATS]: ({ api }) => listedCompressedFormats(api),
+  [GL.NUM_COMPRESSED_TEXTURE_FORMATS]: ({ api }) => listedCompressedFormats(api).length,
   [GL.SAMPLER_BINDING]: ({ textures }) => textures.samplers[textures.activeUnit]?.name ?? 0,
-  ...Object.fromEntries(BINDINGS.map(([pname, kind]) => [pname, (gl: Context) => gl.textures.bound(kind).name])),
+  ...Object.fromEntries(ALL_KINDS.map((kind) => [kind.binding, (gl: Context) => gl.textures.bound(kind).name])),
 };
 
 const ofUnit = (get: (gl: Context, unit: number) => number) => (gl: Context, unit: number) => {
@@ -33,7 +27,7 @@ const ofImageUnit = (get: (binding: ImageUnit) => ParameterValue) => (gl: Contex
 
 export const indexedParameters: IndexedParameterTable = {
   ...Object.fromEntries(
-    BINDINGS.map(([pname, kind]) => [pname, ofUnit((gl, unit) => gl.textures.bound(kind, unit).name)]),
+    ALL_KINDS.map((kind) => [kind.binding, ofUnit((gl, unit) => gl.textures.bound(kind, unit).name)]),
   ),
   [GL.SAMPLER_BINDING]: ofUnit((gl, unit) => gl.textures.samplers[unit]?.name ?? 0),
   [GL.IMAGE_BINDING_NAME]: ofImageUnit(({ texture }) => texture?.name ?? 0),

@@ -1,7 +1,9 @@
-import type { Box } from '../../device/resources';
+import type { Box, PixelData } from '../../device/resources';
+import { SHAPES } from '../../formats';
 import { checkCount } from '../arguments';
 import { invalidOperation, invalidValue } from '../errors';
 import type { Image, Size } from '../images/image';
+import type { Extent } from '../pixels/transfer';
 import { definedImage } from './lookup';
 import type { Texture } from './texture';
 
@@ -34,7 +36,18 @@ export function checkWithin(box: Box, { width, height, depth }: Size, refuse = i
 
 const isEmptyBox = ({ width, height, depth }: Size): boolean => width === 0 || height === 0 || depth === 0;
 
-/** A checked box within one level of a texture. */
+/** Calls count a 1D array's layers with y, and images with z. This turns either way into the other. */
+export function swapLayers<Part extends Size & Partial<Box>>({ kind }: Texture, part: Part): Part {
+  if (kind.shape !== SHAPES.lineArray) return part;
+  return { ...part, y: part.z, z: part.y, height: part.depth, depth: part.height };
+}
+
+/** Each row of pixels is a layer of a 1D array. */
+export function rowsAsLayers({ kind }: Texture, data: PixelData): PixelData {
+  return kind.shape === SHAPES.lineArray ? { ...data, imageBytes: data.rowBytes } : data;
+}
+
+/** A checked box within one level of a texture. It is given as calls give it, and kept as images have it. */
 export class Region {
   /** Its format is that of every piece. */
   readonly image: Image;
@@ -60,8 +73,28 @@ export class Region {
       height: image.height,
       depth: this.spansFaces ? texture.kind.faces : image.depth,
     };
-    this.box = box ?? { x: 0, y: 0, z: 0, ...size };
-    checkWithin(this.box, size, refuse);
+    this.box = box ? swapLayers(texture, box) : { x: 0, y: 0, z: 0, ...size };
+    checkWithin(box ?? swapLayers(texture, this.box), swapLayers(texture, size), refuse);
+  }
+
+  /** Of its pixels in client memory. */
+  get extent(): Extent {
+    const { width, height, depth } = swapLayers(this.texture, this.box);
+    return { width, height, depth, dimensions: this.spansFaces || this.texture.kind.shape.sizes === 3 ? 3 : 2 };
+  }
+
+  /** Only at the image's edge may a compressed block be cut. */
+  checkWholeBlocks(refuse = invalidOperation): void {
+    const { box, image } = this;
+    const format = image.format.compressed;
+    if (!format) return;
+    const isWhole = (start: number, length: number, side: number, block: number): boolean =>
+      start % block === 0 && (length % block === 0 || start + length === side);
+    if (isWhole(box.x, box.width, image.width, format.width) && isWhole(box.y, box.height, image.height, format.height))
+      return;
+    refuse(
+      `${box.width}×${box.height} texels at (${box.x}, ${box.y}) are not whole blocks of ${format.width}×${format.height}`,
+    );
   }
 
   get pieces(): Piece[] {

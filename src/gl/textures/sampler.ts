@@ -68,6 +68,21 @@ export class Sampling {
   }
 }
 
+const ofLines = new WeakMap<SamplerState, SamplerState>();
+
+/** A 1D texture is stored with one row, and its lookups must not leave that row. */
+export function alongOneRow(state: SamplerState): SamplerState {
+  if (!ofLines.has(state)) ofLines.set(state, { ...state, wrapT: GL.CLAMP_TO_EDGE, anisotropy: 1 });
+  return ofLines.get(state)!;
+}
+
+/** A rectangle texture neither repeats nor has mipmaps (OpenGL 4.6, 8.10). */
+export function suitsRectangle(pname: number, value: number): boolean {
+  if (pname === GL.TEXTURE_MIN_FILTER) return value === GL.NEAREST || value === GL.LINEAR;
+  const isWrap = pname === GL.TEXTURE_WRAP_S || pname === GL.TEXTURE_WRAP_T;
+  return !isWrap || value === GL.CLAMP_TO_EDGE || value === GL.CLAMP_TO_BORDER || value === GL.CLAMP;
+}
+
 export class Sampler {
   label = '';
   readonly sampling = new Sampling();

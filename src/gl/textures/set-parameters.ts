@@ -9,7 +9,7 @@ import { Dirty } from '../dirty';
 import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { COMPARISONS } from '../state/depth-stencil';
 import { boundTexture, namedSampler, namedTexture, WITH_IMAGES } from './lookup';
-import { SAMPLER_DEFAULTS, type Sampling } from './sampler';
+import { SAMPLER_DEFAULTS, type Sampling, suitsRectangle } from './sampler';
 import type { Texture } from './texture';
 
 export const SWIZZLES: readonly number[] = [
@@ -94,15 +94,18 @@ function levelValue(value: number): number {
 }
 
 function setTexture(gl: Context, texture: Texture, pname: number, values: readonly number[]): void {
-  const multisampled = texture.kind.shape === '2d-multisample';
+  const { multisampled, normalised: hasLevels } = texture.kind.shape;
   if (gl.api.allows(SAMPLER_PARAMETERS, pname)) {
     if (multisampled) invalidEnum(`a multisample texture has no ${enumName(pname)}`);
+    if (!hasLevels && !suitsRectangle(pname, values[0])) {
+      invalidEnum(`${enumName(values[0])} is not a value of a rectangle texture's ${enumName(pname)}`);
+    }
     return setSampling(gl, texture.sampling, pname, values);
   }
   if (!isLegacyParameter(gl, pname)) gl.api.check(TEXTURE_PARAMETERS, pname);
   const [value] = values;
   if (pname === GL.TEXTURE_BASE_LEVEL) {
-    if (multisampled && levelValue(value) !== 0) invalidOperation('a multisample texture has only level 0');
+    if (!hasLevels && levelValue(value) !== 0) invalidOperation(`a ${enumName(texture.kind.target)} has only level 0`);
     texture.baseLevel = levelValue(value);
   } else if (pname === GL.TEXTURE_MAX_LEVEL) texture.maxLevel = levelValue(value);
   else if (pname === GL.DEPTH_STENCIL_TEXTURE_MODE) texture.depthStencilMode = choice(pname, value);

@@ -30,15 +30,20 @@ export class TextureState {
   activeUnit = 0;
   readonly samplers: (Sampler | null)[] = Array.from({ length: LIMITS.textureUnits }, () => null);
   readonly imageUnits: ImageUnit[] = Array.from({ length: LIMITS.imageUnits }, () => EMPTY_IMAGE_UNIT);
-  /** The textures named 0, by kind. */
-  private readonly defaults = ALL_KINDS.map((kind) => new Texture(0, kind));
+  /** The textures named 0, and those of the proxy targets, by kind. Each is made on first use. */
+  private readonly defaults: (Texture | undefined)[] = [];
+  private readonly proxies: (Texture | undefined)[] = [];
   /** By unit, then kind; null for the default. */
   private readonly bindings = new Array<Texture | null>(LIMITS.textureUnits * ALL_KINDS.length).fill(null);
 
   constructor(private readonly gl: Context) {}
 
   bound(kind: TextureKind, unit = this.activeUnit): Texture {
-    return this.bindings[unit * ALL_KINDS.length + kind.index] ?? this.defaults[kind.index];
+    return this.bindings[unit * ALL_KINDS.length + kind.index] ?? (this.defaults[kind.index] ??= new Texture(0, kind));
+  }
+
+  proxy(kind: TextureKind): Texture {
+    return (this.proxies[kind.index] ??= new Texture(0, kind));
   }
 
   bind(kind: TextureKind, unit: number, texture: Texture | null): void {

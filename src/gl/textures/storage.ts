@@ -1,17 +1,24 @@
-/** Textures whose storage is given without pixels: immutable, multisampled, or a buffer's. */
-import { texelBufferFormat } from '../../formats';
+/** Textures whose storage is given without pixels: immutable or multisampled. */
+import { SHAPES, type TextureShape } from '../../formats';
 import { LIMITS } from '../../limits';
-import { checkRange, checkSize, INT32_MAX } from '../arguments';
-import { describeBuffer, rebind } from '../buffers/buffer-object';
-import { findBuffer } from '../buffers/use';
+import { checkRange, INT32_MAX } from '../arguments';
 import type { Context } from '../context';
-import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
+import { enumName, invalidEnum, invalidOperation } from '../errors';
 import { esFormat } from '../images/es-formats';
 import { Image, type Size } from '../images/image';
-import { isSized } from '../images/internal-formats';
+import { compressedFormat, isSized } from '../images/internal-formats';
 import { renderableFormat, samplesFor } from '../images/renderable';
-import { checkFormatSuits, checkImageSize, checkMutable, findDesktopFormat, newImage } from './define';
-import { boundTexture, DEEP, FLAT, namedTexture } from './lookup';
+import {
+  checkFormatSuits,
+  checkImageSize,
+  checkMutable,
+  checkWebGLBlocks,
+  findDesktopFormat,
+  newImage,
+} from './define';
+import { boundTexture, BY_DIMENSIONS, namedTexture } from './lookup';
+import { proxyOf, tryImage } from './proxies';
+import { swapLayers } from './region';
 import type { Texture } from './texture';
 
 function checkCanFreeze(texture: Texture, name: number): void {
@@ -20,13 +27,36 @@ function checkCanFreeze(texture: Texture, name: number): void {
   checkMutable(texture);
 }
 
-function freeze(gl: Context, texture: Texture, levels: number, name: number, size: Size): void {
-  const format = gl.api.es ? esFormat(gl.api, name) : findDesktopFormat(gl, name, invalidEnum);
+const boundOrProxy = (gl: Context, target: number, shapes: readonly TextureShape[]): Texture =>
+  proxyOf(gl, target, shapes) ?? boundTexture(gl, target, shapes);
+
+const isProxy = (gl: Context, texture: Texture): boolean =>
+  texture.name === 0 && texture === gl.textures.proxy(texture.kind);
+
+function freeze(gl: Context, texture: Texture, levels: number, name: number, given: Size): void {
+  const size = swapLayers(texture, given);
+  const format = gl.api.es
+    ? (esFormat(gl.api, name) ?? compressedFormat(gl.api, name))
+    : findDesktopFormat(gl, name, invalidEnum);
   if (!format) invalidEnum(`${enumName(name)} is not an internal format here`);
   checkRange(levels, 1, INT32_MAX, 'the number of levels');
+  if (isProxy(gl, texture)) {
+    tryImage(gl, texture, 0, format, size);
+    for (let level = 1; level < texture.kind.mostLevels; level++) {
+      const { width, height, depth } = texture.halved(size, level);
+      texture.define(
+        gl,
+        level,
+        0,
+        level < levels && texture.image(0) ? new Image(format, width, height, depth) : undefined,
+      );
+    }
+    return;
+  }
   checkImageSize(gl, texture, 0, size, 1);
   checkCanFreeze(texture, name);
   checkFormatSuits(texture, format);
+  checkWebGLBlocks(gl, format, 0, size);
   const most = texture.levelsFor(size);
   if (levels > most) invalidOperation(`an image of ${size.width}×${size.height} has ${most} levels, not ${levels}`);
   texture.defineImmutable(gl, levels, new Image(format, size.width, size.height, size.depth));
@@ -34,6 +64,11 @@ function freeze(gl: Context, texture: Texture, levels: number, name: number, siz
   for (let level = 0; level < levels; level++) {
     for (let face = 0; face < texture.kind.faces; face++) texture.image(level, face)!.clearDepthToFar(gl.device);
   }
+}
+
+/** Gives the bound 1D texture all its levels, for good. */
+export function texStorage1D(gl: Context, target: number, levels: number, internalformat: number, width: number): void {
+  freeze(gl, boundOrProxy(gl, target, BY_DIMENSIONS[1]), levels, internalformat, { width, height: 1, depth: 1 });
 }
 
 /** Gives the bound 2D texture or cube map all its levels, for good. */
@@ -45,7 +80,7 @@ export function texStorage2D(
   width: number,
   height: number,
 ): void {
-  freeze(gl, boundTexture(gl, target, FLAT), levels, internalformat, { width, height, depth: 1 });
+  freeze(gl, boundOrProxy(gl, target, BY_DIMENSIONS[2]), levels, internalformat, { width, height, depth: 1 });
 }
 
 /** Gives the bound 3D or array texture all its levels, for good. */
@@ -58,7 +93,18 @@ export function texStorage3D(
   height: number,
   depth: number,
 ): void {
-  freeze(gl, boundTexture(gl, target, DEEP), levels, internalformat, { width, height, depth });
+  freeze(gl, boundOrProxy(gl, target, BY_DIMENSIONS[3]), levels, internalformat, { width, height, depth });
+}
+
+/** Gives a 1D texture all its levels, for good. */
+export function textureStorage1D(
+  gl: Context,
+  texture: number,
+  levels: number,
+  internalformat: number,
+  width: number,
+): void {
+  freeze(gl, namedTexture(gl, texture, BY_DIMENSIONS[1]), levels, internalformat, { width, height: 1, depth: 1 });
 }
 
 /** Gives a 2D texture or cube map all its levels, for good. */
@@ -70,7 +116,7 @@ export function textureStorage2D(
   width: number,
   height: number,
 ): void {
-  freeze(gl, namedTexture(gl, texture, FLAT), levels, internalformat, { width, height, depth: 1 });
+  freeze(gl, namedTexture(gl, texture, BY_DIMENSIONS[2]), levels, internalformat, { width, height, depth: 1 });
 }
 
 /** Gives a 3D or array texture all its levels, for good. */
@@ -83,15 +129,28 @@ export function textureStorage3D(
   height: number,
   depth: number,
 ): void {
-  freeze(gl, namedTexture(gl, texture, DEEP), levels, internalformat, { width, height, depth });
+  freeze(gl, namedTexture(gl, texture, BY_DIMENSIONS[3]), levels, internalformat, { width, height, depth });
 }
 
-function multisampledImage(gl: Context, texture: Texture, samples: number, name: number, size: Size): Image {
+function defineMultisampled(
+  gl: Context,
+  texture: Texture,
+  samples: number,
+  name: number,
+  size: Size,
+  fixed: boolean | number,
+): void {
   checkRange(samples, 1, INT32_MAX, 'the sample count');
   const format = renderableFormat(gl, name);
-  checkImageSize(gl, texture, 0, size);
-  checkMutable(texture);
-  return newImage(gl, texture, format, size, samplesFor(gl, format, samples));
+  if (isProxy(gl, texture)) {
+    tryImage(gl, texture, 0, format, size, LIMITS.samples);
+    if (samples > LIMITS.samples) texture.define(gl, 0, 0, undefined);
+  } else {
+    checkImageSize(gl, texture, 0, size);
+    checkMutable(texture);
+    texture.define(gl, 0, 0, newImage(gl, texture, format, size, samplesFor(gl, format, samples)));
+  }
+  texture.fixedSampleLocations = Boolean(fixed);
 }
 
 function freezeMultisampled(
@@ -102,10 +161,10 @@ function freezeMultisampled(
   size: Size,
   fixed: boolean | number,
 ): void {
+  if (isProxy(gl, texture)) return defineMultisampled(gl, texture, samples, name, size, fixed);
   checkImageSize(gl, texture, 0, size, 1);
   checkCanFreeze(texture, renderableFormat(gl, name).name);
-  texture.define(gl, 0, 0, multisampledImage(gl, texture, samples, name, size));
-  texture.fixedSampleLocations = Boolean(fixed);
+  defineMultisampled(gl, texture, samples, name, size, fixed);
   texture.immutableLevels = 1;
 }
 
@@ -119,9 +178,23 @@ export function texImage2DMultisample(
   height: number,
   fixedsamplelocations: boolean | number,
 ): void {
-  const texture = boundTexture(gl, target, ['2d-multisample']);
-  texture.define(gl, 0, 0, multisampledImage(gl, texture, samples, internalformat, { width, height, depth: 1 }));
-  texture.fixedSampleLocations = Boolean(fixedsamplelocations);
+  const object = boundOrProxy(gl, target, [SHAPES.multisample]);
+  defineMultisampled(gl, object, samples, internalformat, { width, height, depth: 1 }, fixedsamplelocations);
+}
+
+/** Defines the bound multisample array texture, with 4 samples a pixel. */
+export function texImage3DMultisample(
+  gl: Context,
+  target: number,
+  samples: number,
+  internalformat: number,
+  width: number,
+  height: number,
+  depth: number,
+  fixedsamplelocations: boolean | number,
+): void {
+  const object = boundOrProxy(gl, target, [SHAPES.multisampleArray]);
+  defineMultisampled(gl, object, samples, internalformat, { width, height, depth }, fixedsamplelocations);
 }
 
 /** Defines the bound multisample texture for good, with 4 samples a pixel. */
@@ -134,8 +207,23 @@ export function texStorage2DMultisample(
   height: number,
   fixedsamplelocations: boolean | number,
 ): void {
-  const texture = boundTexture(gl, target, ['2d-multisample']);
-  freezeMultisampled(gl, texture, samples, internalformat, { width, height, depth: 1 }, fixedsamplelocations);
+  const object = boundOrProxy(gl, target, [SHAPES.multisample]);
+  freezeMultisampled(gl, object, samples, internalformat, { width, height, depth: 1 }, fixedsamplelocations);
+}
+
+/** Defines the bound multisample array texture for good, with 4 samples a pixel. */
+export function texStorage3DMultisample(
+  gl: Context,
+  target: number,
+  samples: number,
+  internalformat: number,
+  width: number,
+  height: number,
+  depth: number,
+  fixedsamplelocations: boolean | number,
+): void {
+  const object = boundOrProxy(gl, target, [SHAPES.multisampleArray]);
+  freezeMultisampled(gl, object, samples, internalformat, { width, height, depth }, fixedsamplelocations);
 }
 
 /** Defines a multisample texture for good, with 4 samples a pixel. */
@@ -148,68 +236,21 @@ export function textureStorage2DMultisample(
   height: number,
   fixedsamplelocations: boolean | number,
 ): void {
-  const object = namedTexture(gl, texture, ['2d-multisample']);
+  const object = namedTexture(gl, texture, [SHAPES.multisample]);
   freezeMultisampled(gl, object, samples, internalformat, { width, height, depth: 1 }, fixedsamplelocations);
 }
 
-/** A null range is the whole buffer, whatever its size becomes. */
-function showBuffer(
-  gl: Context,
-  texture: Texture,
-  name: number,
-  bufferName: number,
-  range: { offset: number; size: number } | null,
-): void {
-  const format = texelBufferFormat(name) ?? invalidEnum(`${enumName(name)} is not a format for buffer textures`);
-  const buffer = bufferName === 0 ? null : findBuffer(gl, bufferName);
-  if (buffer && range) {
-    const { offset, size } = range;
-    checkSize(offset, 'the offset');
-    checkSize(size, 'the size');
-    if (offset % LIMITS.textureBufferAlignment !== 0)
-      invalidValue(`the offset ${offset} is not a multiple of ${LIMITS.textureBufferAlignment}`);
-    if (size === 0 || offset + size > buffer.size) {
-      invalidValue(`${size} bytes at ${offset} are not a range of ${describeBuffer(buffer)}, which has ${buffer.size}`);
-    }
-  }
-  texture.view = {
-    buffer: rebind(texture.view?.buffer ?? null, buffer),
-    format,
-    ...((buffer && range) ?? { offset: 0, size: Infinity }),
-  };
-  texture.changed(gl);
-}
-
-/** Makes the bound buffer texture show a buffer's bytes as texels. */
-export function texBuffer(gl: Context, target: number, internalformat: number, buffer: number): void {
-  showBuffer(gl, boundTexture(gl, target, ['buffer']), internalformat, buffer, null);
-}
-
-/** Makes the bound buffer texture show part of a buffer. */
-export function texBufferRange(
-  gl: Context,
-  target: number,
-  internalformat: number,
-  buffer: number,
-  offset: number,
-  size: number,
-): void {
-  showBuffer(gl, boundTexture(gl, target, ['buffer']), internalformat, buffer, { offset, size });
-}
-
-/** Makes a buffer texture show a buffer's bytes as texels. */
-export function textureBuffer(gl: Context, texture: number, internalformat: number, buffer: number): void {
-  showBuffer(gl, namedTexture(gl, texture, ['buffer']), internalformat, buffer, null);
-}
-
-/** Makes a buffer texture show part of a buffer. */
-export function textureBufferRange(
+/** Defines a multisample array texture for good, with 4 samples a pixel. */
+export function textureStorage3DMultisample(
   gl: Context,
   texture: number,
+  samples: number,
   internalformat: number,
-  buffer: number,
-  offset: number,
-  size: number,
+  width: number,
+  height: number,
+  depth: number,
+  fixedsamplelocations: boolean | number,
 ): void {
-  showBuffer(gl, namedTexture(gl, texture, ['buffer']), internalformat, buffer, { offset, size });
+  const object = namedTexture(gl, texture, [SHAPES.multisampleArray]);
+  freezeMultisampled(gl, object, samples, internalformat, { width, height, depth }, fixedsamplelocations);
 }

@@ -1,5 +1,5 @@
 import * as GL from '../../constants.generated';
-import type { TextureShape } from '../../glsl/program-code';
+import { ALL_SHAPES, SHAPES, type TextureShape } from '../../formats';
 import { LIMITS } from '../../limits';
 import { EnumGroup, type Api } from '../api';
 import { enumName, invalidEnum } from '../errors';
@@ -10,29 +10,46 @@ export interface TextureKind {
   readonly index: number;
   readonly target: number;
   readonly shape: TextureShape;
+  /** The parameter that names the bound texture. */
+  readonly binding: number;
+  readonly proxy: number;
+  /** How many images a level has. A cube map array's faces are the layers of one image. */
   readonly faces: number;
   readonly mostSize: number;
   readonly mostDepth: number;
   readonly mostLevels: number;
 }
 
-let kindCount = 0;
-
-function kind(target: number, shape: TextureShape, mostSize: number, mostDepth: number): TextureKind {
-  const mostLevels = shape === 'buffer' || shape === '2d-multisample' ? 1 : 32 - Math.clz32(mostSize);
-  return { index: kindCount++, target, shape, faces: shape === 'cube' ? 6 : 1, mostSize, mostDepth, mostLevels };
+function kind(shape: TextureShape, binding: number, proxy: number): TextureKind {
+  const isVolume = shape.dimensions === 3;
+  const mostSize = shape.buffer ? LIMITS.textureBufferTexels : isVolume ? LIMITS.texture3DSize : LIMITS.textureSize;
+  return {
+    index: ALL_SHAPES.indexOf(shape),
+    target: shape.target,
+    shape,
+    binding,
+    proxy,
+    faces: shape === SHAPES.cube ? 6 : 1,
+    mostSize,
+    mostDepth: shape.arrayed ? LIMITS.textureLayers : isVolume ? mostSize : 1,
+    mostLevels: shape.normalised ? 32 - Math.clz32(mostSize) : 1,
+  };
 }
 
-export const KINDS: Readonly<Record<TextureShape, TextureKind>> = {
-  '2d': kind(GL.TEXTURE_2D, '2d', LIMITS.textureSize, 1),
-  cube: kind(GL.TEXTURE_CUBE_MAP, 'cube', LIMITS.textureSize, 1),
-  '3d': kind(GL.TEXTURE_3D, '3d', LIMITS.texture3DSize, LIMITS.texture3DSize),
-  '2d-array': kind(GL.TEXTURE_2D_ARRAY, '2d-array', LIMITS.textureSize, LIMITS.textureLayers),
-  '2d-multisample': kind(GL.TEXTURE_2D_MULTISAMPLE, '2d-multisample', LIMITS.textureSize, 1),
-  buffer: kind(GL.TEXTURE_BUFFER, 'buffer', LIMITS.textureBufferTexels, 1),
-};
-
-export const ALL_KINDS = Object.values(KINDS);
+/** The commonest come first. */
+export const ALL_KINDS: readonly TextureKind[] = [
+  kind(SHAPES.flat, GL.TEXTURE_BINDING_2D, GL.PROXY_TEXTURE_2D),
+  kind(SHAPES.cube, GL.TEXTURE_BINDING_CUBE_MAP, GL.PROXY_TEXTURE_CUBE_MAP),
+  kind(SHAPES.volume, GL.TEXTURE_BINDING_3D, GL.PROXY_TEXTURE_3D),
+  kind(SHAPES.flatArray, GL.TEXTURE_BINDING_2D_ARRAY, GL.PROXY_TEXTURE_2D_ARRAY),
+  kind(SHAPES.multisample, GL.TEXTURE_BINDING_2D_MULTISAMPLE, GL.PROXY_TEXTURE_2D_MULTISAMPLE),
+  kind(SHAPES.buffer, GL.TEXTURE_BINDING_BUFFER, NaN),
+  kind(SHAPES.line, GL.TEXTURE_BINDING_1D, GL.PROXY_TEXTURE_1D),
+  kind(SHAPES.lineArray, GL.TEXTURE_BINDING_1D_ARRAY, GL.PROXY_TEXTURE_1D_ARRAY),
+  kind(SHAPES.rectangle, GL.TEXTURE_BINDING_RECTANGLE, GL.PROXY_TEXTURE_RECTANGLE),
+  kind(SHAPES.cubeArray, GL.TEXTURE_BINDING_CUBE_MAP_ARRAY, GL.PROXY_TEXTURE_CUBE_MAP_ARRAY),
+  kind(SHAPES.multisampleArray, GL.TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY, GL.PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY),
+];
 
 export const TEXTURE_TARGETS = new EnumGroup(
   'texture target',
@@ -44,14 +61,17 @@ export const isCubeFace = (target: number): boolean =>
 
 export const faceOf = (target: number): number => (isCubeFace(target) ? target - GL.TEXTURE_CUBE_MAP_POSITIVE_X : 0);
 
-/** Names a kind of texture that anygl leaves out as such. */
-export function refuseTarget(api: Api, target: number, noun: string): never {
-  const name = enumName(target);
-  const leftOut = !api.es && /^PROXY_TEXTURE|^TEXTURE_(1D|RECTANGLE|CUBE_MAP_ARRAY|2D_MULTISAMPLE_ARRAY)/.test(name);
-  invalidEnum(leftOut ? `anygl leaves out textures of the kind ${name}` : `${name} is not a ${noun}`);
+export function refuseTarget(target: number, noun: string): never {
+  invalidEnum(`${enumName(target)} is not a ${noun}`);
+}
+
+export function kindOfShape(shape: TextureShape): TextureKind {
+  let index = 0;
+  while (ALL_KINDS[index].shape !== shape) index++;
+  return ALL_KINDS[index];
 }
 
 export function kindOf(api: Api, target: number): TextureKind {
   if (api.allows(TEXTURE_TARGETS, target)) for (const each of ALL_KINDS) if (each.target === target) return each;
-  return refuseTarget(api, target, TEXTURE_TARGETS.noun);
+  return refuseTarget(target, TEXTURE_TARGETS.noun);
 }

@@ -3,7 +3,7 @@ import type { Device } from '../../device/device';
 import type { TextureDescription } from '../../device/resources';
 import type { SampledTexture } from '../../device/state';
 import { IDENTITY_SWIZZLE } from '../../device/swizzle';
-import type { StorageFormat } from '../../formats';
+import { SHAPES, type StorageFormat, storedShape } from '../../formats';
 import { rebind, type BufferObject } from '../buffers/buffer-object';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
@@ -39,6 +39,8 @@ export class Texture {
   immutableLevels = 0;
   fixedSampleLocations = true;
   view: BufferView | null = null;
+  /** For a view of another texture: where it starts in the storage, and how many levels that has. */
+  origin: { readonly level: number; readonly layer: number; readonly levels: number } | null = null;
 
   /** Rises when an image is replaced or may move. */
   revision = 0;
@@ -55,7 +57,12 @@ export class Texture {
   constructor(
     readonly name: number,
     readonly kind: TextureKind,
-  ) {}
+  ) {
+    if (kind.shape !== SHAPES.rectangle) return;
+    this.sampling.set(GL.TEXTURE_MIN_FILTER, GL.LINEAR);
+    for (const wrap of [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, GL.TEXTURE_WRAP_R])
+      this.sampling.set(wrap, GL.CLAMP_TO_EDGE);
+  }
 
   describe(): string {
     return describeObject('texture', this);
@@ -76,6 +83,11 @@ export class Texture {
     return this.images[level * this.kind.faces + face];
   }
 
+  /** With each face as one. Only for immutable storage. */
+  get layers(): number {
+    return this.kind.shape.arrayed ? this.image(0)!.depth : this.kind.faces;
+  }
+
   get firstLevel(): number {
     return this.immutableLevels > 0 ? Math.min(this.baseLevel, this.immutableLevels - 1) : this.baseLevel;
   }
@@ -89,12 +101,15 @@ export class Texture {
   }
 
   levelsFor({ width, height, depth }: Size): number {
-    return Math.min(32 - Math.clz32(width | height | (this.kind.shape === '3d' ? depth : 1)), this.kind.mostLevels);
+    return Math.min(
+      32 - Math.clz32(width | height | (this.kind.shape.dimensions === 3 ? depth : 1)),
+      this.kind.mostLevels,
+    );
   }
 
   halved({ width, height, depth }: Size, times: number): Size {
     const half = (size: number): number => Math.max(size >> times, 1);
-    return { width: half(width), height: half(height), depth: this.kind.shape === '3d' ? half(depth) : depth };
+    return { width: half(width), height: half(height), depth: this.kind.shape.dimensions === 3 ? half(depth) : depth };
   }
 
   /** Whether every face of the level has this format and size. */
@@ -112,26 +127,45 @@ export class Texture {
     gl.touchShared(Dirty.RESOURCES | Dirty.TARGET);
   }
 
-  define(gl: Context, level: number, face: number, image: Image): void {
+  define(gl: Context, level: number, face: number, image: Image | undefined): void {
     this.image(level, face)?.release();
     this.images[level * this.kind.faces + face] = image;
     this.changed(gl);
   }
 
-  /** Puts a chain of levels into new storage. Those that already have the right format and size keep their texels. */
-  defineChain(device: Device, first: number, levels: number, top: Image): void {
-    const { faces } = this.kind;
-    const { format, width, height, samples } = top;
-    const description: TextureDescription = {
-      shape: this.kind.shape as TextureDescription['shape'],
+  private describeChain(levels: number, { format, width, height, depth, samples }: Image): TextureDescription {
+    const { shape, faces } = this.kind;
+    return {
+      shape: storedShape(shape),
       format: format.storage,
       width,
       height,
-      depth: top.depth * faces,
+      depth: depth * faces,
       levels,
       samples: Math.max(samples, 1),
     };
-    const storage = new Storage(device.createTexture(description));
+  }
+
+  /** Puts a chain of levels into new storage. Those that already have the right format and size keep their texels. */
+  defineChain(device: Device, first: number, levels: number, top: Image): void {
+    this.placeChain(new Storage(device.createTexture(this.describeChain(levels, top))), first, levels, top);
+  }
+
+  /** Makes a new texture show an immutable one, from a level and a layer on. */
+  defineView(original: Texture, level: number, levels: number, layer: number, top: Image): void {
+    const storage = original.image(0)!.storage!;
+    const shown = storage.texture.createView(this.describeChain(levels, top), level, layer);
+    this.placeChain(new Storage(shown, { storage, level, layer }), 0, levels, top);
+    const origin = original.origin ?? { level: 0, layer: 0, levels: original.immutableLevels };
+    this.origin = { level: origin.level + level, layer: origin.layer + layer, levels: origin.levels };
+    this.immutableLevels = levels;
+    this.fixedSampleLocations = original.fixedSampleLocations;
+    this.settled = false;
+  }
+
+  private placeChain(storage: Storage, first: number, levels: number, top: Image): void {
+    const { faces } = this.kind;
+    const { format, samples } = top;
     for (let step = 0; step < levels; step++) {
       const size = this.halved(top, step);
       for (let face = 0; face < faces; face++) {

@@ -94,7 +94,7 @@ function groups(): Group[] {
       { ...IMAGES, es: NEVER },
       {
         ...perStage(ABSENT, 'ImageUniforms', 0),
-        MaxImageSamples: 0,
+        MaxImageSamples: LIMITS.samples,
         MaxCombinedImageUnitsAndFragmentOutputs: outputResources,
       },
     ],

@@ -1,12 +1,13 @@
 /** The image functions. */
+import { storedShape } from '../../formats/shape';
+import { LIMITS } from '../../limits';
 import { irType } from '../emitter';
 import type { ImageAccess } from '../ir/ir';
 import { IMAGES, NEVER, since } from '../language';
 import type { Opaque } from '../lower/resources';
-import { imageType, type ImageType, numericType, TEXTURE_SHAPES, type Type, VOID } from '../types';
+import { allImageTypes, type ImageType, INT, numericType, type Type, VOID } from '../types';
 import { ATOMIC_OPERATORS } from './invocations';
 import { type Conditions, type Overload, UNCONDITIONAL } from './overloads';
-import { SHAPES } from './textures';
 
 function overload(
   name: string,
@@ -16,7 +17,11 @@ function overload(
   data: Type[],
   conditions: Partial<Conditions>,
 ): Overload {
-  const operands = mode === 'size' ? [] : [numericType('int', SHAPES[image.shape].coordinates), ...data];
+  const { shape } = image;
+  // A cube map array's layers and faces share one coordinate.
+  const position = [numericType('int', Math.min(shape.coordinates, 3)), ...(shape.multisampled ? [INT] : [])];
+  const operands = mode === 'size' ? [] : [...position, ...data];
+  const lacksHeight = storedShape(shape) !== shape;
   return {
     ...UNCONDITIONAL,
     purity: 'writes',
@@ -27,14 +32,15 @@ function overload(
       { type: image, direction: 'place', role: mode === 'size' ? undefined : 'image' },
       ...operands.map((type) => ({ type, direction: 'in' }) as const),
     ],
-    // GLSL's CompSwap takes the expected value first, and the IR's takes it last.
-    emit: ({ emitter, places }, _, coordinates = [], ...values) => {
-      const fields = { mode, image: (places[0] as Opaque).slot, coordinates, data: values.toReversed().flat() };
-      return emitter.builder.image(
-        fields,
-        result.kind === 'numeric' ? irType(result.scalar) : 'int',
-        result.components,
-      );
+    emit: ({ emitter: { builder }, places }, _, ...args) => {
+      const given = args.slice(0, position.length).flat();
+      const coordinates = lacksHeight && mode !== 'size' ? given.toSpliced(1, 0, builder.int(0)) : given;
+      // GLSL's CompSwap takes the expected value first, and the IR's takes it last.
+      const values = args.slice(position.length).toReversed().flat();
+      const fields = { mode, image: (places[0] as Opaque).slot, coordinates, data: values };
+      const type = result.kind === 'numeric' ? irType(result.scalar) : 'int';
+      if (lacksHeight && mode === 'size') return builder.image(fields, type, result.components + 1).toSpliced(1, 1);
+      return builder.image(fields, type, result.components);
     },
   };
 }
@@ -45,10 +51,16 @@ function overloadFor(name: string, image: ImageType): Overload[] {
   if (name === 'imageLoad') return [overload(name, image, 'load', texel, [], { since: IMAGES, purity: 'reads' })];
   if (name === 'imageStore') return [overload(name, image, 'store', VOID, [texel], { since: IMAGES })];
   if (name === 'imageSize') {
-    const size = numericType('int', SHAPES[image.shape].size);
+    const size = numericType('int', image.shape.sizes);
     return [
       overload(name, image, 'size', size, [], { since: since(430, 310, 'ARB_shader_image_size'), purity: 'reads' }),
     ];
+  }
+  if (name === 'imageSamples') {
+    const from = since(450, NEVER, 'ARB_shader_texture_image_samples');
+    const query = overload(name, image, 'size', INT, [], { since: from, purity: 'reads' });
+    // Every multisampled image has the same number of samples.
+    return image.shape.multisampled ? [{ ...query, emit: ({ emitter }) => [emitter.builder.int(LIMITS.samples)] }] : [];
   }
   const ending = name.slice('imageAtomic'.length);
   if (!Object.hasOwn(ATOMIC_OPERATORS, ending) || (numberClass === 'float' && ending !== 'Exchange')) return [];
@@ -63,8 +75,6 @@ function overloadFor(name: string, image: ImageType): Overload[] {
 
 /** Empty if the name is not that of an image function. */
 export function imageOverloads(name: string): Overload[] {
-  if (!/^image(Load$|Store$|Size$|Atomic)/.test(name)) return [];
-  return TEXTURE_SHAPES.filter((shape) => shape !== '2d-multisample').flatMap((shape) =>
-    (['float', 'int', 'uint'] as const).flatMap((numberClass) => overloadFor(name, imageType(shape, numberClass))),
-  );
+  if (!/^image(Load$|Store$|Size$|Samples$|Atomic)/.test(name)) return [];
+  return allImageTypes().flatMap((image) => overloadFor(name, image));
 }

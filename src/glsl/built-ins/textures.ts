@@ -1,19 +1,20 @@
 /** The texture functions. Their names spell out what they do, so overloads are derived from the name. */
+import { ALL_SHAPES, SHAPES, storedShape, type TextureShape } from '../../formats/shape';
 import { irType, type Scalars } from '../emitter';
-import type { TextureFields } from '../ir/builder';
+import type { Builder, TextureFields } from '../ir/builder';
 import type { Value } from '../ir/ir';
 import { ALWAYS, GLSL_130, GPU_SHADER_5, NEVER, since, type Since } from '../language';
 import type { Opaque } from '../lower/resources';
-import type { TextureShape } from '../program-code';
 import {
+  allSamplerTypes,
   arrayType,
   FLOAT,
+  hasShadowSampler,
   INT,
   numericType,
   type NumericType,
   samplerType,
   type SamplerType,
-  TEXTURE_SHAPES,
   type Type,
 } from '../types';
 import {
@@ -25,34 +26,26 @@ import {
   UNCONDITIONAL,
 } from './overloads';
 
-/** The axes that have gradients and offsets; all coordinates; and the components of a size. */
-export const SHAPES: Readonly<Record<TextureShape, { axes: number; coordinates: number; size: number }>> = {
-  '2d': { axes: 2, coordinates: 2, size: 2 },
-  '3d': { axes: 3, coordinates: 3, size: 3 },
-  cube: { axes: 3, coordinates: 3, size: 2 },
-  '2d-array': { axes: 2, coordinates: 3, size: 3 },
-  '2d-multisample': { axes: 2, coordinates: 2, size: 2 },
-  buffer: { axes: 1, coordinates: 1, size: 1 },
-};
-
 const floats = (count: number): NumericType => numericType('float', count);
 const ints = (count: number): NumericType => numericType('int', count);
-const hasLevels = ({ shape }: SamplerType): boolean => shape !== 'buffer' && shape !== '2d-multisample';
-
-function allSamplers(): SamplerType[] {
-  return [
-    ...TEXTURE_SHAPES.flatMap((shape) =>
-      (['float', 'int', 'uint'] as const).map((each) => samplerType(shape, each, false)),
-    ),
-    ...(['2d', 'cube', '2d-array'] as const).map((shape) => samplerType(shape, 'float', true)),
-  ];
-}
+const isFiltered = ({ buffer, multisampled }: TextureShape): boolean => !buffer && !multisampled;
 
 type Operand = 'position' | 'level' | 'reference' | 'alongX' | 'alongY' | Role;
 type Operands = Partial<Record<Operand, Scalars>>;
 /** A false entry is a parameter that this overload lacks. */
 type ParameterList = readonly (readonly [Operand, Type] | false)[];
 type Lookup = (fields: Omit<TextureFields, 'sampler'>) => Scalars;
+
+/** What a lookup in a 1D texture is in the 2D one that stores it: one along the middle of its only row. */
+function withSecondAxis(builder: Builder, fields: Omit<TextureFields, 'sampler'>): Omit<TextureFields, 'sampler'> {
+  const { mode, coordinates, gradients, offsets } = fields;
+  return {
+    ...fields,
+    coordinates: coordinates?.toSpliced(1, 0, mode === 'fetch' ? builder.int(0) : builder.float(0.5)),
+    gradients: gradients?.flatMap((value) => [value, builder.float(0)]),
+    offsets: offsets?.flatMap((value) => [value, builder.int(0)]),
+  };
+}
 
 function overload(
   name: string,
@@ -76,8 +69,14 @@ function overload(
     parameters: [{ type: sampler, direction: 'place' }, ...parameters],
     emit: (site, _, ...args) => {
       const { slot } = site.places[0] as Opaque;
-      const lookUp: Lookup = (fields) =>
-        site.emitter.builder.texture({ ...fields, sampler: slot }, irType(result.scalar), result.components);
+      const { builder } = site.emitter;
+      const access = (fields: Omit<TextureFields, 'sampler'>, components: number): Scalars =>
+        builder.texture({ ...fields, sampler: slot }, irType(result.scalar), components);
+      const lookUp: Lookup = (fields) => {
+        if (storedShape(sampler.shape) === sampler.shape) return access(fields, result.components);
+        if (fields.mode === 'size') return access(fields, result.components + 1).toSpliced(1, 1);
+        return access(withSecondAxis(builder, fields), result.components);
+      };
       return emit(lookUp, Object.fromEntries(present.map(([operand], i) => [operand, args[i]])), site);
     },
   };
@@ -92,35 +91,44 @@ interface Form {
   readonly colourShadow: boolean;
 }
 
+/** Where a shadow lookup's reference is among the components of its position. A fifth is an argument of its own. */
+const referenceIndex = ({ coordinates }: TextureShape): number => Math.max(coordinates, 2);
+
 function sample(sampler: SamplerType, form: Form, lookUp: Lookup, operands: Operands, site: CallSite): Scalars {
   const { builder } = site.emitter;
   const { position = [], level, alongX = [], alongY = [], offset: offsets } = operands;
-  const count = SHAPES[sampler.shape].coordinates;
+  const { shape } = sampler;
   const project = (value: Value): Value => (form.projects ? builder.op('fdiv', value, position.at(-1)!) : value);
-  const coordinates = position.slice(0, count).map(project);
-  const reference = sampler.shadow ? project(position[count]) : null;
+  const coordinates = position.slice(0, shape.coordinates).map(project);
+  const reference = sampler.shadow ? (operands.reference?.[0] ?? project(position[referenceIndex(shape)])) : null;
   // Only fragment shaders have the derivatives that choose a level.
   const mode = form.level === 'Grad' ? 'gradient' : form.level || !site.inFragmentShader ? 'lod' : 'sample';
   const fields = { coordinates, reference, offsets, gradients: [...alongX, ...alongY] };
   return lookUp({ ...fields, mode, level: level?.[0] ?? (mode === 'lod' ? builder.float(0) : null) });
 }
 
+/** Which forms GLSL 4.60, 8.9.2, has for a sampler. */
+function hasForm({ shape, shadow }: SamplerType, { projects, level, offset }: Form): boolean {
+  if (!isFiltered(shape) || (projects && (shape.arrayed || shape.cube)) || (offset && shape.cube)) return false;
+  if (level === 'Lod') return shape.normalised && !(shadow && shape.coordinates > 2);
+  return !(level && shadow && shape.coordinates > 3);
+}
+
 function filtered(name: string, sampler: SamplerType, form: Form, conditions: Partial<Conditions>): Overload[] {
+  if (!hasForm(sampler, form)) return [];
   const { shape, shadow } = sampler;
-  const { axes, coordinates } = SHAPES[shape];
-  const layeredShadow = shadow && shape === '2d-array';
-  if (!hasLevels(sampler) || (form.projects && shape !== '2d' && shape !== '3d') || (form.offset && shape === 'cube'))
-    return [];
-  if (form.level === 'Lod' && shadow && shape !== '2d') return [];
-  const plainSize = coordinates + Number(shadow) + Number(form.projects);
-  const sizes = form.projects && plainSize === 3 ? [3, 4] : [plainSize];
-  const biases = form.level || layeredShadow ? [false] : [false, true];
+  const { axes, coordinates } = shape;
+  const layeredShadow = shadow && shape.arrayed && shape.dimensions === 2;
+  const plainSize = (shadow ? referenceIndex(shape) + 1 : coordinates) + Number(form.projects);
+  const sizes = form.projects && plainSize < 4 ? [plainSize, 4] : [Math.min(plainSize, 4)];
+  const biases = form.level || layeredShadow || !shape.normalised ? [false] : [false, true];
   const result = shadow && !form.colourShadow ? FLOAT : numericType(sampler.numberClass, 4);
   const desktopOnly = layeredShadow && form.offset && !form.level;
   return sizes.flatMap((size) =>
     biases.map((bias) => {
       const list: ParameterList = [
         ['position', floats(size)],
+        plainSize > 4 && ['reference', FLOAT],
         form.level === 'Lod' && ['level', FLOAT],
         form.level === 'Grad' && ['alongX', floats(axes)],
         form.level === 'Grad' && ['alongY', floats(axes)],
@@ -136,23 +144,18 @@ function filtered(name: string, sampler: SamplerType, form: Form, conditions: Pa
 }
 
 const MODERN = /^texture(Proj)?(Lod|Grad)?(Offset)?$/;
-const LEGACY = /^(texture|shadow)(2D|3D|Cube|2DArray)(Proj)?(Lod|Grad)?(ARB|EXT)?$/;
-const LEGACY_SHAPES: Readonly<Record<string, TextureShape>> = {
-  '2D': '2d',
-  '3D': '3d',
-  Cube: 'cube',
-  '2DArray': '2d-array',
-};
+const LEGACY = /^(texture|shadow)([12]D(?:Array)?|2DRect|3D|Cube)(Proj)?(Lod|Grad)?(ARB|EXT)?$/;
 
 function legacyLookups([name, kind, shapeName, projects, level, suffix]: RegExpExecArray): Overload[] {
   const shadow = kind === 'shadow';
-  const shape = LEGACY_SHAPES[shapeName];
-  if (shadow && shape !== '2d' && shape !== '2d-array') return [];
+  const shape = ALL_SHAPES.find((each) => each.suffix === shapeName)!;
+  if (shadow && (shape.cube || !hasShadowSampler(shape))) return [];
   const sampler = samplerType(shape, 'float', shadow);
   const form = { projects: Boolean(projects), level: level as Form['level'], offset: false, colourShadow: shadow };
+  const inEs = !shadow && (shape === SHAPES.flat || shape === SHAPES.cube);
   const when = (from: Since, stage: Conditions['stage'] = null): Overload[] =>
     filtered(name, sampler, form, {
-      since: shadow || shape === '3d' ? { ...from, es: NEVER } : from,
+      since: inEs ? from : { ...from, es: NEVER },
       stage,
       deprecated: true,
     });
@@ -160,18 +163,18 @@ function legacyLookups([name, kind, shapeName, projects, level, suffix]: RegExpE
   if (suffix === 'EXT') return level ? when(since(NEVER, NEVER, 'EXT_shader_texture_lod'), 'fragment') : [];
   if (level === 'Grad' || suffix)
     return level === 'Grad' && suffix ? when(since(NEVER, NEVER, 'ARB_shader_texture_lod')) : [];
-  if (shape === '2d-array') return when(since(NEVER, NEVER, 'EXT_texture_array'));
+  if (shape.arrayed) return when(since(NEVER, NEVER, 'EXT_texture_array'));
   return level ? [...when(ALWAYS, 'vertex'), ...when(since(130, NEVER, 'ARB_shader_texture_lod'))] : when(ALWAYS);
 }
 
 function fetches(name: string, sampler: SamplerType): Overload[] {
   const { shape } = sampler;
   const withOffset = name.endsWith('Offset');
-  if (sampler.shadow || shape === 'cube' || (withOffset && !hasLevels(sampler))) return [];
+  if (sampler.shadow || shape.cube || (withOffset && !isFiltered(shape))) return [];
   const list: ParameterList = [
-    ['position', ints(SHAPES[shape].coordinates)],
-    shape !== 'buffer' && ['level', INT],
-    withOffset && ['offset', ints(SHAPES[shape].axes)],
+    ['position', ints(shape.coordinates)],
+    (shape.normalised || shape.multisampled) && ['level', INT],
+    withOffset && ['offset', ints(shape.axes)],
   ];
   return [
     overload(
@@ -196,17 +199,17 @@ function gather(lookUp: Lookup, { position, reference, component, gatherOffset, 
 
 function gathers(name: string, sampler: SamplerType): Overload[] {
   const { shape, shadow } = sampler;
-  if (shape !== '2d' && shape !== '2d-array' && (shape !== 'cube' || name !== 'textureGather')) return [];
+  if (shape.dimensions !== 2 || shape.multisampled || (shape.cube && name !== 'textureGather')) return [];
   return (shadow ? [false] : [false, true]).map((withComponent) => {
     const list: ParameterList = [
-      ['position', floats(SHAPES[shape].coordinates)],
+      ['position', floats(shape.coordinates)],
       shadow && ['reference', FLOAT],
       name.endsWith('Offset') && ['gatherOffset', ints(2)],
       name.endsWith('Offsets') && ['gatherOffsets', arrayType(ints(2), 4)],
       withComponent && ['component', INT],
     ];
     const from =
-      shadow || withComponent
+      shadow || withComponent || !shape.normalised
         ? since(400, 310, 'ARB_gpu_shader5')
         : since(400, 310, 'ARB_gpu_shader5', 'ARB_texture_gather');
     return overload(
@@ -221,7 +224,7 @@ function gathers(name: string, sampler: SamplerType): Overload[] {
 }
 
 function query(name: string, sampler: SamplerType): Overload[] {
-  const { axes, size } = SHAPES[sampler.shape];
+  const { axes, sizes, arrayed, multisampled, normalised } = sampler.shape;
   const one = (
     result: NumericType,
     mode: TextureFields['mode'],
@@ -229,17 +232,16 @@ function query(name: string, sampler: SamplerType): Overload[] {
     conditions: Partial<Conditions>,
   ): Overload[] => [
     overload(name, result, sampler, list, conditions, (lookUp, { position, level }, { emitter }) => {
-      const layer = position && sampler.shape === '2d-array' ? [emitter.builder.float(0)] : [];
+      const layer = position && arrayed ? [emitter.builder.float(0)] : [];
       return lookUp({ mode, coordinates: position && [...position, ...layer], level: level?.[0] });
     }),
   ];
-  if (name === 'textureSize')
-    return one(ints(size), 'size', [hasLevels(sampler) && ['level', INT]], { since: GLSL_130 });
+  if (name === 'textureSize') return one(ints(sizes), 'size', [normalised && ['level', INT]], { since: GLSL_130 });
   if (name === 'textureSamples') {
     const from = since(450, NEVER, 'ARB_shader_texture_image_samples');
-    return sampler.shape === '2d-multisample' ? one(INT, 'samples', [], { since: from }) : [];
+    return multisampled ? one(INT, 'samples', [], { since: from }) : [];
   }
-  if (!hasLevels(sampler)) return [];
+  if (!normalised) return [];
   if (name === 'textureQueryLevels')
     return one(INT, 'levels', [], { since: since(430, NEVER, 'ARB_texture_query_levels') });
   const from = since(name.endsWith('LOD') ? NEVER : 400, NEVER, 'ARB_texture_query_lod');
@@ -256,11 +258,11 @@ export function textureOverloads(name: string): Overload[] {
       offset: Boolean(modern[3]),
       colourShadow: false,
     };
-    return allSamplers().flatMap((sampler) => filtered(name, sampler, form, { since: GLSL_130 }));
+    return allSamplerTypes().flatMap((sampler) => filtered(name, sampler, form, { since: GLSL_130 }));
   }
   const legacy = LEGACY.exec(name);
   if (legacy) return legacyLookups(legacy);
-  const forAll = (make: typeof query): Overload[] => allSamplers().flatMap((sampler) => make(name, sampler));
+  const forAll = (make: typeof query): Overload[] => allSamplerTypes().flatMap((sampler) => make(name, sampler));
   if (/^texelFetch(Offset)?$/.test(name)) return forAll(fetches);
   if (/^textureGather(Offsets?)?$/.test(name)) return forAll(gathers);
   return /^texture(Size|Samples|QueryLevels|QueryLod|QueryLOD)$/.test(name) ? forAll(query) : [];

@@ -203,7 +203,10 @@ export interface TextureAccess {
   readonly gatherComponent: number;
 }
 
-/** Cube faces count as layers. `data` is four components for `store`, and value, then expected, for atomics. */
+/**
+ * Cube faces count as layers, and a sample's number is the last coordinate.
+ * `data` is four components for `store`, and value, then expected, for atomics.
+ */
 export interface ImageAccess {
   readonly kind: 'image';
   readonly id: number;

@@ -1,8 +1,10 @@
 /** Which words each version of GLSL takes for itself. */
+import { SHAPES, type TextureShape } from '../../formats/shape';
 import {
   ALWAYS,
   COMPUTE,
   COUNTERS,
+  DESKTOP,
   GLSL_120,
   GLSL_130,
   GPU_SHADER_5,
@@ -15,8 +17,7 @@ import {
   type Since,
   STORAGE_BLOCKS,
 } from '../language';
-import type { NumberClass } from '../program-code';
-import { ATOMIC_UINT, imageType, numericType, samplerType, TEXTURE_SHAPES, type Type, VOID } from '../types';
+import { allImageTypes, allSamplerTypes, ATOMIC_UINT, numericType, type Type, VOID } from '../types';
 
 export interface Keyword {
   readonly kind: 'keyword' | 'qualifier' | 'type';
@@ -29,7 +30,6 @@ export interface Keyword {
 }
 
 const NOWHERE = since(NEVER, NEVER);
-const NUMBER_CLASSES: readonly NumberClass[] = ['float', 'int', 'uint'];
 
 class KeywordTable extends Map<string, Keyword> {
   words(kind: Keyword['kind'], words: string, usable: Since, reserved = usable, leftOut: string | null = null): void {
@@ -97,42 +97,48 @@ function addNumericTypes(table: KeywordTable): void {
   }
 }
 
+/** From when a sampler type can be used, and from when its name is reserved. */
+function samplerSince(shape: TextureShape, isFloat: boolean, shadow: boolean): [usable: Since, reserved: Since] {
+  const arrays = isFloat ? since(130, 300, 'EXT_texture_array') : GLSL_130;
+  switch (shape) {
+    case SHAPES.buffer:
+      return [since(140, NEVER), since(isFloat ? 130 : 140, 300)];
+    case SHAPES.multisample:
+      return [MULTISAMPLE_TEXTURES, since(150, 300)];
+    case SHAPES.multisampleArray:
+      return [{ ...MULTISAMPLE_TEXTURES, es: NEVER }, since(150, 300)];
+    case SHAPES.cubeArray:
+      return [since(400, NEVER, 'ARB_texture_cube_map_array'), since(400, 310)];
+    case SHAPES.rectangle:
+      // ARB_texture_rectangle is older than `#extension`, and programs use it without asking.
+      return isFloat ? [DESKTOP, ALWAYS] : [since(140, NEVER), since(140, 300)];
+    case SHAPES.line:
+      return isFloat ? [DESKTOP, ALWAYS] : [since(130, NEVER), GLSL_130];
+    case SHAPES.lineArray:
+      return [{ ...arrays, es: NEVER }, GLSL_130];
+    case SHAPES.flatArray:
+      return [arrays, GLSL_130];
+  }
+  if (!isFloat || (shadow && shape.cube)) return [GLSL_130, GLSL_130];
+  return [shadow || shape === SHAPES.volume ? since(110, 300) : ALWAYS, ALWAYS];
+}
+
+function imageSince(shape: TextureShape): [usable: Since, reserved: Since] {
+  const desktop = { ...IMAGES, es: NEVER };
+  if (shape === SHAPES.rectangle) return [desktop, desktop];
+  if (shape.multisampled || shape === SHAPES.cubeArray) return [desktop, IMAGES];
+  return [shape.dimensions === 1 ? desktop : IMAGES, GLSL_130];
+}
+
 function addOpaqueTypes(table: KeywordTable): void {
   table.type(ATOMIC_UINT, COUNTERS, since(420, 300));
-  for (const numberClass of NUMBER_CLASSES) {
-    for (const shape of TEXTURE_SHAPES) {
-      const sampler = samplerType(shape, numberClass, false);
-      if (shape === 'buffer') table.type(sampler, since(140, NEVER), since(numberClass === 'float' ? 130 : 140, 300));
-      else if (shape === '2d-multisample') table.type(sampler, MULTISAMPLE_TEXTURES, since(150, 300));
-      else table.type(sampler, GLSL_130);
-      const images = shape === 'buffer' ? { ...IMAGES, es: NEVER } : IMAGES;
-      if (shape !== '2d-multisample') table.type(imageType(shape, numberClass), images, GLSL_130);
-    }
+  for (const sampler of allSamplerTypes()) {
+    table.type(sampler, ...samplerSince(sampler.shape, sampler.numberClass === 'float', sampler.shadow));
   }
-  const arrays = since(130, 300, 'EXT_texture_array');
-  table.type(samplerType('2d', 'float', false), ALWAYS);
-  table.type(samplerType('cube', 'float', false), ALWAYS);
-  table.type(samplerType('3d', 'float', false), since(110, 300), ALWAYS);
-  table.type(samplerType('2d', 'float', true), since(110, 300), ALWAYS);
-  table.type(samplerType('cube', 'float', true), GLSL_130);
-  table.type(samplerType('2d-array', 'float', false), arrays);
-  table.type(samplerType('2d-array', 'float', true), arrays);
+  for (const image of allImageTypes()) table.type(image, ...imageSince(image.shape));
 }
 
 function addLeftOut(table: KeywordTable): void {
-  const everyClass = (names: string): string => names.replace(/\w+/g, '$& i$& u$&');
-  table.reserve(everyClass('sampler1D image1D image1DArray'), GLSL_130, '1D textures');
-  table.reserve('sampler1D sampler1DShadow', ALWAYS, '1D textures');
-  const arrays = since(130, 300, 'EXT_texture_array');
-  table.reserve(`${everyClass('sampler1DArray')} sampler1DArrayShadow`, arrays, '1D textures');
-  table.reserve(everyClass('sampler2DRect'), since(140, 300), 'rectangle textures');
-  table.reserve('sampler2DRect sampler2DRectShadow', ALWAYS, 'rectangle textures');
-  table.reserve(everyClass('image2DRect'), { ...IMAGES, es: NEVER }, 'rectangle textures');
-  const cubeArrays = 'cube map array textures';
-  table.reserve(`${everyClass('samplerCubeArray')} samplerCubeArrayShadow`, since(400, 310), cubeArrays);
-  table.reserve(everyClass('imageCubeArray'), IMAGES, cubeArrays);
-  table.reserve(everyClass('sampler2DMSArray'), { ...MULTISAMPLE_TEXTURES, es: 300 }, 'multisample array textures');
-  table.reserve(everyClass('image2DMS image2DMSArray'), IMAGES, 'multisample images');
   table.reserve('double', ALWAYS, '64-bit types');
   table.reserve('subroutine', since(400, 300), 'subroutines');
   table.reserve('patch', since(400, 300), 'tessellation shaders');

@@ -1,6 +1,7 @@
 /** The calls that move pixels, whose overloads differ in their number of arguments. */
 import * as run from '../../gl/commands';
-import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue } from '../../gl/errors';
+import type { Context } from '../../gl/context';
+import { describeValue, invalidOperation, invalidValue } from '../../gl/errors';
 import type { Pixels } from '../../gl/pixels/transfer';
 import type { Picture } from '../../gl/pixels/webgl-unpack';
 import { uploadImage, uploadRegion, type Source } from '../../gl/textures/upload';
@@ -155,11 +156,22 @@ function pixelStorei(session: Session, pname: number, param: number | boolean): 
   else invalidValue(`the conversion must be NONE or BROWSER_DEFAULT_WEBGL, and is ${describeValue(value)}`);
 }
 
-/** No extension offers a compressed format, so none is legal. */
-function compressed(formatAt: number, dataAt: number): (session: Session, ...args: unknown[]) => void {
-  return ({ api }, ...args) => {
-    if (api === 'webgl1' || args.length <= dataAt + 1) toView(args[dataAt]);
-    invalidEnum(`anygl has no compressed formats, such as ${enumName(args[formatAt])}`);
+/** The last arguments: a view, perhaps with an offset and a length, or in WebGL 2 a size and an offset into a buffer. */
+function toBlocks({ api }: Session, [data, ...rest]: unknown[]): [imageSize: number, data: Pixels] {
+  if (api === 'webgl2' && rest.length === 1 && !ArrayBuffer.isView(data))
+    return [(data as number) | 0, toLong(rest[0])];
+  const view = api === 'webgl1' ? toView(data) : partOfView(data, rest[0] as number, rest[1] as number);
+  return [view.byteLength, view];
+}
+
+/** All of the call's first `count` arguments are integers. */
+function compressed(
+  command: (gl: Context, ...args: never[]) => void,
+  count: number,
+): (session: Session, ...args: number[]) => void {
+  return (session, ...args) => {
+    const integers = args.slice(0, count).map((value) => value | 0);
+    command(session.gl, ...([...integers, ...toBlocks(session, args.slice(count))] as never[]));
   };
 }
 
@@ -168,13 +180,13 @@ export const webgl1 = {
   readPixels,
   texImage2D,
   texSubImage2D,
-  compressedTexImage2D: compressed(2, 6),
-  compressedTexSubImage2D: compressed(6, 7),
+  compressedTexImage2D: compressed(run.compressedTexImage2D, 6),
+  compressedTexSubImage2D: compressed(run.compressedTexSubImage2D, 7),
 };
 
 export const webgl2 = {
   texImage3D,
   texSubImage3D,
-  compressedTexImage3D: compressed(2, 7),
-  compressedTexSubImage3D: compressed(8, 9),
+  compressedTexImage3D: compressed(run.compressedTexImage3D, 7),
+  compressedTexSubImage3D: compressed(run.compressedTexSubImage3D, 9),
 };

@@ -85,11 +85,6 @@ test.each([
   ['float f = 1.0lf;', '64-bit types'],
   ['subroutine void f();', 'subroutines'],
   ['patch in float p;', 'tessellation shaders'],
-  ['uniform sampler1D s;', '1D textures'],
-  ['uniform usampler2DRect s;', 'rectangle textures'],
-  ['uniform samplerCubeArray s;', 'cube map array textures'],
-  ['uniform sampler2DMSArray s;', 'multisample array textures'],
-  ['uniform writeonly image2DMS s;', 'multisample images'],
   ['#extension GL_ARB_geometry_shader4 : require', 'geometry shaders'],
 ])('%s names what is left out', (source, feature) => expectRefused(at(460, source), `anygl leaves out ${feature}`));
 

@@ -1,21 +1,11 @@
 import * as GL from '../../../constants.generated';
-import type { Format } from '../../../formats';
+import { type Format, SHAPES, storedShape } from '../../../formats';
 import type { ImageAccess, Result, TextureAccess } from '../../../glsl/ir/ir';
 import { isFiltering } from '../../../glsl/ir/walk';
-import type { ImageSlot, NumberClass, ProgramCode, SamplerSlot, TextureShape } from '../../../glsl/program-code';
+import type { ImageSlot, NumberClass, ProgramCode, SamplerSlot } from '../../../glsl/program-code';
 import { type Layout, UNIFORMS } from './layout';
 import { ATOMIC_NAMES } from './memory';
 import { COMPONENTS, forSlot, PREFIXES, print, printAs, reinterpret, vector, vectorType } from './values';
-
-/** `axes` leaves out the layer; `sizes` is how many numbers a size query gives. */
-const SHAPES: Record<TextureShape, { suffix: string; axes: number; sizes: number }> = {
-  '2d': { suffix: '2D', axes: 2, sizes: 2 },
-  '3d': { suffix: '3D', axes: 3, sizes: 3 },
-  cube: { suffix: 'Cube', axes: 3, sizes: 2 },
-  '2d-array': { suffix: '2DArray', axes: 2, sizes: 3 },
-  '2d-multisample': { suffix: '2DMS', axes: 2, sizes: 2 },
-  buffer: { suffix: 'Buffer', axes: 1, sizes: 1 },
-};
 
 const resultName = (access: TextureAccess | ImageAccess): string => `${access.kind}Result${access.id}`;
 
@@ -23,7 +13,7 @@ const resultName = (access: TextureAccess | ImageAccess): string => `${access.ki
 function resultShape(code: ProgramCode, layout: Layout, access: TextureAccess | ImageAccess): [NumberClass, number] {
   const slot = access.kind === 'texture' ? code.samplers[access.sampler.first] : code.images[access.image.first];
   const { mode } = access;
-  if (mode === 'size') return ['int', SHAPES[slot.shape].sizes];
+  if (mode === 'size') return ['int', storedShape(slot.shape).sizes];
   if (mode === 'levels' || mode === 'samples') return ['int', 1];
   if (mode === 'queryLod') return ['float', 2];
   const single = 'shadow' in slot ? slot.shadow && mode !== 'gather' && !layout.swizzlesShadows : mode !== 'load';
@@ -35,19 +25,33 @@ export function printResult(code: ProgramCode, layout: Layout, { source, compone
   return reinterpret(`${resultName(source)}.${COMPONENTS[component]}`, numberClass, type);
 }
 
-function textureCall(access: TextureAccess, { shape, shadow }: SamplerSlot): [string, ...string[]] {
+/** GLSL can give a shadow lookup in a 2D array no level and no bias, which one in a 1D array has. Slopes do the same. */
+function slopesForLevel({ mode, coordinates, level }: TextureAccess, sampler: string): string[] {
+  const scale = `exp2(${print(level!)})`;
+  if (mode === 'lod') return [`vec2(${scale} / float(textureSize(${sampler}, 0).x), 0)`, 'vec2(0)'];
+  return ['dFdx', 'dFdy'].map((derivative) => `vec2(${derivative}(${print(coordinates[0])}) * ${scale}, 0)`);
+}
+
+function textureCall(access: TextureAccess, slot: SamplerSlot, sampler: string): [string, ...string[]] {
   const { mode, coordinates, level, reference, gradients, offsets } = access;
-  const { axes } = SHAPES[shape];
+  const shape = storedShape(slot.shape);
+  const { axes } = shape;
   const offset = offsets.length > 0 ? [vector('int', offsets)] : [];
   const named = (name: string): string => (offset.length > 0 ? `${name}Offset` : name);
-  const position = vector('float', reference && mode !== 'gather' ? [...coordinates, reference] : coordinates);
+  const joinsReference = reference && mode !== 'gather' && coordinates.length < 4;
+  const position = vector('float', joinsReference ? [...coordinates, reference] : coordinates);
+  const plain = [position, ...(reference && !joinsReference ? [print(reference)] : []), ...offset];
   const levelOrZero = level ? print(level) : '0';
+  if (reference && level && slot.shape === SHAPES.lineArray) {
+    return [named('textureGrad'), position, ...slopesForLevel(access, sampler), ...offset];
+  }
   switch (mode) {
     case 'sample':
-      return [named('texture'), position, ...offset, ...(level ? [print(level)] : [])];
+      return [named('texture'), ...plain, ...(level ? [print(level)] : [])];
     case 'lod':
       // GLSL has no such call for these; the level comes from a stage without derivatives, and is 0.
-      if (shadow && shape !== '2d')
+      if (!shape.normalised || (reference && !joinsReference)) return [named('texture'), ...plain];
+      if (reference && shape.layered)
         return [named('textureGrad'), position, `vec${axes}(0)`, `vec${axes}(0)`, ...offset];
       return [named('textureLod'), position, levelOrZero, ...offset];
     case 'gradient': {
@@ -55,12 +59,17 @@ function textureCall(access: TextureAccess, { shape, shadow }: SamplerSlot): [st
       return [named('textureGrad'), position, ...slopes, ...offset];
     }
     case 'fetch':
-      return [named('texelFetch'), vector('int', coordinates), ...(shape === 'buffer' ? [] : [levelOrZero]), ...offset];
+      return [
+        named('texelFetch'),
+        vector('int', coordinates),
+        ...(shape.normalised || shape.multisampled ? [levelOrZero] : []),
+        ...offset,
+      ];
     case 'gather':
-      if (reference) return [named('textureGather'), position, print(reference), ...offset];
+      if (reference) return [named('textureGather'), ...plain];
       return [named('textureGather'), position, ...offset, String(access.gatherComponent)];
     case 'size':
-      return shape === 'buffer' || shape === '2d-multisample' ? ['textureSize'] : ['textureSize', levelOrZero];
+      return shape.normalised ? ['textureSize', levelOrZero] : ['textureSize'];
     case 'levels':
       return ['textureQueryLevels'];
     case 'samples':
@@ -84,9 +93,9 @@ export function printTexture(
 ): string {
   const statement = forSlot(access.sampler, (unit) => {
     const slot = code.samplers[unit];
-    const type = `${PREFIXES[slot.numberClass]}sampler${SHAPES[slot.shape].suffix}${slot.shadow ? 'Shadow' : ''}`;
+    const type = `${PREFIXES[slot.numberClass]}sampler${storedShape(slot.shape).suffix}${slot.shadow ? 'Shadow' : ''}`;
     declarations.add(`layout(binding = ${unit}) uniform ${type} sampled${unit};`);
-    const [name, ...operands] = textureCall(access, slot);
+    const [name, ...operands] = textureCall(access, slot, `sampled${unit}`);
     const call = `${name}(${[`sampled${unit}`, ...operands].join(', ')})`;
     if (!slot.shadow || !layout.swizzlesShadows || !isFiltering(access)) return `${resultName(access)} = ${call};`;
     declarations.add(`uniform ivec4 ${UNIFORMS.swizzles}[${code.samplers.length}];`);
@@ -102,9 +111,11 @@ function formatQualifier({ colour }: Format): string {
   return bits === 10 ? `rgb10_a2${suffix}` : `${'rgba'.slice(0, colour.filter(Boolean).length)}${bits}${suffix}`;
 }
 
-function imageCall({ mode, coordinates, data }: ImageAccess, { numberClass }: ImageSlot): [string, ...string[]] {
+function imageCall({ mode, coordinates, data }: ImageAccess, { numberClass, shape }: ImageSlot): [string, ...string[]] {
   if (mode === 'size') return ['imageSize'];
-  const position = vector('int', coordinates);
+  const position = shape.multisampled
+    ? `${vector('int', coordinates.slice(0, -1))}, ${printAs(coordinates.at(-1)!, 'int')}`
+    : vector('int', coordinates);
   if (mode === 'load') return ['imageLoad', position];
   if (mode === 'store') return ['imageStore', position, vector(numberClass, data)];
   return [`imageAtomic${ATOMIC_NAMES[mode]}`, position, ...data.toReversed().map((it) => printAs(it, numberClass))];
@@ -115,7 +126,7 @@ export function printImage(code: ProgramCode, layout: Layout, access: ImageAcces
   const statement = forSlot(access.image, (unit) => {
     const slot = code.images[unit];
     const qualifiers = slot.format ? `, ${formatQualifier(slot.format)}) coherent` : ') writeonly';
-    const type = `${PREFIXES[slot.numberClass]}image${SHAPES[slot.shape].suffix}`;
+    const type = `${PREFIXES[slot.numberClass]}image${storedShape(slot.shape).suffix}`;
     declarations.add(`layout(binding = ${unit}${qualifiers} uniform ${type} stored${unit};`);
     const [name, ...operands] = imageCall(access, slot);
     return `${stores ? '' : `${resultName(access)} = `}${name}(${[`stored${unit}`, ...operands].join(', ')});`;

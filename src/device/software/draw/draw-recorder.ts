@@ -1,10 +1,12 @@
 /** Records draws. Nothing here looks at a vertex or a pixel, and a draw that changes no state allocates nothing. */
-import type { DrawCall, DrawState, RenderTarget, Resources, VertexInput } from '../../state';
+import type { DeviceTexture } from '../../resources';
+import type { DrawCall, DrawState, RenderTarget, Resources, Surface, VertexInput } from '../../state';
 import type { SoftwareFeedback } from '../feedback';
 import type { SoftwareBuffer } from '../buffer/buffer';
 import type { Statistics } from '../query';
 import { type Stream, Usage } from '../runtime';
 import type { SoftwareProgram } from '../shader';
+import type { SoftwareTexture } from '../texture';
 import { AttributeTable } from './attribute-table';
 import { type Batch, LARGEST_ARENA_BYTES } from './batch';
 import { PIECE_WORDS, Pieces } from './pieces';
@@ -18,11 +20,15 @@ import { cornersOf } from '../geometry/topology';
 /** Recording more than this would have to wait for the drawing, so the call could be neither left nor stopped. */
 const MOST_RECORDED_PRIMITIVES = 2 ** 23;
 
+/** A view has the same storage, and so the same usage, as the texture that it shows. */
+const sharesStorage = (texture: DeviceTexture, surface: Surface | null): boolean =>
+  surface !== null && (texture as SoftwareTexture).usage === (surface.texture as SoftwareTexture).usage;
+
 function bindsAnyOf(bindings: Resources['textures' | 'images'], { colours, depth, stencil }: RenderTarget): boolean {
   for (const bound of bindings) {
     if (!bound || !('texture' in bound)) continue;
-    if (bound.texture === depth?.texture || bound.texture === stencil?.texture) return true;
-    for (const surface of colours) if (bound.texture === surface?.texture) return true;
+    if (sharesStorage(bound.texture, depth) || sharesStorage(bound.texture, stencil)) return true;
+    for (const surface of colours) if (sharesStorage(bound.texture, surface)) return true;
   }
   return false;
 }

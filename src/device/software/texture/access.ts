@@ -13,8 +13,7 @@ import {
   type SlotUse,
   lookupSignature,
 } from './descriptor';
-import { isBelow, levelsByLane, sharedLevel } from './level-view';
-import { Level } from './levels';
+import { isBelow, levelsByLane, sharedLevel, sizeInShader } from './level-view';
 
 /** Where in a shader an access stands. */
 export interface AccessSite {
@@ -31,15 +30,15 @@ export interface AccessSite {
 
 function emitSize(site: AccessSite, descriptor: I32, use: SlotUse, access: TextureAccess): V128[] {
   const { f } = site;
-  if (use.shape === 'buffer') return [v128.load32Splat(descriptor, Descriptor.BUFFER_TEXELS)];
+  if (use.shape.buffer) return [v128.load32Splat(descriptor, Descriptor.BUFFER_TEXELS)];
   const table = i32.load(descriptor, Descriptor.TABLE);
   const lod =
     access.level && !(access.level.kind === 'constant' && access.level.bits === 0) && site.operand(access.level);
   const exists = lod && f.let(isBelow(lod, v128.load32Splat(descriptor, Descriptor.LEVELS)));
   const level = exists
-    ? levelsByLane(f, table, v128.and(lod, exists), { hasDepth: use.shape === '3d' })
+    ? levelsByLane(f, table, v128.and(lod, exists), { hasDepth: use.shape.dimensions === 3 })
     : sharedLevel(f, table);
-  return [0, 1, 2].map((axis) => v128.and(level.field(Level.SIZE, axis), exists || v128.ones));
+  return sizeInShader(level, use.shape).map((size) => v128.and(size, exists || v128.ones));
 }
 
 function callLookup(site: AccessSite, descriptor: I32, use: SlotUse, access: TextureAccess): V128[] {

@@ -58,6 +58,6 @@ export function blit(stream: Stream, request: Blit): void {
     target: written.pixelsAt(destination.level, x.first, y.first, destination.layer),
     extent: { width: x.count, height: y.count, depth: samples },
     mapping: [x.origin, y.origin, x.step, y.step, readLevel.width - 1, readLevel.height - 1],
-    inPlace: read === written && source.level === destination.level && source.layer === destination.layer,
+    inPlace: read.overlaps(source.level, source.layer, written, destination.level, destination.layer),
   });
 }

@@ -1,6 +1,6 @@
 /** What a shader finds in a sampler slot, and how it calls the functions named there. */
 import type { TextureAccess } from '../../../glsl/ir/ir';
-import type { SamplerSlot, TextureShape } from '../../../glsl/program-code';
+import type { SamplerSlot } from '../../../glsl/program-code';
 import { type I32, signature, type Signature } from '../../../kernel';
 import { record } from '../layout/record';
 
@@ -42,7 +42,7 @@ export const Descriptor = record({
   FUNCTIONS: LOOKUPS.length,
 });
 
-/** A sampler slot, with a bit for each colour component that the program reads from it. */
+/** A sampler slot in its stored shape, with a bit for each colour component that the program reads from it. */
 export interface SlotUse extends SamplerSlot {
   readonly components: number;
 }
@@ -55,10 +55,6 @@ export function lookupIndex({ mode, level, offsets, gatherComponent }: TextureAc
 }
 
 export const gatheredComponent = ({ kind }: Lookup): number => (GATHERS as readonly string[]).indexOf(kind);
-
-function coordinateCount(shape: TextureShape): number {
-  return shape === 'buffer' ? 1 : shape === '2d' || shape === '2d-multisample' ? 2 : 3;
-}
 
 export interface Operands<Item> {
   readonly coordinates: readonly Item[];
@@ -73,9 +69,9 @@ export function operandCounts(
   { shape, shadow }: SamplerSlot,
   { kind, offsets }: Lookup,
 ): [keyof Operands<never>, number][] {
-  const axes = shape === '3d' || shape === 'cube' ? 3 : 2;
+  const { axes } = shape;
   return [
-    ['coordinates', coordinateCount(shape) - (kind === 'queryLod' && shape === '2d-array' ? 1 : 0)],
+    ['coordinates', kind === 'queryLod' ? axes : shape.coordinates],
     ['level', kind === 'bias' || kind === 'lod' || kind === 'fetch' ? 1 : 0],
     ['reference', shadow && kind !== 'queryLod' && kind !== 'fetch' ? 1 : 0],
     ['gradients', kind === 'gradient' ? 2 * axes : 0],

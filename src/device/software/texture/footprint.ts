@@ -26,6 +26,8 @@ export interface Sampling {
 export interface Index {
   readonly value: V128;
   readonly outside?: V128;
+  /** In a cube map array, the number of the first face of this one's cube. */
+  readonly firstFace?: V128;
 }
 
 /** Lower left, lower right, upper left and upper right, and the position between them in subtexels. */
@@ -70,10 +72,15 @@ function wrapIndex(f: FunctionBuilder, wrap: number, texel: V128, size: V128): I
 
 export function nearestIndex({ f, key, offsets }: Sampling, level: LevelView, axis: number, coordinate: V128): Index {
   const size = f.let(level.field(Level.FLOAT_SIZE, axis));
-  const texel = f32x4.floor(f32x4.mul(coordinate, size));
+  const texel = f32x4.floor(key.shape.normalised ? f32x4.mul(coordinate, size) : coordinate);
   const wrap = key.wraps[axis] === GL.CLAMP ? GL.CLAMP_TO_EDGE : key.wraps[axis];
   if (offsets.length > 0) return wrapIndex(f, wrap, f32x4.add(texel, f32x4.convertI32S(offsets[axis])), size);
   return wrapIndex(f, wrap === GL.REPEAT ? GL.CLAMP_TO_EDGE : wrap, texel, size);
+}
+
+export function subtexelsPerUnit({ shape }: SamplerKey, level: LevelView, axis: number): V128 {
+  if (!shape.normalised) return f32x4.const(SUBTEXELS);
+  return axis < 2 ? level.field(Level.SCALE, axis) : f32x4.mul(level.field(Level.FLOAT_SIZE, 2), SUBTEXELS);
 }
 
 /** With `snap`, those lanes move to the nearest texel's centre. */
@@ -176,13 +183,11 @@ function loadWrapped(sampling: Sampling, level: LevelView, positions: readonly V
   const [[columns, across], [rows, up]] = positions.map((position, axis) =>
     linearIndices(sampling, level, axis, position),
   );
-  const onItsFace = (indices: readonly Index[]): Index[] => {
+  const onItsFace = ([column, row, { value, firstFace }]: readonly Index[]): Index[] => {
     const last = f.let(i32x4.sub(level.field(Level.SIZE), 1));
-    return crossEdges(
-      f,
-      indices.map(({ value }) => value),
-      last,
-    ).map((value) => ({ value }));
+    const from = firstFace ? f.let(i32x4.sub(value, firstFace)) : value;
+    const [x, y, face] = crossEdges(f, [column.value, row.value, from], last);
+    return [{ value: x }, { value: y }, { value: firstFace ? i32x4.add(face, firstFace) : face }];
   };
   const fractions = passes.carry([across, up]);
   const texels = rows.flatMap((row) =>

@@ -11,7 +11,7 @@ import { modifyWord } from '../arithmetic/atomics';
 import { decodeColour, elementStores, encodeColour, gatherElements } from '../texel';
 import type { AccessSite } from './access';
 import { lookupSignature } from './descriptor';
-import { isInside, sharedLevel, texelAddress } from './level-view';
+import { inSamplePlane, isInside, sharedLevel, sizeInShader, texelAddress } from './level-view';
 import { Level } from './levels';
 import { locateTexels } from './sampler-binding';
 import type { SoftwareTexture } from './texture';
@@ -59,14 +59,15 @@ function storeFunction(family: KernelFamily, format: Format): Kernel {
 export function emitImageAccess(
   site: AccessSite,
   descriptors: I32,
-  { format }: ImageSlot,
+  { format, shape }: ImageSlot,
   access: ImageAccess,
 ): V128[] {
   const { f, mask } = site;
   const descriptor = f.let(i32.add(descriptors, i32.mul(site.slot, IMAGE_DESCRIPTOR_BYTES)));
   const { mode } = access;
-  if (mode === 'size') return [0, 1, 2].map((axis) => f.let(sharedLevel(f, descriptor).field(Level.SIZE, axis)));
-  const coordinates = access.coordinates.map((value) => site.operand(value));
+  if (mode === 'size') return sizeInShader(sharedLevel(f, descriptor), shape).map((size) => f.let(size));
+  const given = access.coordinates.map((value) => site.operand(value));
+  const coordinates = shape.multisampled ? inSamplePlane(given).map((value) => f.let(value)) : given;
   const data = access.data.map((value) => site.operand(value));
   if (!format) {
     const slot = f.let(i32.load(descriptor, STORE_FUNCTION));

@@ -1,6 +1,8 @@
 /** How sampling code reads a `Level` record, whether the lanes of a block share one or not. */
+import type { TextureShape } from '../../../formats';
 import { broadcast, f32x4, i32, i32x4, laneAddresses, roundToInt, v128 } from '../../../kernel';
 import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import { LIMITS } from '../../../limits';
 import { gatherElements } from '../texel';
 import { Level, SUBTEXELS } from './levels';
 
@@ -100,3 +102,17 @@ export function isInside(level: LevelView, coordinates: readonly V128[]): V128 {
     .map((value, axis) => isBelow(value, level.field(Level.SIZE, axis)))
     .reduce((a, b) => v128.and(a, b));
 }
+
+/** A level counts each face and each sample's plane as a layer, and a shader does not. */
+export function sizeInShader(level: LevelView, { cube, multisampled }: TextureShape): V128[] {
+  const [width, height, planes] = [0, 1, 2].map((axis) => level.field(Level.SIZE, axis));
+  if (!cube && !multisampled) return [width, height, planes];
+  return [width, height, roundToInt(f32x4.div(f32x4.convertI32S(planes), cube ? 6 : LIMITS.samples))];
+}
+
+/** From x, y, the layer if there is one, and the sample, to x, y and the plane. */
+export const inSamplePlane = ([x, y, ...rest]: readonly V128[]): V128[] => [
+  x,
+  y,
+  rest.reduce((layer, sample) => i32x4.add(times(layer, LIMITS.samples), sample)),
+];

@@ -44,7 +44,7 @@ export function layOutLevels(description: TextureDescription): { levels: LevelLa
     const shrink = (size: number): number => Math.max(1, size >> level);
     const width = shrink(description.width);
     const height = shrink(description.height);
-    const layers = samples * (shape === '3d' ? shrink(description.depth) : description.depth);
+    const layers = samples * (shape.dimensions === 3 ? shrink(description.depth) : description.depth);
     const rowBytes = stagger(alignUp(alignUp(width, 2) * format.bytes, 16), 64);
     const planeBytes = rowBytes * alignUp(height, 2);
     const layerBytes = samples > 1 ? stagger(planeBytes, 320) : planeBytes;
@@ -54,9 +54,28 @@ export function layOutLevels(description: TextureDescription): { levels: LevelLa
   return { levels, bytes: offset + levels[0].rowBytes + OVERRUN_BYTES };
 }
 
-export function writeLevelTable({ i32, f32 }: Heap, block: number, levels: readonly LevelLayout[]): void {
+/** The levels that a view shows of these. */
+export function viewLevels(
+  levels: readonly LevelLayout[],
+  view: TextureDescription,
+  level: number,
+  layer: number,
+): LevelLayout[] {
+  return levels.slice(level, level + view.levels).map((whole) => ({
+    ...whole,
+    offset: whole.offset + layer * view.samples * whole.layerBytes,
+    layers: view.shape.dimensions === 3 ? whole.layers : view.depth * view.samples,
+  }));
+}
+
+export function writeLevelTable(
+  { i32, f32 }: Heap,
+  table: number,
+  block: number,
+  levels: readonly LevelLayout[],
+): void {
   for (const [index, { offset, width, height, layers, rowBytes, layerBytes }] of levels.entries()) {
-    const at = (field: number): number => (block + index * Level.BYTES + field) >>> 2;
+    const at = (field: number): number => (table + index * Level.BYTES + field) >>> 2;
     i32.set([block + offset, rowBytes, layerBytes, width, height, layers], at(Level.ADDRESS));
     const sizes = [width, height, layers];
     const lastCentres = sizes.map((size) => (size - 0.5) * SUBTEXELS);

@@ -32,9 +32,9 @@ const square = (f: FunctionBuilder, value: V128): V128 => {
 };
 
 /** Both steps of a quad fit in one vector. */
-function planarQuadSteps(f: FunctionBuilder, base: LevelView, [s, t]: readonly V128[]): Steps {
+function planarQuadSteps(f: FunctionBuilder, [width, height]: readonly V128[], [s, t]: readonly V128[]): Steps {
   const steps = f.let(f32x4.sub(i32x4.shuffle(s, t, [1, 2, 5, 6]), i32x4.shuffle(s, t, [0, 0, 4, 4])));
-  const sizes = i32x4.shuffle(base.field(Level.FLOAT_SIZE), base.field(Level.FLOAT_SIZE, 1), [0, 1, 4, 5]);
+  const sizes = i32x4.shuffle(width, height, [0, 1, 4, 5]);
   const squares = f.let(square(f, f32x4.mul(steps, sizes)));
   const lengths = f.let(f32x4.add(squares, i32x4.shuffle(squares, squares, [2, 3, 0, 1])));
   return {
@@ -45,15 +45,16 @@ function planarQuadSteps(f: FunctionBuilder, base: LevelView, [s, t]: readonly V
 
 function findSteps({ f, key }: Sampling, base: LevelView, operands: Operands<V128>, cube: CubePoint | null): Steps {
   const { coordinates, gradients } = operands;
-  const axes = cube || key.shape === '3d' ? 3 : 2;
-  if (gradients.length === 0 && axes === 2) return planarQuadSteps(f, base, coordinates);
+  const { axes, normalised } = key.shape;
+  const texelsPerUnit = (axis: number): V128 => (normalised ? base.field(Level.FLOAT_SIZE, axis) : f32x4.const(1));
+  if (gradients.length === 0 && axes === 2) return planarQuadSteps(f, [0, 1].map(texelsPerUnit), coordinates);
   const vectors = [0, 1].map((step) => {
     if (gradients.length > 0) return gradients.slice(step * axes, (step + 1) * axes);
-    return coordinates.map((value) => f.let(f32x4.sub(broadcast(value, step + 1), broadcast(value, 0))));
+    return coordinates.slice(0, axes).map((value) => f.let(f32x4.sub(broadcast(value, step + 1), broadcast(value, 0))));
   });
   const lengths = vectors.map((vector) => {
     const squares = (cube?.project(vector) ?? vector).map((value, axis) =>
-      square(f, f32x4.mul(value, base.field(Level.FLOAT_SIZE, cube ? 0 : axis))),
+      square(f, f32x4.mul(value, texelsPerUnit(cube ? 0 : axis))),
     );
     const length = f.let(squares.reduce((a, b) => f32x4.add(a, b)));
     return cube && gradients.length === 0 ? f.let(broadcast(length, 0)) : length;

@@ -18,7 +18,7 @@ import {
 } from './descriptor';
 import { texelValue } from './filter';
 import type { Sampling } from './footprint';
-import { isBelow, isInside, levelsByLane, sharedLevel, texelAddress, times } from './level-view';
+import { inSamplePlane, isBelow, isInside, levelsByLane, sharedLevel, texelAddress, times } from './level-view';
 import { type Later, onePass, type Passes, TwoPasses } from './passes';
 import { emitGather, emitLodQuery, emitSample } from './sample';
 import { describeKey, type SamplerKey } from './sampler-key';
@@ -27,16 +27,16 @@ import { describeKey, type SamplerKey } from './sampler-key';
 function fetchAddress({ f, key, descriptor }: Sampling, { coordinates, level: [lod] }: Operands<V128>): V128 {
   const { bytes } = key.format;
   const field = (offset: number): V128 => v128.load32Splat(descriptor, offset);
-  if (key.shape === 'buffer') {
+  if (key.shape.buffer) {
     const address = i32x4.add(field(Descriptor.BUFFER_ADDRESS), times(coordinates[0], bytes));
     return v128.and(address, isBelow(coordinates[0], field(Descriptor.BUFFER_TEXELS)));
   }
   const table = i32.load(descriptor, Descriptor.TABLE);
-  const multisampled = key.shape === '2d-multisample';
-  const position = multisampled ? [...coordinates, lod] : coordinates;
+  const { multisampled } = key.shape;
+  const position = multisampled ? inSamplePlane([...coordinates, lod]).map((value) => f.let(value)) : coordinates;
   const exists = multisampled ? v128.ones : f.let(isBelow(lod, field(Descriptor.LEVELS)));
   const level = key.hasLevels
-    ? levelsByLane(f, table, v128.and(lod, exists), { hasDepth: key.shape === '3d' })
+    ? levelsByLane(f, table, v128.and(lod, exists), { hasDepth: key.shape.dimensions === 3 })
     : sharedLevel(f, table);
   return v128.and(texelAddress(level, bytes, position), v128.and(isInside(level, position), exists));
 }

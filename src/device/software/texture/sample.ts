@@ -16,6 +16,7 @@ import {
   reduceCoordinate,
   type Sampling,
   slicesAround,
+  subtexelsPerUnit,
   toSubtexels,
   unlessAtCentres,
   type Words,
@@ -42,13 +43,18 @@ interface Point {
 const levelTable = ({ descriptor }: Sampling): I32 => i32.load(descriptor, Descriptor.TABLE);
 
 function findPoint({ f, key }: Sampling, base: LevelView, coordinates: readonly V128[]): Point {
-  if (key.shape === 'cube') {
-    const cube = selectFace(f, coordinates);
-    return { coordinates: [cube.s, cube.t], layer: [{ value: cube.face }], cube };
+  const { axes, cube: isCube } = key.shape;
+  const planes = base.field(Level.FLOAT_SIZE, 2);
+  const nearestLayer = (count: V128): V128 => roundToInt(clampFloat(coordinates[axes], 0, f32x4.sub(count, 1)));
+  const hasLayer = coordinates.length > axes;
+  if (!isCube) {
+    const layer = hasLayer ? [{ value: f.let(nearestLayer(planes)) }] : [];
+    return { coordinates: coordinates.slice(0, axes), layer, cube: null };
   }
-  if (coordinates.length === key.wraps.length) return { coordinates, layer: [], cube: null };
-  const layer = roundToInt(clampFloat(coordinates[2], 0, f32x4.sub(base.field(Level.FLOAT_SIZE, 2), 1)));
-  return { coordinates: coordinates.slice(0, 2), layer: [{ value: f.let(layer) }], cube: null };
+  const cube = selectFace(f, coordinates.slice(0, axes));
+  const firstFace = hasLayer ? f.let(i32x4.mul(nearestLayer(f32x4.div(planes, 6)), 6)) : undefined;
+  const value = firstFace ? f.let(i32x4.add(cube.face, firstFace)) : cube.face;
+  return { coordinates: [cube.s, cube.t], layer: [{ value, firstFace }], cube };
 }
 
 /** Skips the second sample where no lane gives it any weight. */
@@ -84,16 +90,15 @@ function sampleLevel(sampling: Sampling, level: LevelView, point: Point, snap: V
     const words = loadTexel(sampling, level, [...indices, ...point.layer]);
     return () => decode(words());
   }
-  const [x, y, z] = point.coordinates.map((coordinate, axis) => {
-    const scale = axis < 2 ? level.field(Level.SCALE, axis) : f32x4.mul(level.field(Level.FLOAT_SIZE, 2), SUBTEXELS);
-    return toSubtexels(f, coordinate, scale, snap);
-  });
+  const [x, y, z] = point.coordinates.map((coordinate, axis) =>
+    toSubtexels(f, coordinate, subtexelsPerUnit(key, level, axis), snap),
+  );
   const location = locate(sampling, level, [x, y], true);
   const filter = (layer: readonly Index[]): Later => {
     const footprint = loadFootprint(sampling, level, location, layer);
     return () => filterFootprint(sampling, channels, request.reference(), footprint());
   };
-  if (key.shape === '2d' && key.mip === 'none' && key.compare === GL.NONE && key.format.bytes >= 8) {
+  if (!key.shape.layered && key.mip === 'none' && key.compare === GL.NONE && key.format.bytes >= 8) {
     return unlessAtCentres(sampling, level, location, channels.length, decode, () => filter([]));
   }
   if (!z) return filter(point.layer);
@@ -154,7 +159,10 @@ export function emitSample(sampling: Sampling, kind: LookupKind, operands: Opera
     if (quadEntry) return sharedLevel(f, i32.add(quadEntry, index * Level.BYTES));
     // The second level is the first again in lanes that give it no weight, for it may not exist.
     const levels = whole(i32x4.add(level, index * (SUBTEXELS - 1)));
-    return levelsByLane(f, levelTable(sampling), levels, { hasDepth: key.shape === '3d', inQuads: kind === 'sample' });
+    return levelsByLane(f, levelTable(sampling), levels, {
+      hasDepth: key.shape.dimensions === 3,
+      inQuads: kind === 'sample',
+    });
   };
   const take = (how: Sampling, raw: readonly V128[]): Later => {
     const coordinates = raw.map((value, axis) => {
@@ -178,7 +186,7 @@ export function emitGather(sampling: Sampling, operands: Operands<V128>, request
   const base = sharedLevel(f, levelTable(sampling));
   const { coordinates, layer } = findPoint(sampling, base, operands.coordinates);
   const positions = coordinates.map((value, axis) =>
-    toSubtexels(f, reduceCoordinate(f, key.wraps[axis], value), base.field(Level.SCALE, axis), null),
+    toSubtexels(f, reduceCoordinate(f, key.wraps[axis], value), subtexelsPerUnit(key, base, axis), null),
   );
   const { texels } = loadFootprint(sampling, base, locate(sampling, base, positions, false), layer)();
   const reference = request.reference();

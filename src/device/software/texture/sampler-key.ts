@@ -1,7 +1,6 @@
 import * as GL from '../../../constants.generated';
 import { IDENTITY_SWIZZLE } from '../../swizzle';
-import type { Format } from '../../../formats';
-import type { TextureShape } from '../../../glsl/program-code';
+import { type Format, SHAPES, type TextureShape } from '../../../formats';
 import type { SampledTexture, TexelBuffer } from '../../state';
 import type { SlotUse } from './descriptor';
 import { asColour } from './texture';
@@ -33,7 +32,7 @@ const UNFILTERED = {
   wraps: [],
 } as const;
 
-export const bufferKey = ({ format }: TexelBuffer): SamplerKey => ({ ...UNFILTERED, shape: 'buffer', format });
+export const bufferKey = ({ format }: TexelBuffer): SamplerKey => ({ ...UNFILTERED, shape: SHAPES.buffer, format });
 
 function sampledFormat({ texture, readsStencil }: SampledTexture): Format {
   const { format } = texture.description;
@@ -52,8 +51,8 @@ export function textureKey(binding: SampledTexture, { shape, shadow }: SlotUse):
   const minLinear =
     filterable &&
     (minFilter === GL.LINEAR || minFilter === GL.LINEAR_MIPMAP_NEAREST || minFilter === GL.LINEAR_MIPMAP_LINEAR);
-  const seamless = shape === 'cube' && sampler.seamless;
-  const wraps = [sampler.wrapS, sampler.wrapT, sampler.wrapR].slice(0, shape === '3d' ? 3 : 2);
+  const seamless = shape.cube && sampler.seamless;
+  const wraps = [sampler.wrapS, sampler.wrapT, sampler.wrapR].slice(0, shape.dimensions);
   return {
     shape,
     format,
@@ -63,7 +62,7 @@ export function textureKey(binding: SampledTexture, { shape, shadow }: SlotUse):
     minLinear,
     mip: !usesLevels ? 'none' : blendsLevels && filterable ? 'linear' : 'nearest',
     hasLevels,
-    anisotropic: sampler.anisotropy > 1 && usesLevels && minLinear && (shape === '2d' || shape === '2d-array'),
+    anisotropic: sampler.anisotropy > 1 && usesLevels && minLinear && shape.axes === 2,
     seamless,
     wraps: seamless ? [GL.CLAMP_TO_EDGE, GL.CLAMP_TO_EDGE] : wraps,
   };
@@ -72,5 +71,5 @@ export function textureKey(binding: SampledTexture, { shape, shadow }: SlotUse):
 export const hasBorder = (wrap: number): boolean => wrap === GL.CLAMP_TO_BORDER || wrap === GL.CLAMP;
 
 export function describeKey(key: SamplerKey): string {
-  return Object.values({ ...key, format: `${key.format.name} ${key.format.id}` }).join(' ');
+  return Object.values({ ...key, shape: key.shape.name, format: `${key.format.name} ${key.format.id}` }).join(' ');
 }

@@ -1,7 +1,7 @@
 import type { Format } from '../../../formats';
 import { type Box, type DeviceTexture, OutOfMemory, type PixelData, type TextureDescription } from '../../resources';
 import { type Stream, Usage } from '../runtime';
-import { layOutLevels, Level, type LevelLayout, writeLevelTable } from './levels';
+import { layOutLevels, Level, type LevelLayout, viewLevels, writeLevelTable } from './levels';
 import { type StoredPixels, submitRows } from './rows';
 import { download, unfiltered, upload } from './transfer';
 
@@ -27,19 +27,47 @@ function allocateZeroed(stream: Stream, bytes: number): number {
 
 /** Linear rows from the bottom up, padded to an even width and height. The storage never moves. */
 export class SoftwareTexture implements DeviceTexture {
-  readonly usage = new Usage();
+  /** A view has that of the texture that it shows. */
+  readonly usage: Usage;
   readonly levels: readonly LevelLayout[];
-  private readonly block: number;
+  /** Its own memory, which starts with its table of levels. A view has only that table. */
+  private readonly table: number;
   readonly bytes: number;
+  /** Where the offsets of its levels count from. */
+  private readonly block: number;
 
   constructor(
     private readonly stream: Stream,
     readonly description: TextureDescription,
+    shown?: { readonly usage: Usage; readonly block: number; readonly levels: LevelLayout[] },
   ) {
-    ({ levels: this.levels, bytes: this.bytes } = layOutLevels(description));
-    this.block = allocateZeroed(stream, this.bytes);
-    writeLevelTable(stream.heap, this.block, this.levels);
+    const layout = shown
+      ? { levels: shown.levels, bytes: shown.levels.length * Level.BYTES }
+      : layOutLevels(description);
+    ({ levels: this.levels, bytes: this.bytes } = layout);
+    this.usage = shown?.usage ?? new Usage();
+    this.table = allocateZeroed(stream, this.bytes);
+    this.block = shown?.block ?? this.table;
+    writeLevelTable(stream.heap, this.table, this.block, this.levels);
     stream.own(this);
+  }
+
+  createView(description: TextureDescription, level: number, layer: number): DeviceTexture {
+    const levels = viewLevels(this.levels, description, level, layer);
+    return new SoftwareTexture(this.stream, description, { usage: this.usage, block: this.block, levels });
+  }
+
+  /** Whether some of `count` layers here are also among as many of another texture, which may be this one or a view. */
+  overlaps(
+    level: number,
+    layer: number,
+    other: SoftwareTexture,
+    otherLevel: number,
+    otherLayer: number,
+    count = 1,
+  ): boolean {
+    const distance = Math.abs(this.address(level, layer) - other.address(otherLevel, otherLayer));
+    return this.usage === other.usage && distance < count * this.description.samples * this.levels[level].layerBytes;
   }
 
   address(level: number, layer: number): number {
@@ -58,7 +86,7 @@ export class SoftwareTexture implements DeviceTexture {
 
   /** The address of the level's `Level` record. */
   tableEntry(level: number): number {
-    return this.block + level * Level.BYTES;
+    return this.table + level * Level.BYTES;
   }
 
   /** The images are layers, or the sample planes of a multisampled texture. */
@@ -85,7 +113,7 @@ export class SoftwareTexture implements DeviceTexture {
       source: (source as SoftwareTexture).pixelsAt(sourceLevel, box.x, box.y, box.z),
       target: this.pixelsAt(level, x, y, z),
       extent: { ...box, depth: box.depth * samples },
-      inPlace: source === this && sourceLevel === level && Math.abs(z - box.z) < box.depth,
+      inPlace: this.overlaps(level, z, source as SoftwareTexture, sourceLevel, box.z, box.depth),
     });
   }
 
@@ -108,8 +136,8 @@ export class SoftwareTexture implements DeviceTexture {
   }
 
   destroy(): void {
-    const { stream, block } = this;
+    const { stream, table } = this;
     stream.disown(this);
-    stream.retire(this.usage, this.bytes, () => stream.heap.free(block));
+    stream.retire(this.usage, this.bytes, () => stream.heap.free(table));
   }
 }

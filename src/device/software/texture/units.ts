@@ -1,3 +1,4 @@
+import { storedShape } from '../../../formats';
 import type { ImageAccess, Node, TextureAccess } from '../../../glsl/ir/ir';
 import { splitFragmentShader } from '../phases/fragment-phases';
 import { walk } from '../../../glsl/ir/walk';
@@ -40,7 +41,12 @@ function findBinders(code: ProgramCode, family: KernelFamily): SamplerBinder[] {
   for (const shader of [code.vertex, code.compute]) if (shader) walk(shader.body, noteEarly);
   return code.samplers.map(
     (slot, index) =>
-      new SamplerBinder({ ...slot, components: components[index] }, lookups[index], family, !early.has(index)),
+      new SamplerBinder(
+        { ...slot, shape: storedShape(slot.shape), components: components[index] },
+        lookups[index],
+        family,
+        !early.has(index),
+      ),
   );
 }
 
