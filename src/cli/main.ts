@@ -1,7 +1,10 @@
 import type { Command } from './command';
+import { Refusal } from './run-script';
 
 /** Each loads only when it is used. */
 const COMMANDS: Record<string, () => { command: Command }> = {
+  view: () => require('./view'),
+  record: () => require('./record'),
   inspect: () => require('./inspect'),
 };
 
@@ -17,7 +20,7 @@ function prepare(): () => void {
     if (!isKnown) throw new Error(name === undefined ? 'no command was given' : `"${name}" is not a command`);
     return COMMANDS[name]().command.prepare(args);
   } catch (error) {
-    console.error(`anygl: ${(error as Error).message}\n\n${usage()}`);
+    console.error(`anygl: ${(error as Error).message}${error instanceof Refusal ? '' : `\n\n${usage()}`}`);
     process.exit(2);
   }
 }

@@ -1,6 +1,7 @@
 import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
 import { abortable, type WaitOptions } from '../platform/abort';
+import { display, type Input } from '../platform/display';
 import type { ViewClass } from './buffers/views';
 import type { CGetters, WithCForms } from './c-forms/types';
 import { COMMAND_GROUPS } from './command-table/table.evaluated';
@@ -15,8 +16,10 @@ import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
 import { lossOf, recordError } from './record-error';
 import { type Snapshot, takeSnapshot } from './snapshot/snapshot';
+import { checkAwaited, screenOf, swapBuffers } from './swap';
 
 export type { WaitOptions };
+export type { Input } from '../platform/display';
 export type { ViewClass } from './buffers/views';
 export type { Output } from './c-forms/outputs';
 export type { DebugCallback, DebugMessage } from './debug/state';
@@ -62,6 +65,11 @@ interface Extras {
   toPNGAsync(options?: WaitOptions): Promise<Uint8Array>;
   /** Resolves when all earlier commands have ended, leaving the event loop free meanwhile. */
   finishAsync(options?: WaitOptions): Promise<void>;
+  /**
+   * Ends a frame, and resolves with the user's input when the next may begin. `anygl view` and `anygl record` show the
+   * frame. Under plain `node` it resolves with no input, once the frame is drawn.
+   */
+  swapBuffers(): Promise<Input[]>;
   /** Every buffer and vertex array as plain data, with totals. It changes nothing. */
   inspect(): Snapshot;
   /** Frees the context at once. Later calls are rejected with CONTEXT_LOST. */
@@ -179,11 +187,17 @@ class Base extends Facade implements Extras {
     return awaitExtra(this, 'finishAsync', options, (gl, signal) => gl.device.finishAsync(signal));
   }
 
+  swapBuffers(): Promise<Input[]> {
+    checkAwaited(this);
+    return awaitExtra(this, 'swapBuffers', undefined, (gl) => swapBuffers(this, gl));
+  }
+
   inspect(): Snapshot {
     return takeSnapshot(Facade.contextOf(this)!);
   }
 
   destroy(): void {
+    display()?.close(this);
     Facade.contextOf(this)!.destroy();
   }
 
@@ -284,5 +298,6 @@ export function createContext(options: ContextOptions = {}): GLContext {
   if (profile === 'compatibility') loadCompatibility().addCompatibility(gl);
   const facade = new (classes[profile] ??= makeClass(profile))(gl);
   if (share !== null) droppedSharers.register(facade, gl);
+  display()?.open(screenOf(facade, gl));
   return facade as unknown as GLContext;
 }

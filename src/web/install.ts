@@ -1,4 +1,5 @@
 /** Gives a window what it lacks of a browser's. Nearly everything is made when it is first read. */
+import { display } from '../platform/display';
 import { machineThreads } from '../platform/machine';
 import { markProcessAsBrowser, nodeGlobal } from '../platform/node-values';
 import { mediaMakers } from './cssom-view/match-media';
@@ -121,5 +122,6 @@ export function install(window: Global): void {
   completeFetch(window, loader, (url) => settings.network && loader.isRemote(url));
   completeBlobURLs(window);
   watchAnimationFrames(window);
+  display()?.openWindow(window);
   if (window === globalThis) markProcessAsBrowser();
 }

@@ -13,12 +13,12 @@ const FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
 ];
 
-export async function launchChromium() {
+export async function launchChromium(moreFlags: string[] = []) {
   const executablePath = (process.env.PATH ?? '')
     .split(path.delimiter)
     .map((folder) => path.join(folder, 'chromium'))
     .find(existsSync);
   if (!executablePath) throw new Error('There is no chromium on PATH. On Debian: apt install chromium');
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ executablePath, args: FLAGS });
+  return chromium.launch({ executablePath, args: [...FLAGS, ...moreFlags] });
 }

@@ -7,7 +7,7 @@ const COMMON = `POINTS TRIANGLES UNSIGNED_BYTE UNSIGNED_SHORT UNSIGNED_INT FLOAT
   TEXTURE_1D  ARRAY_BUFFER FRAMEBUFFER RENDERBUFFER COLOR_ATTACHMENT0 FRONT LESS`.split(/\s+/);
 const ENUM =
   /target|pname|mode|type$|format|usage|func|face|cap|attachment|interface|factor|fail|pass$|^(src|dst)(RGB|Alpha)?$|^(buf|op|array|light|coord|plane|source|severity|identifier|filter|condition|origin|access|props?)$/i;
-const NOT_COMMANDS = /^(constructor|destroy|resize|toPNG|toPNGAsync|finishAsync|inspect)$/;
+const NOT_COMMANDS = /^(constructor|destroy|resize|toPNG|toPNGAsync|finishAsync|swapBuffers|inspect)$/;
 
 export function callsOf(gl): string[] {
   const names: string[] = [];

@@ -53,6 +53,11 @@ export class Element extends EventTarget {
 
   focus(): void {}
 
+  /** There is no other element for a pointer's events to go to. */
+  setPointerCapture(): void {}
+
+  releasePointerCapture(): void {}
+
   contains(other: unknown): boolean {
     return other === this;
   }

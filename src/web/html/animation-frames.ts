@@ -1,4 +1,5 @@
-/** HTML, 8.11: animation frames, on the window's timers, so that a test's fake ones drive them too. */
+/** HTML, 8.11: animation frames, from a display, or else on the window's timers, which a test may have faked. */
+import { display } from '../../platform/display';
 import { invoke } from '../dom/events';
 import type { Global } from '../webidl/members';
 
@@ -26,6 +27,8 @@ export function animationFrames(window: Global, frameRate: () => number): Record
   }
 
   function schedule(): void {
+    const shownOn = display();
+    if (shownOn) return void (next ??= { set: shownOn, clear: shownOn.requestFrame(runFrame) });
     const { setTimeout, clearTimeout } = window;
     if (next?.set === setTimeout) return;
     next?.clear();

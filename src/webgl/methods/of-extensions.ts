@@ -2,6 +2,7 @@ import * as GL from '../../constants.generated';
 import { checkCount } from '../../gl/arguments';
 import { multiDrawArraysInstanced, multiDrawElementsInstanced } from '../../gl/draw/multi';
 import { invalidOperation } from '../../gl/errors';
+import { display } from '../../platform/display';
 import { LOST_ON_REQUEST } from '../canvas-picture';
 import { alsoWhenLost, type Implementations } from '../facade';
 import { toList, toLong } from '../idl';
@@ -11,8 +12,13 @@ function refuseWhileLost({ errorsWhileLost }: Session): void {
   if (!errorsWhileLost.includes(GL.INVALID_OPERATION)) errorsWhileLost.push(GL.INVALID_OPERATION);
 }
 
+function loseOnRequest(session: Session): void {
+  display()?.close(session.host.canvas);
+  session.lose(LOST_ON_REQUEST);
+}
+
 export const loseContext = {
-  loseContext: alsoWhenLost((session: Session) => session.lose(LOST_ON_REQUEST), refuseWhileLost),
+  loseContext: alsoWhenLost(loseOnRequest, refuseWhileLost),
   restoreContext: alsoWhenLost(
     (_session: Session) => invalidOperation('the context is not lost'),
     (session) => void (session.restore() || refuseWhileLost(session)),

@@ -1,5 +1,6 @@
 /** What stands behind a canvas, whether it is ours or a DOM's: at most one context. */
 import type { Picture } from '../../../gl/pixels/webgl-unpack';
+import { display } from '../../../platform/display';
 import { refuseType } from '../../../webgl/idl';
 import type { Handle, Host } from '../../../webgl/index';
 import { abortable, type WaitOptions } from '../../../platform/abort';
@@ -7,6 +8,7 @@ import { blankPicture, type EncodedImage, encodedType, encodePicture, encodePict
 import { pictureOf } from '../images/sources';
 import type * as bitmapRenderer from './bitmap-renderer';
 import type * as context2D from './context-2d';
+import { putOnDisplay } from './on-display';
 import type * as webgl from './webgl-contexts';
 
 export interface CanvasLike extends EventTarget {
@@ -37,7 +39,13 @@ export function contextKind(name: unknown): Kind | null {
   return name === 'webgl' || name === 'webgl2' || name === '2d' || name === 'bitmaprenderer' ? name : null;
 }
 
-export function makePlaceholder(canvas: object, picture: () => Picture): void {
+function back(canvas: CanvasLike, kind: Kind | 'placeholder', surface: Surface): void {
+  backings.set(canvas, { kind, surface });
+  const shownOn = display();
+  if (shownOn) putOnDisplay(shownOn, canvas, surface, () => canvasPicture(canvas));
+}
+
+export function makePlaceholder(canvas: CanvasLike, picture: () => Picture): void {
   const ignore = (): void => {};
   const surface = {
     context: null,
@@ -47,7 +55,7 @@ export function makePlaceholder(canvas: object, picture: () => Picture): void {
     clear: ignore,
     destroy: ignore,
   };
-  backings.set(canvas, { kind: 'placeholder', surface });
+  back(canvas, 'placeholder', surface);
 }
 
 /** A DOM dispatches only events of its own. */
@@ -99,8 +107,7 @@ export function contextFor(
   if (kindOf(canvas) === 'placeholder') {
     throw new DOMException('The canvas has transferred its control to an OffscreenCanvas.', 'InvalidStateError');
   }
-  if (kind && !backings.has(canvas))
-    backings.set(canvas, { kind, surface: openSurface(canvas, kind, attributes, realm, style) });
+  if (kind && !backings.has(canvas)) back(canvas, kind, openSurface(canvas, kind, attributes, realm, style));
   return kindOf(canvas) === kind ? surfaceOf(canvas)!.context : null;
 }
 
