@@ -80,8 +80,8 @@ export default [
     }
     return set;
   }),
-  feature('multisampled', 'a half-float target of four samples', (gl, side) => {
-    const target = new THREE.WebGLRenderTarget(side, side, { type: THREE.HalfFloatType, samples: 4 });
+  feature('multisampled', 'a half-float target of four samples', (gl) => {
+    const target = new THREE.WebGLRenderTarget(gl.canvas.width, gl.canvas.height, { type: THREE.HalfFloatType, samples: 4 });
     return composed(gl, () => [new OutputPass()], target);
   }),
   feature('fxaa', 'FXAA', (gl) => composed(gl, () => [new OutputPass(), new FXAAPass()])),
