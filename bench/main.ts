@@ -81,7 +81,9 @@ if (cases.length === 0) fail('No scene matches');
 function effortFor({ scene, sizeName }: Case) {
   if (options.once) return { rounds: 1, warmUp: 0, round: 0 };
   const scale = sizeName === 'small' ? 0.3 : scene.headline ? 2 : 0.6;
-  return { rounds: Math.ceil(5 * effort), warmUp: 300 * scale * effort, round: 80 * scale };
+  // Long enough for kernels to have turned hot and become machine code.
+  const warmUp = sizeName === 'small' ? 800 : 1500;
+  return { rounds: Math.ceil(5 * effort), warmUp: warmUp * effort, round: 80 * scale };
 }
 
 const targets = !options.cold && peers.indexOf(PEERS.llvmpipe) > 0;

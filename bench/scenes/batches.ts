@@ -42,7 +42,10 @@ const pingPong: Scene = {
   name: 'batches-ping-pong',
   describe: (size) => `${count(size)} specks, each sampling the target of the last`,
   prepare(gl, size, side) {
-    const draw = useSpecks(gl, 'uniform sampler2D last; void main() { colour = vec4(uv, 1, 1) - texture(last, uv) / 2.0; }');
+    const draw = useSpecks(
+      gl,
+      'uniform sampler2D last; void main() { colour = vec4(uv, 1, 1) - texture(last, uv) / 2.0; }',
+    );
     const [textures, framebuffers] = [gl.createTextures(gl.TEXTURE_2D, 2), gl.createFramebuffers(2)];
     for (const [index, texture] of textures.entries()) {
       gl.textureStorage2D(texture, 1, gl.RGBA8, side, side);

@@ -81,7 +81,10 @@ export default [
     return set;
   }),
   feature('multisampled', 'a half-float target of four samples', (gl) => {
-    const target = new THREE.WebGLRenderTarget(gl.canvas.width, gl.canvas.height, { type: THREE.HalfFloatType, samples: 4 });
+    const target = new THREE.WebGLRenderTarget(gl.canvas.width, gl.canvas.height, {
+      type: THREE.HalfFloatType,
+      samples: 4,
+    });
     return composed(gl, () => [new OutputPass()], target);
   }),
   feature('fxaa', 'FXAA', (gl) => composed(gl, () => [new OutputPass(), new FXAAPass()])),

@@ -19,9 +19,13 @@ async function timed(action: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-async function smallPicture(take: 'toPNG' | 'toPNGAsync'): Promise<void> {
+const PLAIN = 'colour = vec4(uv, 0, 1);';
+/** The calling thread leaves a shader with loops to a worker, which may have to be started. */
+const LOOPING = `${PLAIN} for (float x = uv.x; x < 1.0; x += 0.1) colour.b += 0.1;`;
+
+async function smallPicture(take: 'toPNG' | 'toPNGAsync', body: string): Promise<void> {
   using gl = createContext({ width: 128, height: 128, threads });
-  buildProgram(gl, FULL_SCREEN_VERTEX, 'in vec2 uv; out vec4 colour; void main() { colour = vec4(uv, 0, 1); }');
+  buildProgram(gl, FULL_SCREEN_VERTEX, `in vec2 uv; out vec4 colour; void main() { ${body} }`);
   drawFullScreen(gl);
   await gl[take]();
 }
@@ -31,7 +35,11 @@ async function beside(load: (gl) => void): Promise<number[]> {
   const call = await timed(() => load(gl));
   const waiting = gl.finishAsync();
   await sleep(SETTLE_MILLISECONDS);
-  const pictures = [await timed(() => smallPicture('toPNGAsync')), await timed(() => smallPicture('toPNG'))];
+  const pictures = [
+    await timed(() => smallPicture('toPNGAsync', PLAIN)),
+    await timed(() => smallPicture('toPNGAsync', LOOPING)),
+    await timed(() => smallPicture('toPNG', PLAIN)),
+  ];
   return [call, ...pictures, await timed(() => (gl.destroy(), waiting))];
 }
 
@@ -60,7 +68,8 @@ const [, script, name] = process.argv;
 if (name) console.log(JSON.stringify(await beside(HOSTILE_LOADS[name])));
 else {
   console.log(`Milliseconds: the median and the worst of ${PROCESSES} new processes\n`);
-  console.log("| Load | Its calls | Another's `toPNGAsync` | Another's `toPNG` | `destroy` |\n| --- | --: | --: | --: | --: |");
+  console.log('| Load | Its calls | `toPNGAsync` | The same, with a loop | `toPNG` | `destroy` |');
+  console.log(`| --- |${' --: |'.repeat(5)}`);
   for (const load of Object.keys(HOSTILE_LOADS)) {
     const run = (): number[] => JSON.parse(String(execFileSync(process.execPath, [...process.execArgv, script, load])));
     const runs = Array.from({ length: PROCESSES }, run);
@@ -70,6 +79,8 @@ else {
   }
   for (const contexts of [1, CONTEXTS]) {
     const [rate, cores] = await serve(contexts);
-    console.log(`\n${contexts} of three.js at 256×256: ${rate.toFixed(0)} pictures a second, on ${cores.toFixed(2)} cores`);
+    console.log(
+      `\n${contexts} of three.js at 256×256: ${rate.toFixed(0)} pictures a second, on ${cores.toFixed(2)} cores`,
+    );
   }
 }

@@ -2,7 +2,16 @@
 // nothing of caches or of memory's bandwidth, so each job takes as long as it did on one thread.
 import { SPIN_MILLISECONDS } from '../../src/device/software/schedule/idle-threads';
 import { TURN_MILLISECONDS } from '../../src/device/software/schedule/job-runner';
-import { CALLER, Control, Idling, Queue, slotOf, Task, Thread, threadRecord } from '../../src/device/software/schedule/protocol';
+import {
+  CALLER,
+  Control,
+  Idling,
+  Queue,
+  slotOf,
+  Task,
+  Thread,
+  threadRecord,
+} from '../../src/device/software/schedule/protocol';
 import { ANY_QUEUE, Scheduler } from '../../src/device/software/schedule/scheduler';
 import { publish, SHORT_TASKS, taskBytes } from '../../src/device/software/schedule/tasks';
 import { NO_JOB, Turn } from '../../src/device/software/schedule/turn';
@@ -28,7 +37,11 @@ class Machine {
   private readonly threads: { program: Program; at: number; idleSince: number; hasSlept: boolean }[];
 
   constructor(steps: Step[], threads: number, withCalls: boolean) {
-    this.scheduler = new Scheduler(new WebAssembly.Memory({ initial: 256, maximum: 256, shared: true }), CONTROL, CALLER);
+    this.scheduler = new Scheduler(
+      new WebAssembly.Memory({ initial: 256, maximum: 256, shared: true }),
+      CONTROL,
+      CALLER,
+    );
     this.words = this.scheduler.words;
     this.words[QUEUE + Queue.SHARING] = SHORT_TASKS;
     this.scheduler.list(QUEUE);
@@ -37,7 +50,12 @@ class Machine {
       if (thread === CALLER) return { program: this.call(steps, withCalls), at: 0, idleSince: 0, hasSlept: false };
       // Every worker is asleep when the frame begins.
       this.scheduler.idle.add(thread);
-      return { program: this.work(new Turn(thread), ANY_QUEUE, () => false, true), at: IDLE, idleSince: -IDLE, hasSlept: true };
+      return {
+        program: this.work(new Turn(thread), ANY_QUEUE, () => false, true),
+        at: IDLE,
+        idleSince: -IDLE,
+        hasSlept: true,
+      };
     });
   }
 

@@ -17,7 +17,9 @@ const FRAMES = 7;
 
 async function open(scene: Scene, threads: number) {
   const canvas = scene.webgl === 'only' ? createCanvas(1920, 1080) : null;
-  const gl = canvas?.getContext('webgl2', { ...WEBGL_ATTRIBUTES, threads }) ?? createContext({ width: 1024, height: 1024, threads });
+  const gl =
+    canvas?.getContext('webgl2', { ...WEBGL_ATTRIBUTES, threads }) ??
+    createContext({ width: 1024, height: 1024, threads });
   const workload = await scene.prepare(gl, scene.sizes.large, 1024);
   const frame = () => (workload.frame(), gl.finish());
   frame();

@@ -47,7 +47,7 @@ function webglLoops(attributes) {
 describe.each(LOADS)('beside %s', (_, load) => {
   test('other contexts get their pictures, and destroying it leaves nothing behind', async () => {
     const expected = smallPicture().toPNG();
-    const bystander = smallPicture();
+    const [bystander, plain] = [smallPicture(), openContext({ threads: 2 })];
     const buffer = makeBuffer(bystander, bystander.ARRAY_BUFFER, Uint32Array.of(1, 2, 3));
     const runAndDestroy = async () => {
       const hostile = openHostile();
@@ -57,6 +57,8 @@ describe.each(LOADS)('beside %s', (_, load) => {
       expect(await bystander.toPNGAsync()).toEqual(expected);
       drawFullScreen(bystander);
       expect(bystander.toPNG()).toEqual(expected);
+      plain.clear(plain.COLOR_BUFFER_BIT);
+      await plain.finishAsync();
       hostile.destroy();
       await waiting;
       const { heap, blocks, arenas, pool } = runtimeInUse();

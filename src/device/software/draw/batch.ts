@@ -11,7 +11,6 @@ import type { SoftwareTexture } from '../texture';
 import { batchKernel } from './batch-kernel';
 import { ARENA_BYTES, type GeometryLimits, geometryLimitsFor, type Tiling, tilingFor } from './partition';
 
-export const LARGEST_ARENA_BYTES = ARENA_BYTES[ARENA_BYTES.length - 1];
 /** After this many, workers start on the draws while the caller records more. */
 const OVERLAP_DRAWS = 2048;
 
@@ -66,7 +65,7 @@ export class Batch implements OpenBatch {
   /** Makes sure that a batch with room for one more piece is open. This may change the stream's serial. */
   makeRoom(target: RenderTarget, arenaBytes: number): void {
     const { queue, runtime, threads } = this.stream;
-    const fits = this.arenaBytes + arenaBytes <= LARGEST_ARENA_BYTES && this.jobCount < this.limits.batchJobs;
+    const fits = this.arenaBytes + arenaBytes <= this.limits.arenaBytes && this.jobCount < this.limits.batchJobs;
     const overlap = this.draws >= OVERLAP_DRAWS && runtime.pool.serves(threads);
     if (queue.openBatch !== this || target !== this.target || !fits || overlap || queue.commands.overBudget) {
       this.open(target);

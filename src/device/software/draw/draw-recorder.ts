@@ -8,14 +8,14 @@ import { type Stream, Usage } from '../runtime';
 import type { SoftwareProgram } from '../shader';
 import type { SoftwareTexture } from '../texture';
 import { AttributeTable } from './attribute-table';
-import { type Batch, LARGEST_ARENA_BYTES } from './batch';
+import type { Batch } from './batch';
+import { piecePrimitivesFor } from './partition';
 import { PIECE_WORDS, Pieces } from './pieces';
 import type { Pipeline } from './pipeline';
 import { PipelineCache } from './pipeline-cache';
 import { DRAW, PIECE, SERIES } from '../layout/records';
-import { JOB_PRIMITIVES } from '../layout/scratch';
 import { StateRecord } from './state-record';
-import { cornersOf } from '../geometry/topology';
+import { cornersOf, primitivesIn } from '../geometry/topology';
 
 /** Recording more than this would have to wait for the drawing, so the call could be neither left nor stopped. */
 const MOST_RECORDED_PRIMITIVES = 2 ** 23;
@@ -73,8 +73,8 @@ export class DrawRecorder {
     if (call.count < corners || stream.queue.hasFailed) return;
     const pipeline = this.pipelines.find(state, this.attributesFor(state), corners, this.statistics.occlusion !== null);
     // The cut decides which vertices are shaded twice, and a shader's writes would show that.
-    const isFixed = pipeline.writesMemory || call.count > MOST_RECORDED_PRIMITIVES;
-    const most = isFixed ? JOB_PRIMITIVES : this.batch.limits.jobPrimitives;
+    const primitives = pipeline.writesMemory ? Infinity : primitivesIn(mode, call.count) * instances;
+    const most = piecePrimitivesFor(primitives, stream.threads, this.batch.limits);
     pieces.cut(mode, call.count, indexBytes, first, restartIndex, most);
     this.statistics.primitives += pieces.primitives * instances;
     if (pieces.length === 0 || (!pipeline.rasterises && !pipeline.writesMemory)) return;
@@ -135,7 +135,7 @@ export class DrawRecorder {
     const { heap } = stream;
     const primitives = pieces.primitivesOf(0) * together;
     const jobBytes = pipeline.arenaBytesFor(primitives);
-    const jobs = Math.min(batch.limits.batchJobs, Math.floor(LARGEST_ARENA_BYTES / jobBytes));
+    const jobs = Math.min(batch.limits.batchJobs, Math.floor(batch.limits.arenaBytes / jobBytes));
     const bytes = SERIES.BYTES + pieces.length * PIECE.BYTES;
     const series = heap.allocate(bytes);
     const usage = new Usage();

@@ -3,12 +3,13 @@ import type { RenderTarget } from '../../state';
 import { JOB_PRIMITIVES, MOST_BANDS } from '../layout/scratch';
 
 /** An arena must hold a batch's worst case. What it really touches is a fraction, and stays in the cache. */
-export const ARENA_BYTES = [128 * 2 ** 10, 2 * 2 ** 20, 32 * 2 ** 20] as const;
+export const ARENA_BYTES = [128 * 2 ** 10, 2 * 2 ** 20, 32 * 2 ** 20, 96 * 2 ** 20] as const;
 
 export interface GeometryLimits {
   readonly jobPrimitives: number;
   readonly jobDraws: number;
   readonly batchJobs: number;
+  readonly arenaBytes: number;
   /** How many batches may be under way at once. */
   readonly arenas: number;
 }
@@ -19,8 +20,16 @@ export function geometryLimitsFor(threads: number): GeometryLimits {
     jobPrimitives: JOB_PRIMITIVES / fineness,
     jobDraws: 128 / fineness,
     batchJobs: Math.min(128 * fineness, 512),
-    arenas: threads === 1 ? 1 : threads <= 16 ? 2 : 3,
+    arenaBytes: ARENA_BYTES[threads <= 16 ? 2 : 3],
+    arenas: threads === 1 ? 1 : threads <= 4 ? 2 : 3,
   };
+}
+
+/** Vertices on a piece's edge are shaded twice, so a draw's pieces are as large as still gives each thread two. */
+export function piecePrimitivesFor(primitives: number, threads: number, { jobPrimitives }: GeometryLimits): number {
+  let most = jobPrimitives;
+  while (most < JOB_PRIMITIVES && primitives >= 4 * most * threads) most *= 2;
+  return most;
 }
 
 /** Regions are 2 ** `bandShift` rows of 2 ** `columnShift` pixels, and are numbered along each band in turn. */

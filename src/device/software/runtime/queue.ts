@@ -69,6 +69,11 @@ export class TaskQueue {
     return this.words[this.record + Queue.SHARING] > 0;
   }
 
+  /** Whether every pending job is sure to end soon. */
+  get isBounded(): boolean {
+    return this.unboundedAt <= this.completed;
+  }
+
   get isBeingRun(): boolean {
     return this.words[this.record + Queue.CREW] > 0;
   }

@@ -167,7 +167,7 @@ export class Runtime {
     for (const queue of this.listed) {
       if (queue === except) continue;
       const allowance = { ...queue.allowance!, deadline: null };
-      if (queue.unboundedAt <= queue.completed) this.waiter.wait(queue, queue.lastSerial, 'all', allowance);
+      if (queue.isBounded) this.waiter.wait(queue, queue.lastSerial, 'all', allowance);
       else
         this.waiter.poll(
           queue,

@@ -141,7 +141,7 @@ export class Stream {
       follows: 0,
     };
     this.submitTask(task, nanoseconds);
-    if (isImmediate && queue.unboundedAt <= queue.completed) this.waitThrough(queue.lastSerial);
+    if (isImmediate && queue.isBounded) this.waitThrough(queue.lastSerial);
   }
 
   /** It neither waits nor fails. */

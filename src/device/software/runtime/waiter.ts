@@ -86,7 +86,7 @@ export class Waiter {
       if (queue.awaiters === 0 && queue.completed < Infinity) queue.help = Help.NONE;
       return true;
     }
-    if (queue.unboundedAt > queue.completed && patience < Infinity && this.delegate(queue)) {
+    if (!queue.isBounded && patience < Infinity && this.delegate(queue)) {
       return this.watch(queue, serial, allowance, patience);
     }
     const least = this.pool.serves(allowance.threads) ? 0 : POLL_MILLISECONDS;
@@ -129,14 +129,16 @@ export class Waiter {
     return true;
   }
 
-  /** Has workers take up the queue, unless it can have none. */
+  /** Has workers take up the queue, unless it can have none, or its jobs are short and all workers are held up. */
   private delegate(queue: TaskQueue): boolean {
     const { pool } = this;
     this.machine.promoteHot();
     const threads = queue.ofOldestTask(Task.THREADS);
     if (threads <= 1) return threads === 0;
     if (!pool.growForAbsence(threads, queue.ofOldestTask(Task.JOBS))) return false;
-    const isStarved = !queue.isBeingRun && pool.relieve(threads);
+    const isStarved = !queue.isBeingRun && pool.isHeldUp(threads);
+    if (isStarved && queue.isBounded) return false;
+    if (isStarved) pool.relieve();
     queue.help = Math.max(queue.help, isStarved ? Help.RELIEF : Help.STAND_IN);
     this.runner.scheduler.offer(queue.record, true);
     return true;

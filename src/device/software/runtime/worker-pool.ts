@@ -102,21 +102,15 @@ export class WorkerPool {
     return this.isServing(STAND_IN) || this.serves(threads);
   }
 
-  /**
-   * Says whether long jobs hold all the workers that a queue could have, and then sees to it that a relief worker is
-   * free. A job cannot be set aside, but the system shares the cores among threads.
-   */
-  relieve(threads: number): boolean {
-    const now = milliseconds();
-    let [isStarved, hasRelief] = [true, false];
-    for (const [thread, member] of this.workers) {
-      if (!this.isServing(thread) || this.isStuck(member, now)) continue;
-      if (thread >= FIRST_RELIEF) hasRelief = true;
-      else if (thread < threads || thread === STAND_IN) isStarved = false;
-    }
-    if (!isStarved || hasRelief) return isStarved;
-    for (let thread = STAND_IN; thread < THREAD_COUNT; thread++) if (this.startUnleased(thread)) break;
-    return true;
+  /** Whether long jobs hold all the workers that a task for this many threads could have, relief apart. */
+  isHeldUp(threads: number): boolean {
+    return this.freeThreads().every((thread) => thread >= threads && thread !== STAND_IN);
+  }
+
+  /** Sees to it that a relief worker is free. A job cannot be set aside, but the system shares the cores among threads. */
+  relieve(): void {
+    if (this.freeThreads().some((thread) => thread >= FIRST_RELIEF)) return;
+    for (let thread = STAND_IN; thread < THREAD_COUNT; thread++) if (this.startUnleased(thread)) return;
   }
 
   /** Must come before a task that calls a new kernel. */
@@ -137,6 +131,13 @@ export class WorkerPool {
 
   private isServing(thread: number): boolean {
     return Atomics.load(this.heap.i32, this.wordOf(thread, Thread.SERVING)) !== 0;
+  }
+
+  private freeThreads(): number[] {
+    const now = milliseconds();
+    return [...this.workers].flatMap(([thread, member]) =>
+      this.isServing(thread) && !this.isStuck(member, now) ? [thread] : [],
+    );
   }
 
   private isStuck(member: Member, now: number): boolean {
