@@ -83,7 +83,6 @@ export function describeDrawing(): void {
       const gl = canvasOf(1, 1).getContext('webgl')!;
       gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
       expect(gl.getError()).toBe(gl.INVALID_VALUE);
       await expect(createImageBitmap(image)).rejects.toMatchObject({ name: 'InvalidStateError' });
       expect(texelsOf(gl, await createImageBitmap(image, { resizeWidth: 2, resizeHeight: 1 }))).toEqual([RED, CLEAR]);
