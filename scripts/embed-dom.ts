@@ -1,5 +1,6 @@
 // Puts happy-dom inside dist/. It is some 500 ES modules, which Jest and Node before 20.19 cannot require, and
 // `document` has to load at once when it is first read. As one file it also loads in a fraction of the time.
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Plugin } from 'esbuild';
 
@@ -33,6 +34,12 @@ export const embedDOM: Plugin = {
       isInLibrary(importer) ? { path: createRequire(importer).resolve(path) } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'withheld' }, () => ({ contents: NOTHING }));
+    // Selectors, 5.1: a type selector matches the local name, as `color` does `<m:color>`.
+    bundler.onLoad({ filter: /SelectorItem\.js$/ }, ({ path }) => {
+      const [source, wrong] = [readFileSync(path, 'utf8'), 'element[PropertySymbol.tagName].toUpperCase()'];
+      if (!source.includes(wrong)) throw new Error(`${path} has changed: see whether it still needs mending.`);
+      return { contents: source.replace(wrong, wrong.replace('tagName', 'localName')) };
+    });
     // An eighth of the library says which sites may share cookies, and this page is one site.
     bundler.onLoad({ filter: /PublicSuffixList\.js$/ }, () => ({
       contents: 'export default { exact: new Set(), exception: new Set(), wildcard: new Set() };',

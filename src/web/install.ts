@@ -70,6 +70,7 @@ function makersFor(window: Global): Makers {
     ...eventClasses(window),
     ...mediaMakers(window),
     ...makersOf({ ImageData, ...animationFrames(window, () => settings.frameRate), ...idleCallbacks(window) }),
+    ...makersOf({ isSecureContext: true, crossOriginIsolated: false }),
     structuredClone: () => (value: unknown, options?: StructuredSerializeOptions) =>
       inThisRealm(nodeGlobal().structuredClone(value, options)),
     reportError: () => (error: unknown) => reportException(window, error),

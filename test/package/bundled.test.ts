@@ -58,7 +58,7 @@ const bare = path.join(folder, 'bare');
 for (const name of ['dist', 'package.json']) {
   fs.cpSync(path.join(checkout, name), path.join(bare, 'node_modules/anygl', name), { recursive: true });
 }
-for (const name of ['gl-matrix', 'mrmime']) {
+for (const name of ['gl-matrix', 'mrmime', 'saxes']) {
   fs.symlinkSync(path.join(checkout, 'node_modules', name), path.join(bare, 'node_modules', name));
 }
 

@@ -35,8 +35,9 @@ beforeAll(() => {
   fs.mkdirSync(path.join(modules, 'anygl'), { recursive: true });
   run('tar', ['-xzf', tarball, '--strip-components=1', '-C', path.join(modules, 'anygl')]);
   const manifest = JSON.parse(fs.readFileSync(path.join(modules, 'anygl/package.json'), 'utf8'));
-  // koffi keeps its binaries in packages of this scope.
-  for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }), '@koromix']) {
+  // koffi keeps its binaries in packages of this scope, and saxes needs the other.
+  const indirect = ['@koromix', 'xmlchars'];
+  for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }), ...indirect]) {
     fs.cpSync(path.join(checkout, 'node_modules', name), path.join(modules, name), { recursive: true });
   }
   fs.writeFileSync(path.join(project, 'package.json'), '{}');

@@ -20,6 +20,38 @@ describe('in bare Node', () => {
     expect([child instanceof EventTarget, new MouseEvent('click') instanceof Event]).toEqual([true, true]);
   });
 
+  test('the window and the navigator are of their classes', () => {
+    expect([window instanceof Window, document instanceof Window]).toEqual([true, false]);
+    expect(navigator).toBeInstanceOf(Navigator);
+  });
+
+  describe('XML', () => {
+    const parse = (text: string) => new DOMParser().parseFromString(text, 'application/xml');
+
+    test('is read as programs write it', () => {
+      const { documentElement: root } = parse(
+        `\ufeff<?xml version='1.0'?>\r\n<!DOCTYPE é [<!ENTITY ns "u">]><é xmlns="&ns;">a\r\n<![CDATA[<b>]]></é>`,
+      );
+      expect([root.tagName, root.namespaceURI, root.textContent]).toEqual(['é', 'u', 'a\n<b>']);
+    });
+
+    test('has namespaces', () => {
+      const model = parse('<Model xmlns="u" xmlns:m="v"><m:color m:hue="1"/><color/></Model>');
+      const [prefixed, plain] = Array.from(model.querySelectorAll('Model > color'));
+      expect([prefixed.tagName, prefixed.getAttributeNS('v', 'hue'), plain.tagName]).toEqual(['m:color', '1', 'color']);
+      expect(Array.from(model.getElementsByTagNameNS('v', 'color'))).toEqual([prefixed]);
+      expect(model.documentElement.getElementsByTagNameNS('*', 'color')).toHaveLength(2);
+      expect(['m', null, 'n'].map((prefix) => plain.lookupNamespaceURI(prefix))).toEqual(['v', 'u', null]);
+      const made = document.implementation.createDocument('u', 'Root');
+      expect(new XMLSerializer().serializeToString(made)).toBe('<Root xmlns="u"/>');
+    });
+
+    test.each(['', '<a>', '<m:a/>', '<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]><a>&d;</a>'])(
+      '"%s" gives a parsererror',
+      (text) => expect(parse(text).querySelector('parsererror')!.textContent).toMatch(/^\d+:\d+: \w/),
+    );
+  });
+
   test('the window can post to itself', async () => {
     postMessage({ a: 1 }, '*');
     const { data, source } = await next(window, 'message');

@@ -7,6 +7,7 @@ import { allowListeners, textOf } from '../../platform/node-values';
 import type { Loader, Resource } from '../fetch/resource';
 import { define, type Global, widenInstances, wrapMethod } from '../webidl/members';
 import { reportException } from './events';
+import { completeXML } from './xml';
 
 export interface OwnDOM {
   /** happy-dom's window, from which the real one takes what it lacks. */
@@ -84,6 +85,10 @@ export function openDOM(window: Global, url: string, loader: Loader): OwnDOM {
     },
   });
   restoreNames(dom);
+  completeXML(dom as unknown as Global);
+  // Node's global object stands for the window, and cannot be given the prototype of one.
+  widenInstances(dom.Window, (value) => value === window);
+  widenInstances(dom.Navigator, (value) => value === window.navigator);
   // A page that runs a program has a script element, and libraries look for it.
   dom.document.head.append(dom.document.createElement('script'));
   define(dom.document, 'defaultView', window);

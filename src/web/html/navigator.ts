@@ -8,12 +8,17 @@ export function completeNavigator(window: Global, threads: () => number): void {
   const members = {
     userAgent: `Mozilla/${version}`,
     appVersion: version,
+    appCodeName: 'Mozilla',
     appName: 'Netscape',
+    product: 'Gecko',
     platform: systemName(),
     vendor: '',
     language: 'en-US',
     languages: ['en-US'],
     onLine: true,
+    cookieEnabled: false,
+    plugins: [],
+    mimeTypes: [],
     maxTouchPoints: 0,
   };
   const makers = Object.entries(members).map(([name, value]) => [name, () => value]);
