@@ -1,7 +1,8 @@
 /** File API, 6.2. */
-import { encodeBytes, textOf } from '../../platform/node-values';
+import { encodeBytes } from '../../platform/node-values';
 import { nextTurn } from '../../platform/waiting';
 import { defineHandlers, fireProgress } from '../dom/events';
+import { decode } from '../encoding/decode';
 import { inThisRealm, wholeBuffer } from '../webidl/graphs';
 import { type Global, tagged } from '../webidl/members';
 import { isBlob, readBlob } from './blobs';
@@ -25,7 +26,7 @@ export function fileReaderClass(window: Global): Function {
     }
 
     readAsText(blob: Blob, encoding?: string): void {
-      this.#start(blob, (bytes) => textOf(bytes, encoding));
+      this.#start(blob, (bytes) => decode(bytes, encoding));
     }
 
     readAsDataURL(blob: Blob): void {

@@ -1,7 +1,8 @@
 /** SVG files as images. As in a browser, one loads nothing that it refers to, `data:` URLs apart. */
 import { Picture } from '../../gl/pixels/webgl-unpack';
 import { LIMITS } from '../../limits';
-import { decodeBytes, encodeBytes } from '../../platform/node-values';
+import { decodeBytes } from '../../platform/node-values';
+import { decodeXML } from '../encoding/decode';
 import { pictureOfSkia, skia, vectorImages } from '../skia/skia';
 import { rootAttributes } from './markup';
 import { withPlainTextPositions } from './text-positions';
@@ -21,11 +22,11 @@ function statesSize(root: Map<string, string>): boolean {
 }
 
 export function decodeSVG(file: Uint8Array): SVGImage {
-  // Latin-1 keeps each byte as it is, whatever the file's encoding.
-  const text = encodeBytes(file, 'latin1');
+  // The library gets UTF-8, so the declaration must not name another encoding.
+  const text = decodeXML(file).replace(/^<\?xml\s[^>]*>/, '');
   if (!/<(\w+:)?svg[\s>/]/.test(text)) throw new Error('it is HTML or XML, and not SVG');
   const image = new (skia().Image)();
-  image.src = decodeBytes(withPlainTextPositions(text), 'latin1');
+  image.src = decodeBytes(withPlainTextPositions(text), 'utf8');
   // The library reports a fault later, and has no size for the image meanwhile.
   image.decode().catch(() => {});
   if (!(image.width > 0 && image.height > 0)) throw new Error('the SVG file is damaged, or has no size');

@@ -2,6 +2,7 @@
 import { encodeBytes, textOf } from '../../platform/node-values';
 import { nextTurn } from '../../platform/waiting';
 import { fireProgress } from '../dom/events';
+import { decode, decodeXML } from '../encoding/decode';
 import { type HeaderList, headerOf, type Loader, type Order, type Resource } from '../fetch/resource';
 import { inThisRealm, wholeBuffer } from '../webidl/graphs';
 import type { Global } from '../webidl/members';
@@ -171,12 +172,15 @@ export class Exchange {
   private asText(bytes: Uint8Array): string {
     const charset = /charset="?([\w-]+)/i.exec(this.mimeType)?.[1];
     // Older loaders read binary files in this encoding, which Node lacks. They keep each character's low byte.
-    return charset === 'x-user-defined' ? encodeBytes(bytes, 'latin1') : textOf(bytes, charset);
+    if (charset === 'x-user-defined') return encodeBytes(bytes, 'latin1');
+    return this.request.responseType === 'text' ? decode(bytes, charset) : decodeXML(bytes, charset);
   }
 
   private asDocument(bytes: Uint8Array): Document | null {
     const type = /html/.test(this.mimeType) ? 'text/html' : /xml|^$/.test(this.mimeType) ? 'application/xml' : null;
-    return type && this.window.DOMParser ? new this.window.DOMParser().parseFromString(this.asText(bytes), type) : null;
+    if (!type || !this.window.DOMParser) return null;
+    const document = new this.window.DOMParser().parseFromString(this.asText(bytes), type);
+    return document.documentElement?.localName === 'parsererror' ? null : document;
   }
 
   private checkType(type: string, member: string): void {

@@ -98,6 +98,7 @@ export function describeDrawing(): void {
       expect(pixelsIn(context.canvas.toDataURL())).toEqual([RED, CLEAR, RED, CLEAR]);
       Object.assign(image, { width: 2, height: 2 });
       expect(texelsOf(canvasOf(1, 1).getContext('webgl'), image)).toEqual([RED, CLEAR, RED, CLEAR]);
+      expect((await imageAt(write('wide.svg', Buffer.from(`\ufeff${svg}`, 'utf16le')))).width).toBe(1);
       await expect(imageAt('data:,<svg><rect')).rejects.toMatchObject({ name: 'EncodingError' });
     });
   });

@@ -60,6 +60,16 @@ export function describeLoading(): void {
       expect(blocking.responseText).toBe('{"a":1}');
     });
 
+    test('reads text in the encoding that it was saved in', async () => {
+      const declared = (name: string) => `<?xml version="1.0" encoding="${name}"?><a>é</a>`;
+      const files = [
+        write('wide.xml', Buffer.from(`\ufeff${declared('UTF-16')}`, 'utf16le')),
+        write('western.xml', Buffer.from(declared('ISO-8859-1'), 'latin1')),
+        'data:text/xml;charset=binary,<a>%C3%A9</a>',
+      ];
+      for (const url of files) expect((await requested(url)).responseXML!.documentElement.textContent).toBe('é');
+    });
+
     test('uses the network until it is turned off', async () => {
       let requests = 0;
       const origin = await serve((request, response) => {

@@ -1,4 +1,5 @@
 import type { Picture } from '../../../gl/pixels/webgl-unpack';
+import { decode } from '../../encoding/decode';
 import type * as svgImage from '../../svg/svg-image';
 import { decodePicture } from './pictures';
 
@@ -6,8 +7,7 @@ import { decodePicture } from './pictures';
 export const svgImages = new WeakMap<Picture, svgImage.SVGImage>();
 
 /** Markup, perhaps after a byte order mark. No format of pixels starts so. */
-const isMarkup = (file: Uint8Array): boolean =>
-  /^(\xef\xbb\xbf)?\s*</.test(String.fromCharCode(...file.subarray(0, 256)));
+const isMarkup = (file: Uint8Array): boolean => /^\s*</.test(decode(file.subarray(0, 256)));
 
 export function decodeFile(file: Uint8Array): Picture {
   if (!isMarkup(file)) return decodePicture(file);
