@@ -15,7 +15,7 @@ const modules = path.join(project, 'node_modules');
 for (const name of ['dist', 'package.json']) {
   fs.cpSync(path.join(checkout, name), path.join(modules, 'anygl', name), { recursive: true });
 }
-for (const name of ['gl-matrix', 'mrmime'])
+for (const name of ['gl-matrix', 'mrmime', 'saxes'])
   fs.symlinkSync(path.join(checkout, 'node_modules', name), path.join(modules, name));
 fs.writeFileSync(path.join(project, 'quarters.png'), QUARTERS_PNG);
 
