@@ -123,7 +123,9 @@ export class Session {
     this.height = height;
     this.format = format;
     if (this.isLost) return;
-    this.reshapeOrShrink();
+    // The old picture is lost in any case. Giving its memory up first lets the new one use the same pages.
+    this.reshapeOrShrink(1, 1);
+    if (!this.isLost) this.reshapeOrShrink();
     this.noteUse();
     keepWithinBudget();
   }
