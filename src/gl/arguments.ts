@@ -80,3 +80,6 @@ export function makeNames(count: number, make: () => number): number[] {
   checkRange(count, 0, MOST_NAMES, 'the count');
   return Array.from({ length: count }, make);
 }
+
+/** C programs pass TRUE and FALSE, which are numbers. */
+export type GLboolean = boolean | number;

@@ -2,21 +2,20 @@ import { CONSTANTS } from '../constants.evaluated';
 import * as GL from '../constants.generated';
 import { abortable, type WaitOptions } from '../platform/abort';
 import { display, type Input } from '../platform/display';
-import type { ViewClass } from './buffers/views';
-import type { CGetters, WithCForms } from './c-forms/types';
 import { COMMAND_GROUPS } from './command-table/table.evaluated';
 import type { CommandGroup } from './command-table/traits';
 import * as commands from './commands';
 import { Context } from './context';
-import { checkNotLost, type Command, type Entry, Facade, type Methods } from './dispatch';
+import { checkNotLost, type Command, type Entry, Facade } from './dispatch';
 import { describeValue, GLError, invalidOperation } from './errors';
-import type * as legacyCommands from './legacy/commands';
+import { SUFFIXED_COMMANDS, SuffixedConstants } from './get/suffixed-names.generated';
 import type * as compatibility from './legacy/profile';
 import { choiceOption, settingsFrom } from './options';
 import { toPNG, toPNGAsync } from './pixels/png';
 import { lossOf, recordError } from './record-error';
 import { type Snapshot, takeSnapshot } from './snapshot/snapshot';
 import { checkAwaited, screenOf, swapBuffers } from './swap';
+import type { Extras, GLContext, RecordingGLContext } from './types/context';
 
 export type { WaitOptions };
 export type { Input } from '../platform/display';
@@ -25,6 +24,7 @@ export type { Output } from './c-forms/outputs';
 export type { DebugCallback, DebugMessage } from './debug/state';
 export type { ParameterValue } from './parameter-table';
 export type { AttributeSnapshot, BufferSnapshot, Snapshot, Totals, VertexArraySnapshot } from './snapshot/snapshot';
+export type { GLContext, RecordingGLContext } from './types/context';
 
 export interface ContextOptions {
   /** The width of the default framebuffer in pixels; 1 unless given. */
@@ -40,7 +40,7 @@ export interface ContextOptions {
   /** `'throw'`, the default, throws a `GLError` from a rejected call. `'record'` leaves it to `getError`, as C does. */
   errors?: 'throw' | 'record';
   /** A context whose buffers, textures, programs and display lists this one shares. */
-  share?: GLContext | null;
+  share?: RecordingGLContext | null;
   /** `'software'`, the default, needs nothing. `'native'` is the system's driver, through EGL. ANYGL_DEVICE sets the default. */
   device?: 'software' | 'native';
   /** How many threads draw; the default is ANYGL_THREADS or the usable cores, and 1 starts no worker. */
@@ -50,56 +50,6 @@ export interface ContextOptions {
   /** The milliseconds that one call or wait may take before the context is lost. ANYGL_TIMEOUT sets the default, which is none. */
   timeout?: number;
 }
-
-/** The calls that OpenGL does not have. */
-interface Extras {
-  /** The width of the default framebuffer in pixels. */
-  readonly drawingBufferWidth: number;
-  /** The height of the default framebuffer in pixels. */
-  readonly drawingBufferHeight: number;
-  /** Gives the default framebuffer another size, and so new, cleared buffers. The viewport and the scissor box stay. */
-  resize(width: number, height: number): void;
-  /** The default framebuffer as a PNG file. */
-  toPNG(): Uint8Array;
-  /** The default framebuffer as a PNG file, leaving the event loop free meanwhile. */
-  toPNGAsync(options?: WaitOptions): Promise<Uint8Array>;
-  /** Resolves when all earlier commands have ended, leaving the event loop free meanwhile. */
-  finishAsync(options?: WaitOptions): Promise<void>;
-  /**
-   * Ends a frame, and resolves with the user's input when the next may begin. `anygl view` and `anygl record` show the
-   * frame. Under plain `node` it resolves with no input, once the frame is drawn.
-   */
-  swapBuffers(): Promise<Input[]>;
-  /** Every buffer and vertex array as plain data, with totals. It changes nothing. */
-  inspect(): Snapshot;
-  /** Frees the context at once. Later calls are rejected with CONTEXT_LOST. */
-  destroy(): void;
-  /** Frees the context at the end of a `using` block. */
-  [Symbol.dispose](): void;
-}
-
-type Constants = { readonly [Name in keyof typeof GL]: number };
-
-type Mapper<Args extends unknown[]> = <View extends ArrayBufferView = Uint8Array>(
-  ...args: [...Args, View?: ViewClass<View>]
-) => View;
-
-/** `Methods` would lose the type parameter of these. */
-interface Mappers {
-  /** Maps the whole bound buffer. The view, a Uint8Array unless `View` is given, is emptied at unmap. */
-  readonly mapBuffer: Mapper<[target: number, access: number]>;
-  /** Maps a whole buffer. The view, a Uint8Array unless `View` is given, is emptied at unmap. */
-  readonly mapNamedBuffer: Mapper<[buffer: number, access: number]>;
-  /** Maps part of the bound buffer as a `View`. A persistent mapping is the storage itself; any other is a copy. */
-  readonly mapBufferRange: Mapper<[target: number, offset: number, length: number, access: number]>;
-  /** Maps part of a buffer as a `View`. A persistent mapping is the storage itself; any other is a copy. */
-  readonly mapNamedBufferRange: Mapper<[buffer: number, offset: number, length: number, access: number]>;
-}
-
-type Commands = Omit<Methods<typeof commands>, keyof Mappers> & Methods<typeof legacyCommands>;
-
-/** An OpenGL 4.6 context. It is always usable: there is no `makeCurrent`. */
-export interface GLContext extends Constants, WithCForms<Commands>, CGetters<Commands>, Mappers, Extras {}
 
 const OPTION_NAMES = [
   'width',
@@ -251,10 +201,15 @@ function makeClass(profile: 'core' | 'compatibility'): typeof Base {
     names.push(...group.names);
     methods.push(...group.names.map((name) => Facade.methodFor(entryOf(name, group))));
   }
+  for (const [alias, name] of Object.entries(SUFFIXED_COMMANDS)) {
+    methods.push(methods[names.indexOf(name)]);
+    names.push(alias);
+  }
+  const suffixed = new SuffixedConstants();
   withConstants ??= withProperties(
     Base,
-    [...Object.keys(CONSTANTS), 'TIMEOUT_IGNORED'],
-    [...Object.values(CONSTANTS), GL.TIMEOUT_IGNORED],
+    [...Object.keys(CONSTANTS), ...Object.keys(suffixed), 'TIMEOUT_IGNORED'],
+    [...Object.values(CONSTANTS), ...Object.values(suffixed), GL.TIMEOUT_IGNORED],
   );
   return withProperties(withConstants, names, methods);
 }
@@ -288,7 +243,10 @@ function contextToShare({ share, device }: ContextOptions): Context | null {
 }
 
 /** Makes an OpenGL 4.6 context whose default framebuffer has 8-bit RGBA colour, depth and stencil. */
-export function createContext(options: ContextOptions = {}): GLContext {
+export function createContext(options?: ContextOptions & { errors?: 'throw' }): GLContext;
+/** With `errors: 'record'`, a rejected call returns what stands for failure. */
+export function createContext(options: ContextOptions): RecordingGLContext;
+export function createContext(options: ContextOptions = {}): RecordingGLContext {
   checkOptionNames(options);
   const profile = choiceOption('profile', options.profile, ['core', 'compatibility']);
   const errors = choiceOption('errors', options.errors, ['throw', 'record']);
@@ -299,5 +257,5 @@ export function createContext(options: ContextOptions = {}): GLContext {
   const facade = new (classes[profile] ??= makeClass(profile))(gl);
   if (share !== null) droppedSharers.register(facade, gl);
   display()?.open(screenOf(facade, gl));
-  return facade as unknown as GLContext;
+  return facade as unknown as RecordingGLContext;
 }

@@ -266,3 +266,13 @@ test("a display list holds a call in C's form", () => {
   gl.callList(both);
   expectPixel(gl, 0, 0, GREEN);
 });
+
+test("an advertised extension's suffixed names are its commands and constants", () => {
+  const gl = openContext();
+  const [buffer, size] = [[], []];
+  gl.genBuffersARB(1, buffer);
+  gl.bindBufferARB(gl.ARRAY_BUFFER_ARB, buffer[0]);
+  gl.bufferDataARB(gl.ARRAY_BUFFER_ARB, 12, null, gl.STATIC_DRAW_ARB);
+  gl.getBufferParameterivARB(gl.ARRAY_BUFFER, gl.BUFFER_SIZE_ARB, size);
+  expect(size).toEqual([12]);
+});

@@ -19,3 +19,26 @@ gl.getIntegerv(gl.VIEWPORT);
 gl.getShaderiv(1, 'COMPILE_STATUS', names);
 // @ts-expect-error: neither form has four.
 gl.uniform4fv(0, 1, 1, names);
+
+// C's booleans.
+gl.vertexAttribPointer(0, 3, gl.FLOAT, gl.FALSE, 0, 0);
+gl.uniformMatrix4fv(0, 1, gl.TRUE, new Float32Array(16));
+gl.debugMessageControl(gl.DONT_CARE, gl.DONT_CARE, gl.DONT_CARE, 0, null, gl.TRUE);
+// @ts-expect-error: a status is a boolean, which is never equal to a number.
+if (gl.getProgramParameter(1, gl.LINK_STATUS) === gl.TRUE) gl.flush();
+
+// A variable that starts as a constant can hold others, and then a getter may give anything.
+let [pname, target] = [gl.VIEWPORT, gl.ARRAY_BUFFER_ARB];
+[pname, target] = [gl.BLEND, gl.ELEMENT_ARRAY_BUFFER];
+let mode = gl.TRIANGLES;
+mode = gl.LINES;
+// @ts-expect-error
+gl.getParameter(pname) satisfies boolean;
+gl.bindBufferARB(target, gl.genBuffersARB(1)[0]);
+gl.getBufferParameterivARB(target, gl.BUFFER_SIZE_ARB, names);
+
+gl.mapBuffer(target, gl.READ_ONLY) satisfies Uint8Array;
+const recording = createContext({ errors: 'record', share: gl });
+// @ts-expect-error: it may be null.
+recording.mapBufferRange(target, 0, 4, gl.MAP_READ_BIT, Float32Array) satisfies Float32Array;
+gl satisfies typeof recording;

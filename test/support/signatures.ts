@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { SUFFIXED_COMMANDS } from '../../src/gl/get/suffixed-names.generated';
 
 export interface Signature {
   parameters: { name: string; type: string }[];
@@ -30,7 +31,7 @@ for (const file of readdirSync(ROOT, { recursive: true, encoding: 'utf8' }).filt
   }
   for (const [, name, alias] of text.matchAll(/(\w+) as (\w+)/g)) aliases.push([alias, name]);
 }
-for (const [alias, name] of aliases) {
+for (const [alias, name] of [...aliases, ...Object.entries(SUFFIXED_COMMANDS)]) {
   if (GL_SIGNATURES.has(name) && !GL_SIGNATURES.has(alias)) GL_SIGNATURES.set(alias, GL_SIGNATURES.get(name)!);
 }
 

@@ -1,5 +1,6 @@
 /** The calls to which C passes the size of an array, of data or of a string. */
 /* oxlint-disable typescript/explicit-function-return-type -- The tables' inferred types are the public overloads. */
+import type { GLboolean } from '../arguments';
 import { named } from '../spellings';
 import type { Translation } from './forms';
 import { bindingLists, dataOrSize, firstBytes, firstCharacters, firstOf, firstStrings, isNull } from './inputs';
@@ -24,12 +25,12 @@ function vectors<Size extends 1 | 2 | 3 | 4>(size: Size) {
 
 function matrices<Shapes extends string>(shapes: Shapes, size: number) {
   return {
-    ...named(`uniformMatrix${shapes}fv`, (location: number, count: number, transpose: boolean, value: Numbers) =>
+    ...named(`uniformMatrix${shapes}fv`, (location: number, count: number, transpose: GLboolean, value: Numbers) =>
       call(location, transpose, firstOf(value, count, size)),
     ),
     ...named(
       `programUniformMatrix${shapes}fv`,
-      (program: number, location: number, count: number, transpose: boolean, value: Numbers) =>
+      (program: number, location: number, count: number, transpose: GLboolean, value: Numbers) =>
         call(program, location, transpose, firstOf(value, count, size)),
     ),
   };
@@ -148,7 +149,7 @@ export const inputForms = () => ({
     severity: number,
     count: number,
     ids: Numbers | null,
-    enabled: boolean,
+    enabled: GLboolean,
   ) => call(source, type, severity, firstOf(ids, count), enabled),
   debugMessageInsert: (source: number, type: number, id: number, severity: number, length: number, message: string) =>
     call(source, type, id, severity, firstCharacters(message, length)),

@@ -1,6 +1,6 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
-import { checkList, checkString, checkUint } from '../arguments';
+import { checkList, checkString, checkUint, type GLboolean } from '../arguments';
 import type { Context } from '../context';
 import { describeValue, enumName, invalidEnum, invalidOperation, invalidValue, Rejection } from '../errors';
 import { SEVERITIES, SOURCES, TYPES } from './filter';
@@ -47,7 +47,7 @@ export function debugMessageControl(
   type: number,
   severity: number,
   ids: ArrayLike<number> | 0 | null,
-  enabled: boolean,
+  enabled: GLboolean,
 ): void {
   if (source !== GL.DONT_CARE) checkOneOf(source, SOURCES, 'debug source');
   if (type !== GL.DONT_CARE) checkOneOf(type, TYPES, 'debug type');
@@ -60,8 +60,8 @@ export function debugMessageControl(
   const { groups } = gl.debug;
   const group = groups.at(-1)!;
   if (group.filter === groups.at(-2)?.filter) group.filter = group.filter.copy();
-  if (list.length > 0) group.filter.setIds(source, type, list, enabled);
-  else group.filter.setAll(source, type, severity, enabled);
+  if (list.length > 0) group.filter.setIds(source, type, list, Boolean(enabled));
+  else group.filter.setAll(source, type, severity, Boolean(enabled));
 }
 
 /** Adds the program's own message to the debug output. */

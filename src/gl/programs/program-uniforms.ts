@@ -1,6 +1,7 @@
+import type { GLboolean } from '../arguments';
 import type { Context } from '../context';
-import { namedLinkage, setMatrices, setValue, setValues } from './uniform-values';
 import { FLOATS, INTS, matrixShape, UINTS } from './uniform-shape';
+import { namedLinkage, setMatrices, setValue, setValues } from './uniform-values';
 
 /** Sets a `float` uniform of a program. */
 export function programUniform1f(gl: Context, program: number, location: number, v0: number): void {
@@ -172,7 +173,7 @@ export function programUniformMatrix2fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(2, 2), transpose, value);
@@ -183,7 +184,7 @@ export function programUniformMatrix2x3fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(2, 3), transpose, value);
@@ -194,7 +195,7 @@ export function programUniformMatrix2x4fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(2, 4), transpose, value);
@@ -205,7 +206,7 @@ export function programUniformMatrix3x2fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(3, 2), transpose, value);
@@ -216,7 +217,7 @@ export function programUniformMatrix3fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(3, 3), transpose, value);
@@ -227,7 +228,7 @@ export function programUniformMatrix3x4fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(3, 4), transpose, value);
@@ -238,7 +239,7 @@ export function programUniformMatrix4x2fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(4, 2), transpose, value);
@@ -249,7 +250,7 @@ export function programUniformMatrix4x3fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(4, 3), transpose, value);
@@ -260,7 +261,7 @@ export function programUniformMatrix4fv(
   gl: Context,
   program: number,
   location: number,
-  transpose: boolean,
+  transpose: GLboolean,
   value: ArrayLike<number>,
 ): void {
   setMatrices(gl, namedLinkage(gl, program), location, matrixShape(4, 4), transpose, value);

@@ -1,6 +1,6 @@
 /** What every `uniform…` and `programUniform…` call does. These run between draws, so they allocate nothing. */
 import { LIMITS } from '../../limits';
-import { checkIndex, checkList } from '../arguments';
+import { checkIndex, checkList, type GLboolean } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { describeValue, invalidOperation, invalidValue } from '../errors';
@@ -158,7 +158,7 @@ export function setMatrices(
   linkage: Linkage,
   location: number,
   shape: number,
-  transpose: boolean,
+  transpose: GLboolean,
   values: ArrayLike<number>,
 ): void {
   if (!transpose) return setValues(gl, linkage, location, shape, values);

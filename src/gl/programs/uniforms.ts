@@ -1,6 +1,7 @@
+import type { GLboolean } from '../arguments';
 import type { Context } from '../context';
-import { currentLinkage, setMatrices, setValue, setValues } from './uniform-values';
 import { FLOATS, INTS, matrixShape, UINTS } from './uniform-shape';
+import { currentLinkage, setMatrices, setValue, setValues } from './uniform-values';
 
 /** Sets a `float` uniform of the current program. */
 export function uniform1f(gl: Context, location: number, v0: number): void {
@@ -123,46 +124,76 @@ export function uniform4uiv(gl: Context, location: number, value: ArrayLike<numb
 }
 
 /** Sets a `mat2` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix2fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix2fv(gl: Context, location: number, transpose: GLboolean, value: ArrayLike<number>): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(2, 2), transpose, value);
 }
 
 /** Sets a `mat2x3` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix2x3fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix2x3fv(
+  gl: Context,
+  location: number,
+  transpose: GLboolean,
+  value: ArrayLike<number>,
+): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(2, 3), transpose, value);
 }
 
 /** Sets a `mat2x4` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix2x4fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix2x4fv(
+  gl: Context,
+  location: number,
+  transpose: GLboolean,
+  value: ArrayLike<number>,
+): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(2, 4), transpose, value);
 }
 
 /** Sets a `mat3x2` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix3x2fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix3x2fv(
+  gl: Context,
+  location: number,
+  transpose: GLboolean,
+  value: ArrayLike<number>,
+): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(3, 2), transpose, value);
 }
 
 /** Sets a `mat3` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix3fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix3fv(gl: Context, location: number, transpose: GLboolean, value: ArrayLike<number>): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(3, 3), transpose, value);
 }
 
 /** Sets a `mat3x4` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix3x4fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix3x4fv(
+  gl: Context,
+  location: number,
+  transpose: GLboolean,
+  value: ArrayLike<number>,
+): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(3, 4), transpose, value);
 }
 
 /** Sets a `mat4x2` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix4x2fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix4x2fv(
+  gl: Context,
+  location: number,
+  transpose: GLboolean,
+  value: ArrayLike<number>,
+): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(4, 2), transpose, value);
 }
 
 /** Sets a `mat4x3` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix4x3fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix4x3fv(
+  gl: Context,
+  location: number,
+  transpose: GLboolean,
+  value: ArrayLike<number>,
+): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(4, 3), transpose, value);
 }
 
 /** Sets a `mat4` uniform of the current program, or consecutive elements of an array. */
-export function uniformMatrix4fv(gl: Context, location: number, transpose: boolean, value: ArrayLike<number>): void {
+export function uniformMatrix4fv(gl: Context, location: number, transpose: GLboolean, value: ArrayLike<number>): void {
   setMatrices(gl, currentLinkage(gl), location, matrixShape(4, 4), transpose, value);
 }

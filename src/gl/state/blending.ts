@@ -1,7 +1,7 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import { EnumGroup } from '../api';
-import { checkIndex } from '../arguments';
+import { checkIndex, type GLboolean } from '../arguments';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import { enumName, invalidEnum, invalidOperation } from '../errors';
@@ -94,10 +94,15 @@ function setEquations({ api, state }: Context, buf: number, modeRGB: number, mod
   }
 }
 
-type Flag = boolean | number;
-
-function setMask({ state }: Context, buf: number, red: Flag, green: Flag, blue: Flag, alpha: Flag): void {
-  const bit = (flag: Flag, value: number): number => (toBoolean(flag, 'each mask') ? value : 0);
+function setMask(
+  { state }: Context,
+  buf: number,
+  red: GLboolean,
+  green: GLboolean,
+  blue: GLboolean,
+  alpha: GLboolean,
+): void {
+  const bit = (flag: GLboolean, value: number): number => (toBoolean(flag, 'each mask') ? value : 0);
   const mask = bit(red, 1) | bit(green, 2) | bit(blue, 4) | bit(alpha, 8);
   for (let index = firstOf(buf); index < endOf(buf); index++) {
     if (state.colours[index].writeMask === mask) continue;
@@ -171,12 +176,19 @@ export function blendColor(gl: Context, red: number, green: number, blue: number
 }
 
 /** Chooses the colour channels that draws and clears may write. */
-export function colorMask(gl: Context, red: Flag, green: Flag, blue: Flag, alpha: Flag): void {
+export function colorMask(gl: Context, red: GLboolean, green: GLboolean, blue: GLboolean, alpha: GLboolean): void {
   setMask(gl, EVERY_BUFFER, red, green, blue, alpha);
 }
 
 /** Chooses the channels that may be written in one draw buffer. */
-export function colorMaski(gl: Context, buf: number, red: Flag, green: Flag, blue: Flag, alpha: Flag): void {
+export function colorMaski(
+  gl: Context,
+  buf: number,
+  red: GLboolean,
+  green: GLboolean,
+  blue: GLboolean,
+  alpha: GLboolean,
+): void {
   setMask(gl, drawBuffer(buf), red, green, blue, alpha);
 }
 

@@ -1,6 +1,6 @@
 /** The values that attributes take while their arrays are disabled. Missing components are 0, 0 and 1. */
 import type { NumberClass } from '../../glsl/program-code';
-import { checkNumber, checkUint, checkValues } from '../arguments';
+import { checkNumber, checkUint, checkValues, type GLboolean } from '../arguments';
 import type { Context } from '../context';
 import { checkAttributeIndex } from './formats';
 import { normalise, unpack } from './packed';
@@ -34,7 +34,14 @@ function setNormalised(gl: Context, index: number, v: Values, largest: number): 
   );
 }
 
-function setPacked(gl: Context, index: number, type: number, normalized: boolean, value: number, count: number): void {
+function setPacked(
+  gl: Context,
+  index: number,
+  type: number,
+  normalized: GLboolean,
+  value: number,
+  count: number,
+): void {
   checkUint(value, 'the packed value');
   setList(gl, index, 'float', unpack(type, normalized, value, count), count);
 }
@@ -200,42 +207,66 @@ export function vertexAttrib4Nub(gl: Context, index: number, x: number, y: numbe
 }
 
 /** Sets an attribute's constant value from one component of a packed word. */
-export function vertexAttribP1ui(gl: Context, index: number, type: number, normalized: boolean, value: number): void {
+export function vertexAttribP1ui(gl: Context, index: number, type: number, normalized: GLboolean, value: number): void {
   setPacked(gl, index, type, normalized, value, 1);
 }
 
 /** Sets an attribute's constant value from one component of an array's first packed word. */
-export function vertexAttribP1uiv(gl: Context, index: number, type: number, normalized: boolean, value: Values): void {
+export function vertexAttribP1uiv(
+  gl: Context,
+  index: number,
+  type: number,
+  normalized: GLboolean,
+  value: Values,
+): void {
   setPacked(gl, index, type, normalized, firstOf(value), 1);
 }
 
 /** Sets an attribute's constant value from two components of a packed word. */
-export function vertexAttribP2ui(gl: Context, index: number, type: number, normalized: boolean, value: number): void {
+export function vertexAttribP2ui(gl: Context, index: number, type: number, normalized: GLboolean, value: number): void {
   setPacked(gl, index, type, normalized, value, 2);
 }
 
 /** Sets an attribute's constant value from two components of an array's first packed word. */
-export function vertexAttribP2uiv(gl: Context, index: number, type: number, normalized: boolean, value: Values): void {
+export function vertexAttribP2uiv(
+  gl: Context,
+  index: number,
+  type: number,
+  normalized: GLboolean,
+  value: Values,
+): void {
   setPacked(gl, index, type, normalized, firstOf(value), 2);
 }
 
 /** Sets an attribute's constant value from three components of a packed word. */
-export function vertexAttribP3ui(gl: Context, index: number, type: number, normalized: boolean, value: number): void {
+export function vertexAttribP3ui(gl: Context, index: number, type: number, normalized: GLboolean, value: number): void {
   setPacked(gl, index, type, normalized, value, 3);
 }
 
 /** Sets an attribute's constant value from three components of an array's first packed word. */
-export function vertexAttribP3uiv(gl: Context, index: number, type: number, normalized: boolean, value: Values): void {
+export function vertexAttribP3uiv(
+  gl: Context,
+  index: number,
+  type: number,
+  normalized: GLboolean,
+  value: Values,
+): void {
   setPacked(gl, index, type, normalized, firstOf(value), 3);
 }
 
 /** Sets an attribute's constant value from four components of a packed word. */
-export function vertexAttribP4ui(gl: Context, index: number, type: number, normalized: boolean, value: number): void {
+export function vertexAttribP4ui(gl: Context, index: number, type: number, normalized: GLboolean, value: number): void {
   setPacked(gl, index, type, normalized, value, 4);
 }
 
 /** Sets an attribute's constant value from four components of an array's first packed word. */
-export function vertexAttribP4uiv(gl: Context, index: number, type: number, normalized: boolean, value: Values): void {
+export function vertexAttribP4uiv(
+  gl: Context,
+  index: number,
+  type: number,
+  normalized: GLboolean,
+  value: Values,
+): void {
   setPacked(gl, index, type, normalized, firstOf(value), 4);
 }
 

@@ -3,7 +3,7 @@ import * as GL from '../../constants.generated';
 import { type VertexFormat, vertexFormat } from '../../formats';
 import { LIMITS } from '../../limits';
 import { EnumGroup } from '../api';
-import { checkIndex, checkRange } from '../arguments';
+import { checkIndex, checkRange, type GLboolean } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidOperation, invalidValue } from '../errors';
 import { boundVertexArray, findVertexArray } from './lifetime';
@@ -31,7 +31,7 @@ export function checkedFormat(
   gl: Context,
   size: number,
   type: number,
-  normalized: boolean,
+  normalized: GLboolean,
   integer: boolean,
 ): VertexFormat {
   gl.api.check(integer ? INTEGER_ATTRIBUTE_TYPES : ATTRIBUTE_TYPES, type);
@@ -56,7 +56,7 @@ export function vertexAttribFormat(
   attribindex: number,
   size: number,
   type: number,
-  normalized: boolean,
+  normalized: GLboolean,
   relativeoffset: number,
 ): void {
   setFormat(boundVertexArray(gl), attribindex, checkedFormat(gl, size, type, normalized, false), relativeoffset);
@@ -80,7 +80,7 @@ export function vertexArrayAttribFormat(
   attribindex: number,
   size: number,
   type: number,
-  normalized: boolean,
+  normalized: GLboolean,
   relativeoffset: number,
 ): void {
   setFormat(findVertexArray(gl, vaobj), attribindex, checkedFormat(gl, size, type, normalized, false), relativeoffset);

@@ -1,6 +1,7 @@
 /** Packed numbers that are decoded outside any draw. */
 import * as GL from '../../constants.generated';
 import { type Channel, vertexFormat } from '../../formats';
+import type { GLboolean } from '../arguments';
 import { enumName, invalidEnum } from '../errors';
 
 export const normalise = (value: number, largest: number): number => Math.max(-1, value / largest);
@@ -30,7 +31,7 @@ export function decodeChannel(element: Uint8Array, { kind, offset, bits }: Chann
   return kind.endsWith('norm') ? normalise(value, 2 ** (signed ? bits - 1 : bits) - 1) : value;
 }
 
-export function unpack(type: number, normalized: boolean, value: number, count: number): number[] {
+export function unpack(type: number, normalized: GLboolean, value: number, count: number): number[] {
   const floats = type === GL.UNSIGNED_INT_10F_11F_11F_REV && count < 4;
   if (!floats && type !== GL.INT_2_10_10_10_REV && type !== GL.UNSIGNED_INT_2_10_10_10_REV)
     invalidEnum(`${enumName(type)} is not a packed type for this call`);

@@ -2,7 +2,7 @@
 import * as GL from '../../constants.generated';
 import type { VertexFormat } from '../../formats';
 import { LIMITS } from '../../limits';
-import { checkRange, checkSize, checkUint } from '../arguments';
+import { checkRange, checkSize, checkUint, type GLboolean } from '../arguments';
 import type { Context } from '../context';
 import { enumName, invalidOperation } from '../errors';
 import { checkAttributeIndex, checkedFormat } from './formats';
@@ -54,7 +54,7 @@ export function vertexAttribPointer(
   index: number,
   size: number,
   type: number,
-  normalized: boolean,
+  normalized: GLboolean,
   stride: number,
   pointer: number | ArrayBufferView,
 ): void {
