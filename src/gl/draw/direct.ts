@@ -5,7 +5,7 @@ import { reportWait } from '../debug/messages';
 import { invalidOperation, invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
 import { reportMissingVertices } from '../vertex-arrays/for-draw';
-import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
+import { checkDirectMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
 import { reportWarnings } from './warnings';
 
 const VERTEX_NUMBERS = 2 ** 31;
@@ -18,15 +18,17 @@ export function checkVertexRange(first: number, count: number): void {
   }
 }
 
-export function checkIndexOffset(gl: Context, indices: number | ArrayBufferView): asserts indices is number {
-  if (typeof indices !== 'number' && ArrayBuffer.isView(indices)) {
+/** Checks the `indices` of a draw: an offset into the element buffer, or client memory where that is allowed. */
+export function checkIndexSource(gl: Context, indices: number | ArrayBufferView): void {
+  if (typeof indices === 'number' || !ArrayBuffer.isView(indices))
+    return checkSize(indices, 'the offset of the indices');
+  if (gl.legacy === null) {
     invalidOperation(
-      gl.api.name === 'compatibility'
-        ? 'an element buffer is bound, so the indices must be a byte offset into it'
-        : "indices in client memory need createContext({ profile: 'compatibility' }); bind an element buffer and pass an offset",
+      "indices in client memory need createContext({ profile: 'compatibility' }); bind an element buffer and pass an offset",
     );
   }
-  checkSize(indices, 'the offset of the indices');
+  if (gl.vertexArrays.bound.elementBuffer !== null)
+    invalidOperation('an element buffer is bound, so the indices must be a byte offset into it');
 }
 
 function rejectIndices(buffer: BufferObject, offset: number, count: number, indexBytes: number): never {
@@ -47,6 +49,7 @@ export function checkIndices(buffer: BufferObject, offset: number, count: number
 
 /** After a draw that is known to read the vertices below `vertexEnd`. */
 export function reportRange(gl: Context, vertexEnd: number): void {
+  if (gl.legacy !== null) return gl.legacy.draws.reportRange(vertexEnd);
   const { executable, call } = gl.draws;
   if (!gl.debug.listening || executable === null || call.count === 0 || call.instances === 0) return;
   reportMissingVertices(gl, executable.code.attributes, vertexEnd, call.instances, call.baseInstance);
@@ -61,10 +64,11 @@ export function drawArraysInstancedBaseInstance(
   instancecount: number,
   baseinstance: number,
 ): void {
-  checkMode(gl, mode);
+  checkDirectMode(gl, mode);
   checkVertexRange(first, count);
   checkCount(instancecount, 'the instance count');
   checkUint(baseinstance, 'the base instance');
+  if (gl.legacy !== null) return gl.legacy.draws.arrays(mode, first, count, instancecount, baseinstance);
   prepareDraw(gl, mode);
   if (gl.draws.state.feedback !== null) reserveFeedback(gl, [count], [instancecount]);
   const call = newCall(gl, mode, 0);
@@ -104,17 +108,19 @@ export function drawElementsInstancedBaseVertexBaseInstance(
   basevertex: number,
   baseinstance: number,
 ): void {
-  checkMode(gl, mode);
+  checkDirectMode(gl, mode);
   const indexBytes = indexBytesOf(gl, type);
   checkCount(count, 'the count');
-  checkIndexOffset(gl, indices);
+  checkIndexSource(gl, indices);
   checkCount(instancecount, 'the instance count');
   checkInt(basevertex, 'the base vertex');
   checkUint(baseinstance, 'the base instance');
+  if (gl.legacy !== null)
+    return gl.legacy.draws.elements(mode, count, indexBytes, indices, instancecount, basevertex, baseinstance);
   prepareDraw(gl, mode);
-  checkIndices(elementsForDraw(gl), indices, count, indexBytes);
+  checkIndices(elementsForDraw(gl), indices as number, count, indexBytes);
   const call = newCall(gl, mode, indexBytes);
-  call.first = indices;
+  call.first = indices as number;
   call.count = count;
   call.instances = instancecount;
   call.baseVertex = basevertex;
@@ -188,7 +194,7 @@ export function drawElementsInstancedBaseInstance(
   drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instancecount, 0, baseinstance);
 }
 
-export function checkIndexRange(start: number, end: number): void {
+function checkIndexRange(start: number, end: number): void {
   checkUint(start, 'the start');
   checkUint(end, 'the end');
   if (end < start) invalidValue(`the end, ${end}, is less than the start, ${start}`);

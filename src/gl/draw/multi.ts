@@ -2,14 +2,14 @@ import { checkCount, checkInt, checkList } from '../arguments';
 import type { Context } from '../context';
 import { invalidValue } from '../errors';
 import { reserveFeedback } from '../feedback/for-draw';
-import { checkIndexOffset, checkIndices, checkVertexRange, reportRange } from './direct';
-import { checkMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
+import { checkIndexSource, checkIndices, checkVertexRange, reportRange } from './direct';
+import { checkDirectMode, elementsForDraw, indexBytesOf, newCall, prepareDraw, submit } from './prepare';
 import { reportWarnings } from './warnings';
 
 type List = ArrayLike<number>;
 
 /** Checks a list that has an entry for each of the counts. */
-export function checkPerDraw(list: ArrayLike<unknown>, counts: List, what: string): void {
+function checkPerDraw(list: ArrayLike<unknown>, counts: List, what: string): void {
   checkList(counts, 'the counts');
   checkList(list, what);
   if (list.length !== counts.length)
@@ -24,7 +24,7 @@ export function multiDrawArraysInstanced(
   count: List,
   instanceCounts: List | null,
 ): void {
-  checkMode(gl, mode);
+  checkDirectMode(gl, mode);
   checkPerDraw(first, count, 'the first vertices');
   let vertexEnd = 0;
   for (let draw = 0; draw < count.length; draw++) {
@@ -32,6 +32,7 @@ export function multiDrawArraysInstanced(
     checkCount(instanceCounts?.[draw] ?? 1, 'each instance count');
     if (count[draw] > 0) vertexEnd = Math.max(vertexEnd, first[draw] + count[draw]);
   }
+  if (gl.legacy !== null) return gl.legacy.draws.multiArrays(mode, first, count);
   prepareDraw(gl, mode);
   if (gl.draws.state.feedback !== null) reserveFeedback(gl, count, instanceCounts);
   const call = newCall(gl, mode, 0);
@@ -56,15 +57,16 @@ export function multiDrawElementsInstanced(
   instanceCounts: List | null,
   baseVertices: List | null = null,
 ): void {
-  checkMode(gl, mode);
+  checkDirectMode(gl, mode);
   const indexBytes = indexBytesOf(gl, type);
   checkPerDraw(indices, count, 'the offsets');
   for (let draw = 0; draw < count.length; draw++) {
     checkCount(count[draw], 'each count');
-    checkIndexOffset(gl, indices[draw]);
+    checkIndexSource(gl, indices[draw]);
     checkCount(instanceCounts?.[draw] ?? 1, 'each instance count');
     if (baseVertices !== null) checkInt(baseVertices[draw], 'each base vertex');
   }
+  if (gl.legacy !== null) return gl.legacy.draws.multiElements(mode, count, indexBytes, indices, baseVertices);
   const offsets = indices as List;
   prepareDraw(gl, mode);
   const elements = elementsForDraw(gl);

@@ -16,7 +16,7 @@ import { checkWebGLState } from './webgl-rules';
 function rejectMode(gl: Context, mode: number): never {
   const name = enumName(mode);
   if (gl.api.es) invalidEnum(`${name} is not a primitive mode`);
-  if (mode === GL.QUADS || mode === GL.QUAD_STRIP || mode === GL.POLYGON) {
+  if (isPolygonal(mode)) {
     invalidEnum("QUADS, QUAD_STRIP and POLYGON need a direct draw and createContext({ profile: 'compatibility' })");
   }
   if (mode === GL.PATCHES) invalidOperation('PATCHES need the tessellation stages, which anygl leaves out');
@@ -28,6 +28,14 @@ function rejectMode(gl: Context, mode: number): never {
 
 export function checkMode(gl: Context, mode: number): void {
   if (!(typeof mode === 'number' && mode >>> 0 === mode && mode <= GL.TRIANGLE_FAN)) rejectMode(gl, mode);
+}
+
+export const isPolygonal = (mode: number): boolean =>
+  mode === GL.QUADS || mode === GL.QUAD_STRIP || mode === GL.POLYGON;
+
+/** For a draw whose range is known, which the compatibility profile can cut into triangles. */
+export function checkDirectMode(gl: Context, mode: number): void {
+  if (gl.legacy === null || !isPolygonal(mode)) checkMode(gl, mode);
 }
 
 /** Checks the type of indices, and gives their size. */

@@ -1,16 +1,14 @@
-/** The compatibility profile's draw calls: with quads and polygons, client memory, and display lists. */
+/** The compatibility profile's direct draws: with quads and polygons, client memory, and display lists. */
 import { bytesOf } from '../../platform/views';
-import { checkCount, checkInt, checkUint } from '../arguments';
 import type { Context } from '../context';
-import { checkIndexOffset, checkIndexRange, checkIndices, checkVertexRange } from '../draw/direct';
-import { checkPerDraw } from '../draw/multi';
-import { indexBytesOf, restartIndexOf } from '../draw/prepare';
+import { checkIndices } from '../draw/direct';
+import { isPolygonal, restartIndexOf } from '../draw/prepare';
 import { reportWarnings } from '../draw/warnings';
 import { invalidOperation } from '../errors';
 import { elementBufferForDraw, reportMissingVertices } from '../vertex-arrays/for-draw';
 import { Draw, prepare, run } from './geometry';
-import { checkLegacyMode, type IndexArray, isPolygonal } from './primitives';
-import { legacyOf } from './state';
+import type { IndexArray } from './primitives';
+import type { LegacyState } from './state';
 
 type Indices = number | ArrayBufferView;
 
@@ -41,201 +39,100 @@ function indicesOf(gl: Context, { indices, first, count, indexBytes }: Draw): In
   return indexArray(bytes, indexBytes, count);
 }
 
-function arrays(gl: Context, mode: number, first: number, count: number): Draw {
-  checkLegacyMode(gl, mode);
-  checkVertexRange(first, count);
-  return new Draw(mode, first, count);
-}
+/** The core's commands check their arguments, and then hand them to this. */
+export class DirectDraws {
+  /** Null if the last call drew nothing. */
+  private last: Draw | null = null;
 
-function elements(gl: Context, mode: number, count: number, type: number, indices: Indices, baseVertex: number): Draw {
-  checkLegacyMode(gl, mode);
-  const draw = new Draw(mode, 0, count);
-  draw.indexBytes = indexBytesOf(gl, type);
-  checkCount(count, 'the count');
-  checkInt(baseVertex, 'the base vertex');
-  draw.baseVertex = baseVertex;
-  draw.restartIndex = restartIndexOf(gl, draw.indexBytes);
-  if (typeof indices !== 'number' && ArrayBuffer.isView(indices) && gl.vertexArrays.bound.elementBuffer === null) {
-    draw.indices = clientIndices(indices, draw.indexBytes, count);
+  constructor(
+    private readonly gl: Context,
+    private readonly legacy: LegacyState,
+  ) {}
+
+  arrays(mode: number, first: number, count: number, instances: number, baseInstance: number): void {
+    this.issue(this.instanced(new Draw(mode, first, count), instances, baseInstance));
+  }
+
+  elements(
+    mode: number,
+    count: number,
+    indexBytes: number,
+    indices: Indices,
+    instances: number,
+    baseVertex: number,
+    baseInstance: number,
+  ): void {
+    this.issue(this.instanced(this.indexed(mode, count, indexBytes, indices, baseVertex), instances, baseInstance));
+  }
+
+  multiArrays(mode: number, first: ArrayLike<number>, counts: ArrayLike<number>): void {
+    this.issueAll(Array.from(counts, (count, i) => new Draw(mode, first[i], count)));
+  }
+
+  multiElements(
+    mode: number,
+    counts: ArrayLike<number>,
+    indexBytes: number,
+    indices: ArrayLike<Indices>,
+    baseVertices: ArrayLike<number> | null,
+  ): void {
+    this.issueAll(
+      Array.from(counts, (count, i) => this.indexed(mode, count, indexBytes, indices[i], baseVertices?.[i] ?? 0)),
+    );
+  }
+
+  /** After a draw that is known to read the vertices below `vertexEnd`. */
+  reportRange(vertexEnd: number): void {
+    const { gl, last } = this;
+    if (last === null || !gl.debug.listening) return;
+    reportMissingVertices(gl, this.legacy.source.inputs.classes, vertexEnd, last.instances, last.baseInstance);
+  }
+
+  private indexed(mode: number, count: number, indexBytes: number, indices: Indices, baseVertex: number): Draw {
+    const { gl } = this;
+    const draw = new Draw(mode, 0, count);
+    draw.indexBytes = indexBytes;
+    draw.baseVertex = baseVertex;
+    draw.restartIndex = restartIndexOf(gl, indexBytes);
+    if (typeof indices !== 'number') {
+      draw.indices = clientIndices(indices, indexBytes, count);
+      return draw;
+    }
+    checkIndices(elementBufferForDraw(gl), indices, count, indexBytes);
+    draw.first = indices;
+    if (isPolygonal(mode) || this.legacy.compiler !== null) draw.indices = indicesOf(gl, draw);
     return draw;
   }
-  checkIndexOffset(gl, indices);
-  checkIndices(elementBufferForDraw(gl), indices, count, draw.indexBytes);
-  draw.first = indices;
-  if (isPolygonal(mode) || legacyOf(gl).compiler !== null) draw.indices = indicesOf(gl, draw);
-  return draw;
-}
 
-function instanced(gl: Context, draw: Draw, instances: number, baseInstance: number): Draw {
-  if (legacyOf(gl).compiler !== null) invalidOperation('a display list cannot hold an instanced draw');
-  checkCount(instances, 'the instance count');
-  checkUint(baseInstance, 'the base instance');
-  draw.instances = instances;
-  draw.baseInstance = baseInstance;
-  return draw;
-}
-
-/** `statedEnd` is one past the last vertex that an indexed draw reads, or 0 if the caller has not said. */
-function issue(gl: Context, draw: Draw, statedEnd = 0): void {
-  const { compiler, source } = legacyOf(gl);
-  if (compiler !== null) return compiler.draw(draw);
-  prepare(gl, draw);
-  if (draw.count === 0 || draw.instances === 0) return;
-  const { clientArrays, inputs } = source;
-  const vertexEnd = draw.indexBytes === 0 ? draw.first + draw.count : statedEnd;
-  const warning = clientArrays.areInUse ? clientArrays.upload(draw, inputs, () => indicesOf(gl, draw)) : null;
-  run(gl, draw);
-  reportWarnings(gl);
-  if (warning !== null) clientArrays.report(warning);
-  const isRangeKnown = vertexEnd > 0 || draw.instances > 1 || draw.baseInstance > 0;
-  if (isRangeKnown && gl.debug.listening)
-    reportMissingVertices(gl, inputs.classes, vertexEnd, draw.instances, draw.baseInstance);
-}
-
-/** Every draw is checked before the first is made. */
-function issueAll(gl: Context, mode: number, count: ArrayLike<number>, make: (index: number) => Draw): void {
-  checkLegacyMode(gl, mode);
-  const draws: Draw[] = [];
-  for (let index = 0; index < count.length; index++) draws.push(make(index));
-  for (const [drawId, draw] of draws.entries()) {
-    draw.drawId = drawId;
-    issue(gl, draw);
+  private instanced(draw: Draw, instances: number, baseInstance: number): Draw {
+    if (this.legacy.compiler !== null && (instances !== 1 || baseInstance !== 0))
+      invalidOperation('a display list cannot hold an instanced draw');
+    draw.instances = instances;
+    draw.baseInstance = baseInstance;
+    return draw;
   }
-}
 
-export function drawArrays(gl: Context, mode: number, first: number, count: number): void {
-  issue(gl, arrays(gl, mode, first, count));
-}
+  private issue(draw: Draw): void {
+    const { gl } = this;
+    const { compiler, source } = this.legacy;
+    this.last = null;
+    if (compiler !== null) return compiler.draw(draw);
+    prepare(gl, draw);
+    if (draw.count === 0 || draw.instances === 0) return;
+    const { clientArrays, inputs } = source;
+    const vertexEnd = draw.indexBytes === 0 ? draw.first + draw.count : 0;
+    const warning = clientArrays.areInUse ? clientArrays.upload(draw, inputs, () => indicesOf(gl, draw)) : null;
+    run(gl, draw);
+    reportWarnings(gl);
+    if (warning !== null) clientArrays.report(warning);
+    this.last = draw;
+    if (vertexEnd > 0 || draw.instances > 1 || draw.baseInstance > 0) this.reportRange(vertexEnd);
+  }
 
-export function drawArraysInstancedBaseInstance(
-  gl: Context,
-  mode: number,
-  first: number,
-  count: number,
-  instances: number,
-  baseInstance: number,
-): void {
-  issue(gl, instanced(gl, arrays(gl, mode, first, count), instances, baseInstance));
-}
-
-export function drawArraysInstanced(gl: Context, mode: number, first: number, count: number, instances: number): void {
-  drawArraysInstancedBaseInstance(gl, mode, first, count, instances, 0);
-}
-
-export function drawElementsBaseVertex(
-  gl: Context,
-  mode: number,
-  count: number,
-  type: number,
-  indices: Indices,
-  baseVertex: number,
-): void {
-  issue(gl, elements(gl, mode, count, type, indices, baseVertex));
-}
-
-export function drawElements(gl: Context, mode: number, count: number, type: number, indices: Indices): void {
-  drawElementsBaseVertex(gl, mode, count, type, indices, 0);
-}
-
-export function drawRangeElementsBaseVertex(
-  gl: Context,
-  mode: number,
-  start: number,
-  end: number,
-  count: number,
-  type: number,
-  indices: Indices,
-  baseVertex: number,
-): void {
-  checkIndexRange(start, end);
-  issue(gl, elements(gl, mode, count, type, indices, baseVertex), end + baseVertex + 1);
-}
-
-export function drawRangeElements(
-  gl: Context,
-  mode: number,
-  start: number,
-  end: number,
-  count: number,
-  type: number,
-  indices: Indices,
-): void {
-  drawRangeElementsBaseVertex(gl, mode, start, end, count, type, indices, 0);
-}
-
-export function drawElementsInstancedBaseVertexBaseInstance(
-  gl: Context,
-  mode: number,
-  count: number,
-  type: number,
-  indices: Indices,
-  instances: number,
-  baseVertex: number,
-  baseInstance: number,
-): void {
-  issue(gl, instanced(gl, elements(gl, mode, count, type, indices, baseVertex), instances, baseInstance));
-}
-
-export function drawElementsInstanced(
-  gl: Context,
-  mode: number,
-  count: number,
-  type: number,
-  indices: Indices,
-  instances: number,
-): void {
-  drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instances, 0, 0);
-}
-
-export function drawElementsInstancedBaseVertex(
-  gl: Context,
-  mode: number,
-  count: number,
-  type: number,
-  indices: Indices,
-  instances: number,
-  baseVertex: number,
-): void {
-  drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instances, baseVertex, 0);
-}
-
-export function drawElementsInstancedBaseInstance(
-  gl: Context,
-  mode: number,
-  count: number,
-  type: number,
-  indices: Indices,
-  instances: number,
-  baseInstance: number,
-): void {
-  drawElementsInstancedBaseVertexBaseInstance(gl, mode, count, type, indices, instances, 0, baseInstance);
-}
-
-export function multiDrawArrays(gl: Context, mode: number, first: ArrayLike<number>, count: ArrayLike<number>): void {
-  checkPerDraw(first, count, 'the first vertices');
-  issueAll(gl, mode, count, (i) => arrays(gl, mode, first[i], count[i]));
-}
-
-export function multiDrawElements(
-  gl: Context,
-  mode: number,
-  count: ArrayLike<number>,
-  type: number,
-  indices: ArrayLike<Indices>,
-): void {
-  checkPerDraw(indices, count, 'the offsets');
-  issueAll(gl, mode, count, (i) => elements(gl, mode, count[i], type, indices[i], 0));
-}
-
-export function multiDrawElementsBaseVertex(
-  gl: Context,
-  mode: number,
-  count: ArrayLike<number>,
-  type: number,
-  indices: ArrayLike<Indices>,
-  baseVertices: ArrayLike<number>,
-): void {
-  checkPerDraw(indices, count, 'the offsets');
-  checkPerDraw(baseVertices, count, 'the base vertices');
-  issueAll(gl, mode, count, (i) => elements(gl, mode, count[i], type, indices[i], baseVertices[i]));
+  private issueAll(draws: readonly Draw[]): void {
+    for (const [drawId, draw] of draws.entries()) {
+      draw.drawId = drawId;
+      this.issue(draw);
+    }
+  }
 }

@@ -6,8 +6,8 @@ import type { VertexAttribute } from '../../device/state';
 import { vertexFormat } from '../../formats';
 import { LIMITS } from '../../limits';
 import type { Context } from '../context';
-import { newCall, prepareDraw, submit } from '../draw/prepare';
-import { drawnMode, type IndexArray, isPolygonal, type Style, styleOf } from './primitives';
+import { isPolygonal, newCall, prepareDraw, submit } from '../draw/prepare';
+import { drawnMode, type IndexArray, type Style, styleOf } from './primitives';
 import { SLOTS } from './slots';
 
 export const STREAMED = { hint: GL.STREAM_DRAW };

@@ -2,10 +2,10 @@ import type { DeviceBuffer } from '../../device/resources';
 import type { VertexAttribute } from '../../device/state';
 import { bytesOf } from '../../platform/views';
 import type { Context } from '../context';
+import { isPolygonal } from '../draw/prepare';
 import { vertexInputForDraw } from '../vertex-arrays/for-draw';
 import { bytesRead, type Group, groupsOf, shiftVertices, vertexRange } from './client-arrays';
 import { checkFits, Draw, IndexStore, KEPT, prepare, run, untypedGeometry } from './geometry';
-import { isPolygonal } from './primitives';
 import { POSITION } from './slots';
 import { type Mesh, replay, Tape } from './tape';
 

@@ -1,19 +1,12 @@
 /** Quads and polygons, as the triangles or lines that devices draw. */
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
-import { checkMode } from '../draw/prepare';
+import { isPolygonal } from '../draw/prepare';
 
 export type IndexArray = Uint8Array | Uint16Array | Uint32Array;
 
 /** Where each triangle has the polygon's provoking vertex, or that only the outline is drawn. */
 export type Style = 'last' | 'first' | 'outline';
-
-export const isPolygonal = (mode: number): boolean =>
-  mode === GL.QUADS || mode === GL.QUAD_STRIP || mode === GL.POLYGON;
-
-export function checkLegacyMode(gl: Context, mode: number): void {
-  if (!isPolygonal(mode)) checkMode(gl, mode);
-}
 
 /** The vertices in each primitive of a mode whose primitives share none; 0 for the other modes. */
 export function cornersOf(mode: number): number {

@@ -9,7 +9,6 @@ import { HINT_TARGETS, OLDER_HINTS } from '../state/capabilities';
 import { loadAlgebra } from './algebra';
 import { disable, enable, isEnabled } from './capabilities';
 import * as own from './commands';
-import * as draws from './draws';
 import { LEFT_OUT_COMMANDS } from './left-out';
 import { getParameter } from './parameters';
 import { recorderOf } from './recording';
@@ -61,7 +60,6 @@ export function compatibilityEntry(name: string, traits: CommandGroup): Entry {
   commands ??= {
     ...core,
     ...own,
-    ...draws,
     ...Object.fromEntries(LEFT_OUT_COMMANDS),
     enable,
     disable,

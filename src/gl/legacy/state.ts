@@ -4,6 +4,7 @@ import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { Linkage } from '../programs/linkage';
 import { mat4, type Matrix } from './algebra';
+import { DirectDraws } from './draws';
 import { Immediate } from './immediate';
 import type { DisplayList, ListCompiler } from './list-compiler';
 import type { Settings } from './settings';
@@ -150,10 +151,12 @@ export class LegacyState implements Switches {
   private readonly changedAt = [0, 0, 0, 0, 0, 0];
   readonly immediate: Immediate;
   readonly source: LegacySource;
+  readonly draws: DirectDraws;
 
   constructor(private readonly gl: Context) {
     this.shared = gl.shared.legacy ??= new SharedLegacy();
     this.immediate = new Immediate(gl, this);
+    this.draws = new DirectDraws(gl, this);
     this.source = gl.draws.source = new LegacySource(gl, this);
   }
 

@@ -2,8 +2,8 @@
 import * as GL from '../../constants.generated';
 import { checkNumber, checkValues } from '../arguments';
 import type { Context } from '../context';
+import { checkDirectMode } from '../draw/prepare';
 import { reportWarnings } from '../draw/warnings';
-import { checkLegacyMode } from './primitives';
 import { COLOUR, FOG_COORD, NORMAL, POSITION, SECONDARY_COLOUR, TEXTURE_COORD } from './slots';
 import { legacyOf } from './state';
 import { BEGIN, END } from './tape';
@@ -43,7 +43,7 @@ function setList(gl: Context, slot: number, count: number, v: Values, one = 1): 
 
 /** Starts a primitive, whose vertices the `vertex…` calls give. */
 export function begin(gl: Context, mode: number): void {
-  checkLegacyMode(gl, mode);
+  checkDirectMode(gl, mode);
   const { compiler, immediate } = legacyOf(gl);
   if (compiler === null || compiler.executes) immediate.begin(mode);
   if (compiler !== null) compiler.tape.mark(BEGIN, mode);
