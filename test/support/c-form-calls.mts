@@ -32,7 +32,8 @@ let [pname, target] = [gl.VIEWPORT, gl.ARRAY_BUFFER_ARB];
 [pname, target] = [gl.BLEND, gl.ELEMENT_ARRAY_BUFFER];
 let mode = gl.TRIANGLES;
 mode = gl.LINES;
-// @ts-expect-error
+gl.begin(mode);
+// @ts-expect-error: it need not be BLEND.
 gl.getParameter(pname) satisfies boolean;
 gl.bindBufferARB(target, gl.genBuffersARB(1)[0]);
 gl.getBufferParameterivARB(target, gl.BUFFER_SIZE_ARB, names);
