@@ -102,3 +102,22 @@ test('typed getters convert as Mesa does', () => {
     }
   }
 });
+
+test('a context has every command and constant of each extension that it advertises', () => {
+  using gl = createContext();
+  const registry = readFileSync(process.env.ANYGL_GL_XML ?? '/usr/share/khronos-api/gl.xml', 'utf8');
+  const advertised = Array.from({ length: gl.getParameter(gl.NUM_EXTENSIONS) }, (_, at) =>
+    gl.getStringi(gl.EXTENSIONS, at),
+  );
+  const names = [...registry.matchAll(/<extension name="(\w+)"[^>]*[^/]>([^]*?)<\/extension>/g)]
+    .flatMap(([, name, body]) =>
+      advertised.includes(name) ? body.split('<require').filter((block) => !/^ api="gles/.test(block)) : [],
+    )
+    .flatMap((block) => [...block.matchAll(/<(enum|command) name="(?:GL_|gl)(\w)(\w+)"/g)])
+    .map(([, kind, first, rest]) => (kind === 'enum' ? first : first.toLowerCase()) + rest);
+  expect(names).toContain('genBuffersARB');
+  expect(
+    names.filter((name) => gl[name] === undefined),
+    'run scripts/generate-suffixed-names.ts',
+  ).toEqual([]);
+});

@@ -9,6 +9,12 @@ export const SUFFIXED_COMMANDS = {
   blendFunciARB: 'blendFunci',
   bufferDataARB: 'bufferData',
   bufferSubDataARB: 'bufferSubData',
+  compressedTexImage1DARB: 'compressedTexImage1D',
+  compressedTexImage2DARB: 'compressedTexImage2D',
+  compressedTexImage3DARB: 'compressedTexImage3D',
+  compressedTexSubImage1DARB: 'compressedTexSubImage1D',
+  compressedTexSubImage2DARB: 'compressedTexSubImage2D',
+  compressedTexSubImage3DARB: 'compressedTexSubImage3D',
   deleteBuffersARB: 'deleteBuffers',
   drawArraysInstancedARB: 'drawArraysInstanced',
   drawBuffersARB: 'drawBuffers',
@@ -17,6 +23,7 @@ export const SUFFIXED_COMMANDS = {
   getBufferParameterivARB: 'getBufferParameteriv',
   getBufferPointervARB: 'getBufferPointerv',
   getBufferSubDataARB: 'getBufferSubData',
+  getCompressedTexImageARB: 'getCompressedTexImage',
   isBufferARB: 'isBuffer',
   mapBufferARB: 'mapBuffer',
   minSampleShadingARB: 'minSampleShading',
@@ -32,6 +39,21 @@ export class SuffixedConstants {
   readonly HALF_FLOAT_ARB = 0x140B;
   readonly PARAMETER_BUFFER_ARB = 0x80EE;
   readonly PARAMETER_BUFFER_BINDING_ARB = 0x80EF;
+  readonly COMPRESSED_ALPHA_ARB = 0x84E9;
+  readonly COMPRESSED_LUMINANCE_ARB = 0x84EA;
+  readonly COMPRESSED_LUMINANCE_ALPHA_ARB = 0x84EB;
+  readonly COMPRESSED_INTENSITY_ARB = 0x84EC;
+  readonly COMPRESSED_RGB_ARB = 0x84ED;
+  readonly COMPRESSED_RGBA_ARB = 0x84EE;
+  readonly TEXTURE_COMPRESSION_HINT_ARB = 0x84EF;
+  readonly TEXTURE_RECTANGLE_ARB = 0x84F5;
+  readonly TEXTURE_BINDING_RECTANGLE_ARB = 0x84F6;
+  readonly PROXY_TEXTURE_RECTANGLE_ARB = 0x84F7;
+  readonly MAX_RECTANGLE_TEXTURE_SIZE_ARB = 0x84F8;
+  readonly TEXTURE_COMPRESSED_IMAGE_SIZE_ARB = 0x86A0;
+  readonly TEXTURE_COMPRESSED_ARB = 0x86A1;
+  readonly NUM_COMPRESSED_TEXTURE_FORMATS_ARB = 0x86A2;
+  readonly COMPRESSED_TEXTURE_FORMATS_ARB = 0x86A3;
   readonly BUFFER_SIZE_ARB = 0x8764;
   readonly BUFFER_USAGE_ARB = 0x8765;
   readonly RGBA32F_ARB = 0x8814;
@@ -112,7 +134,30 @@ export class SuffixedConstants {
   readonly TEXTURE_BUFFER_FORMAT_ARB = 0x8C2E;
   readonly SAMPLE_SHADING_ARB = 0x8C36;
   readonly MIN_SAMPLE_SHADING_VALUE_ARB = 0x8C37;
+  readonly SRGB_EXT = 0x8C40;
+  readonly SRGB8_EXT = 0x8C41;
+  readonly SRGB_ALPHA_EXT = 0x8C42;
+  readonly SRGB8_ALPHA8_EXT = 0x8C43;
+  readonly SLUMINANCE_ALPHA_EXT = 0x8C44;
+  readonly SLUMINANCE8_ALPHA8_EXT = 0x8C45;
+  readonly SLUMINANCE_EXT = 0x8C46;
+  readonly SLUMINANCE8_EXT = 0x8C47;
+  readonly COMPRESSED_SRGB_EXT = 0x8C48;
+  readonly COMPRESSED_SRGB_ALPHA_EXT = 0x8C49;
+  readonly COMPRESSED_SLUMINANCE_EXT = 0x8C4A;
+  readonly COMPRESSED_SLUMINANCE_ALPHA_EXT = 0x8C4B;
   readonly MIN_PROGRAM_TEXTURE_GATHER_OFFSET_ARB = 0x8E5E;
   readonly MAX_PROGRAM_TEXTURE_GATHER_OFFSET_ARB = 0x8E5F;
+  readonly COMPRESSED_RGBA_BPTC_UNORM_ARB = 0x8E8C;
+  readonly COMPRESSED_SRGB_ALPHA_BPTC_UNORM_ARB = 0x8E8D;
+  readonly COMPRESSED_RGB_BPTC_SIGNED_FLOAT_ARB = 0x8E8E;
+  readonly COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT_ARB = 0x8E8F;
   readonly MAX_PROGRAM_TEXTURE_GATHER_COMPONENTS_ARB = 0x8F9F;
+  readonly TEXTURE_CUBE_MAP_ARRAY_ARB = 0x9009;
+  readonly TEXTURE_BINDING_CUBE_MAP_ARRAY_ARB = 0x900A;
+  readonly PROXY_TEXTURE_CUBE_MAP_ARRAY_ARB = 0x900B;
+  readonly SAMPLER_CUBE_MAP_ARRAY_ARB = 0x900C;
+  readonly SAMPLER_CUBE_MAP_ARRAY_SHADOW_ARB = 0x900D;
+  readonly INT_SAMPLER_CUBE_MAP_ARRAY_ARB = 0x900E;
+  readonly UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY_ARB = 0x900F;
 }
