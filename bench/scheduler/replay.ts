@@ -6,7 +6,9 @@ import {
   CALLER,
   Control,
   Idling,
+  JobResult,
   Queue,
+  SOLE_JOB,
   slotOf,
   Task,
   Thread,
@@ -95,14 +97,14 @@ class Machine {
     const { scheduler, words } = this;
     for (;;) {
       yield* this.locked(() => scheduler.nextTurn(turn, queue, hasSlept));
-      if (isOver()) return yield* this.locked(() => scheduler.leave(turn));
+      if (turn.queue === 0 && isOver()) return yield* this.locked(() => scheduler.leave(turn));
       hasSlept = turn.queue === 0 && scheduler.idle.has(turn.thread) && (yield IDLE);
       if (turn.queue === 0) continue;
       const { durations, results } = this.tasks[words[turn.task + Task.SERIAL] - 1];
       const start = this.now;
       for (let job = turn.claim(words); job !== NO_JOB; job = turn.claim(words)) {
-        yield COSTS.claim + durations[job];
-        turn.finish(words, job, results[job]);
+        yield COSTS.claim + durations[Math.max(job, 0)];
+        turn.finish(words, job, job === SOLE_JOB ? JobResult.AHEAD : results[job]);
         turn.microseconds = Math.ceil(this.now - start);
         if (turn.microseconds > 1000 * TURN_MILLISECONDS || turn.mayBeOutranked(words)) break;
       }

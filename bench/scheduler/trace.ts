@@ -1,5 +1,5 @@
 // Records the tasks of a frame, as they are cut for a number of threads, while the calling thread runs them all.
-import { Task } from '../../src/device/software/schedule/protocol';
+import { JobResult, SOLE_JOB, Task } from '../../src/device/software/schedule/protocol';
 import type { TaskRequest } from '../../src/device/software/schedule/tasks';
 import { runtimeInUse } from '../../test/support/runtime';
 
@@ -48,9 +48,11 @@ function traceOnce(frame: () => void): Step[] {
       const [kernel, task] = [kernelFor(slot), tasks[heap.i32[runner.turn.task + Task.SERIAL] - firstSerial]];
       return (args, job, scratch) => {
         const start = microseconds();
-        task.results[job] = kernel(args, job, scratch);
-        task.durations[job] = microseconds() - start;
-        return task.results[job];
+        // The replay may find the last phase held back, so each phase is recorded by itself.
+        const number = Math.max(job, 0);
+        task.results[number] = kernel(args, number, scratch);
+        task.durations[number] = microseconds() - start;
+        return job === SOLE_JOB ? JobResult.AHEAD : task.results[number];
       };
     }),
   ];

@@ -3,8 +3,9 @@ import { i32, i64, i8x16, signature, tableEntry, v128 } from '../../../kernel';
 import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
 import { GEOMETRY_SIGNATURE, takeFromArena } from '../geometry/geometry-kernel';
 import { BATCH, DRAW, JOB, PIECE, PRIMITIVE, SERIES, SHARE } from '../layout/records';
+import { RASTER } from '../layout/scratch';
 import { defineRegion } from '../raster/region';
-import { JobResult, type Kernel, type Kernels } from '../runtime';
+import { JobResult, type Kernel, type Kernels, SOLE_JOB } from '../runtime';
 
 /** A region looks at 32 primitives at a time, and culling writes one record more than it keeps. */
 const SPAN_PADDING_BYTES = 64;
@@ -79,7 +80,21 @@ export function batchKernel(kernels: Kernels): Kernel {
     return module.function('batch', JOB_OF_BATCH, (f, batch, job, scratch) => {
       const geometryJobs = f.let(i32.load(batch, BATCH.jobCount));
       f.if(i32.ltU(job, geometryJobs), () => f.return(...f.call(geometryJob, batch, job, scratch)));
-      f.return(...f.call(drawRegion, batch, i32.sub(job, geometryJobs), scratch));
+      const work = i32.load(scratch, RASTER.work);
+      const isBrief = i32.ltU(work, i32.load(batch, BATCH.briefWork));
+      f.if(i32.eq(job, SOLE_JOB), () => {
+        f.call(geometryJob, batch, i32.const(0), scratch);
+        f.do(i32.store(scratch, RASTER.work, 0));
+        const region = f.let(i32.const(0));
+        f.while(i32.and(isBrief, i32.ltU(region, i32.load(batch, BATCH.regions))), () => {
+          f.call(drawRegion, batch, region, scratch);
+          f.increase(region, 1);
+        });
+        f.return(i32.add(region, JobResult.AHEAD));
+      });
+      f.do(i32.store(scratch, RASTER.work, 0));
+      f.call(drawRegion, batch, i32.sub(job, geometryJobs), scratch);
+      f.return(i32.select(work, JobResult.DONE, JobResult.EMPTY));
     });
   });
 }

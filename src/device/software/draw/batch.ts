@@ -14,6 +14,9 @@ import { ARENA_BYTES, type GeometryLimits, geometryLimitsFor, type Tiling, tilin
 /** After this many, workers start on the draws while the caller records more. */
 const OVERLAP_DRAWS = 2048;
 
+/** So many primitives and quads are drawn sooner than they could be shared out, unless a shader has loops. */
+const BRIEF_WORK = 256;
+
 const PRIMITIVE_NANOSECONDS = 25;
 const PIXEL_NANOSECONDS = 0.3;
 /** A batch that would take seconds if each primitive covered the whole target counts as one that may take any time. */
@@ -30,7 +33,9 @@ export class Batch implements OpenBatch {
   /** While set, batches keep their jobs in order, and overlap no task that shares any storage with them. */
   isIsolated = false;
   private target: RenderTarget | null = null;
-  private tilings!: { readonly plain: Tiling; readonly looping: Tiling };
+  /** The target's, for a batch whose shaders have no loops and for one whose have. */
+  private plainTiling!: Tiling;
+  private loopingTiling!: Tiling;
   private kernel: Kernel | null = null;
   private arena: Arena | null = null;
   private address = 0;
@@ -122,15 +127,17 @@ export class Batch implements OpenBatch {
     const { stream, jobCount, address, arena } = this;
     const { serial, threads } = stream;
     const target = this.target!;
-    const tiling = this.loops ? this.tilings.looping : this.tilings.plain;
+    const tiling = this.loops ? this.loopingTiling : this.plainTiling;
     // Even a batch that ran out of memory before its first draw takes its serial, which storage has been marked with.
     const regions = this.rasterises ? tiling.regions : jobCount === 0 ? 1 : 0;
     const shares = this.isIsolated ? 1 : threads;
     const words = stream.heap.i32;
     words[(address + BATCH.jobCount) >>> 2] = jobCount;
+    words[(address + BATCH.briefWork) >>> 2] = this.loops ? 0 : BRIEF_WORK;
     words[(address + BATCH.bandShift) >>> 2] = tiling.bandShift;
     words[(address + BATCH.columnShift) >>> 2] = tiling.columnShift;
     words[(address + BATCH.columns) >>> 2] = tiling.columns;
+    words[(address + BATCH.regions) >>> 2] = regions;
     if (arena) {
       this.writeShares(arena.address, this.isSeries ? jobCount : shares);
       stream.writes(arena.usage);
@@ -192,14 +199,14 @@ export class Batch implements OpenBatch {
     this.kernel ??= batchKernel(stream.kernels);
     stream.queue.closeBatch();
     if (target !== this.target) {
-      this.tilings = { plain: tilingFor(target, threads, false), looping: tilingFor(target, threads, true) };
-      if (this.tilings.looping.regions === this.tilings.plain.regions)
-        this.tilings = { plain: this.tilings.plain, looping: this.tilings.plain };
+      this.plainTiling = tilingFor(target, threads, false);
+      const looping = tilingFor(target, threads, true);
+      this.loopingTiling = looping.regions === this.plainTiling.regions ? this.plainTiling : looping;
       this.target = target;
     }
     const listBytes = limits.batchJobs * JOB.BYTES + threads * SHARE.BYTES;
     const address = stream.beginTask(
-      BATCH.BYTES + listBytes + taskBytes(limits.batchJobs + this.tilings.looping.regions),
+      BATCH.BYTES + listBytes + taskBytes(limits.batchJobs + this.loopingTiling.regions),
     );
     this.address = address;
     this.shares = address + BATCH.BYTES;

@@ -45,7 +45,7 @@ const REGIONS_PER_THREAD = 6;
 /** The fewest pixels that repay a job of their own. */
 const LEAST_PIXELS = { plain: 2048, looping: 64 } as const;
 
-const countOf = (pixels: number, shift: number): number => Math.max(1, Math.ceil(pixels / 2 ** shift));
+const countOf = (pixels: number, shift: number): number => ((Math.max(pixels, 1) - 1) >> shift) + 1;
 
 /**
  * Whole rows cost least, so regions start as bands: tall enough that few small triangles straddle two, and small enough
@@ -56,12 +56,18 @@ export function tilingFor({ width, height, samples }: RenderTarget, threads: num
   while (height > MOST_BANDS << bandShift) bandShift++;
   let columnShift = 32 - Math.clz32(Math.max(width, 2) - 1);
   for (;;) {
-    const [columns, bands] = [countOf(width, columnShift), countOf(height, bandShift)];
-    const [across, down] = [Math.min(width, 2 ** columnShift), Math.min(height, 2 ** bandShift)];
+    const columns = countOf(width, columnShift);
+    const bands = countOf(height, bandShift);
+    const across = Math.min(width, 1 << columnShift);
+    const down = Math.min(height, 1 << bandShift);
     const isEnough = threads === 1 || columns * bands >= REGIONS_PER_THREAD * threads;
     const mayCutColumns = across > 2 * down && across > 2 && 2 * columns <= MOST_BANDS;
     const mayCutBands = down > 2 && 2 * bands <= MOST_BANDS;
-    if (isEnough || across * down <= LEAST_PIXELS[loops ? 'looping' : 'plain'] || !(mayCutColumns || mayCutBands)) {
+    if (
+      isEnough ||
+      across * down <= (loops ? LEAST_PIXELS.looping : LEAST_PIXELS.plain) ||
+      !(mayCutColumns || mayCutBands)
+    ) {
       return { bandShift, columnShift, columns, regions: columns * bands };
     }
     if (mayCutColumns) columnShift--;

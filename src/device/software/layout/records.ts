@@ -13,9 +13,12 @@ export const BATCH = record({
   jobCount: 1,
   /** 0, or the address of a SERIES. */
   series: 1,
+  /** How much `RASTER.work` is sure to be brief. */
+  briefWork: 1,
   bandShift: 1,
   columnShift: 1,
   columns: 1,
+  regions: 1,
   width: 1,
   height: 1,
   depth: SURFACE.BYTES / 4,

@@ -121,8 +121,10 @@ export const RASTER = record({
   queuedFlags: 1,
   /** The newest run's. */
   testKernel: 1,
+  /** The primitives and quads that have been drawn since it was last set to 0. */
+  work: 1,
   /** Frames start on a cache line, so that no vector straddles two. */
-  padding: 4,
+  padding: 3,
   frames: (GROUP_QUADS.least * LARGEST_FRAME_BYTES) / 4,
   carried: (GROUP_QUADS.most * MOST_CARRIED_BYTES) / 4,
   setups: SETUP_BYTES.costly / 4,

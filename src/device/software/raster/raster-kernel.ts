@@ -16,6 +16,10 @@ export interface RasterKey extends SetupKey, SamplingKey {
   readonly sampleMask: number;
 }
 
+export function addWork(f: FunctionBuilder, scratch: I32, amount: I32): void {
+  f.do(i32.store(scratch, RASTER.work, i32.add(i32.load(scratch, RASTER.work), amount)));
+}
+
 function quadAppender(f: FunctionBuilder, key: RasterKey, foundEnd: Local<'i32'>, setup: I32): Walk['visit'] {
   return (position, width, coverageOf) => {
     const bits = sampleOffsets(key)
@@ -42,6 +46,7 @@ function rasterise(f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
   const foundBytes = i32.add(i32.sub(foundEnd, foundStart), stretchedBytes);
   const testFound = (): void => {
     stopIfAsked(f, scratch);
+    addWork(f, scratch, i32.divU(foundBytes, QUAD.BYTES));
     f.call(tableEntry(i32.load(state, STATE.testKernel), TEST_SIGNATURE), state, foundEnd, scratch);
     f.set(foundEnd, foundStart);
     f.set(stretchedBytes, i32.const(0));

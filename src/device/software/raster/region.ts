@@ -11,10 +11,10 @@ import {
   RUN_BYTES,
   SETUP_BYTES,
 } from '../layout/scratch';
-import { JobResult, type Kernels, stopIfAsked } from '../runtime';
+import { type Kernels, stopIfAsked } from '../runtime';
 import { EXPANSION_SIGNATURE } from './expansion';
 import { queueShader } from './fragment-queue';
-import { RASTER_SIGNATURE } from './raster-kernel';
+import { addWork, RASTER_SIGNATURE } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
 function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number): void {
@@ -60,6 +60,8 @@ function defineRasterise(module: ModuleBuilder, flush: Callee): DefinedFunction 
     const state = f.let(i32.load(draw, DRAW.state));
     f.if(mustFlushFor(f, state, scratch), () => f.call(flush, scratch));
     stopIfAsked(f, scratch);
+    // A clear finds no quads, and may fill the region.
+    addWork(f, scratch, i32.select(i32.and(i32.load(state, STATE.flags), Flags.IMMEDIATE), 4096, count));
     const run = f.let(i32.load(scratch, RASTER.runEnd));
     f.do(
       i32.store(run, RUN.draw, draw),
@@ -155,8 +157,8 @@ function touchVertices(f: FunctionBuilder, list: I32, listEnd: I32): void {
   });
 }
 
-/** batch, the region's number, scratch; it gives a `JobResult` */
-const REGION_SIGNATURE = signature(['i32', 'i32', 'i32'], ['i32']);
+/** batch, the region's number, scratch */
+const REGION_SIGNATURE = signature(['i32', 'i32', 'i32']);
 
 export function defineRegion(kernels: Kernels, module: ModuleBuilder): DefinedFunction<typeof REGION_SIGNATURE> {
   const flush = defineFlush(kernels, module);
@@ -203,14 +205,11 @@ export function defineRegion(kernels: Kernels, module: ModuleBuilder): DefinedFu
     rewind(f, scratch, RASTER.expansionEnd, RASTER.expansion);
 
     const limits = f.let(i32.or(limitsOf(band), i32.shl(limitsOf(column), 16)));
-    const result = f.let(i32.const(JobResult.EMPTY));
     const jobs = f.let(i32.load(batch, BATCH.jobs));
     f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job, next) => {
       f.branchIf(next, i32x4.extractLane(i8x16.subSatU(v128.load32Splat(job, JOB.spans), i32x4.splat(limits)), 0));
       f.call(drawJob, job, limits, scratch);
-      f.set(result, i32.const(JobResult.DONE));
     });
     f.call(flush, scratch);
-    f.return(result);
   });
 }

@@ -1,7 +1,7 @@
 export { PENDING_BYTES_BUDGET } from './deferred-frees';
 export { type Crossing, KernelFamily, loadEncoder } from './kernel-family';
 export { JOB_SIGNATURE, type Kernel, type KernelBuilder, type Kernels } from './kernels';
-export { Failure, JobResult } from '../schedule/protocol';
+export { Failure, JobResult, SOLE_JOB } from '../schedule/protocol';
 export { stopIfAsked } from './stop';
 export { IMMEDIATE_NANOSECONDS, Stream } from './stream';
 export { Usage } from '../memory/usage';

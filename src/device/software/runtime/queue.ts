@@ -144,14 +144,19 @@ export class TaskQueue {
   /** Once `most` of that size are in use, it gives the oldest of them, for which the new user then has to wait. */
   takeArena(bytes: number, most: number): Arena {
     const { arenas } = this;
-    let [oldest, count] = [-1, 0];
-    for (let at = arenas.length - 1; at >= 0; at--) if (arenas[at].bytes === bytes) [oldest, count] = [at, count + 1];
+    let oldest = -1;
+    let count = 0;
+    for (let at = arenas.length - 1; at >= 0; at--) {
+      if (arenas[at].bytes !== bytes) continue;
+      oldest = at;
+      count++;
+    }
     try {
       if (count < most) return this.spareArenas.take(bytes);
     } catch (error) {
       if (count === 0 || !(error instanceof OutOfMemory)) throw error;
     }
-    return arenas.splice(oldest, 1)[0];
+    return oldest === 0 ? arenas.shift()! : arenas.splice(oldest, 1)[0];
   }
 
   returnArena(arena: Arena): void {

@@ -56,7 +56,7 @@ export class Waiter {
         }
         turn.stopCountdown = deadline < Infinity ? Math.max(0, Math.ceil(deadline - now)) + TICK_MILLISECONDS : 0;
         const hasTurn = scheduler.nextTurn(turn, queue.record, hasSlept);
-        if (isOver(queue, serial, awaited)) return true;
+        if (!hasTurn && isOver(queue, serial, awaited)) return true;
         if (hasTurn) {
           if (deadline < Infinity) this.keepWatched();
           now = runner.runTurn(now);

@@ -8,7 +8,13 @@ import { MOST_THREADS } from '../../../limits';
 export const Failure = { NONE: 0, OUT_OF_FUEL: 1, TRAP: 2, WORKER_DIED: 3, ABANDONED: 4, TIMED_OUT: 5 } as const;
 
 /** What a job's kernel may return. EMPTY took next to no time, and AGAIN has the whole task run once more. */
-export const JobResult = { DONE: 0, EMPTY: 1, AGAIN: 2 } as const;
+export const JobResult = { DONE: 0, EMPTY: 1, AGAIN: 2, AHEAD: 3 } as const;
+
+/**
+ * Stands for job 0 when that is the whole first phase, nothing holds back the last, and recent tasks were short. The
+ * kernel may then go on to the next jobs while they are short too. It returns AHEAD plus how many of those it did.
+ */
+export const SOLE_JOB = -1;
 
 /** Threads have numbers. The ordinary workers come between these two. */
 export const CALLER = 0;

@@ -21,6 +21,7 @@ export class Scheduler {
   readonly idle: IdleThreads;
   /** What `find` leaves of the task that it gives. */
   private offered = 0;
+  private unended = 0;
 
   constructor(
     private readonly memory: WebAssembly.Memory,
@@ -34,15 +35,17 @@ export class Scheduler {
   /**
    * Ends the thread's turn, if it is in one, and begins another, at the oldest task with jobs to offer. A worker gives
    * `ANY_QUEUE`, and gets the one that has had the least time. If there is nothing to do, the thread is left idle.
+   * The calling thread gets no turn once what it waits for has ended.
    */
   nextTurn(turn: Turn, only: number, hasSlept = false): boolean {
     this.lock();
     const left = this.endTurn(turn);
+    const isWanted = turn.thread !== CALLER || !this.isWaitOver();
     const queue = only === ANY_QUEUE ? this.leastServed(turn.thread) : only;
-    const task = queue === 0 ? 0 : this.find(queue, turn.thread);
-    if (task === 0) this.idle.add(turn.thread);
-    else this.beginTurn(turn, queue, task);
-    if (left !== 0 && left !== turn.queue) this.callThreads(left, true);
+    const task = queue !== 0 && isWanted ? this.find(queue, turn.thread) : 0;
+    if (task !== 0) this.beginTurn(turn, queue, task);
+    else if (isWanted) this.idle.add(turn.thread);
+    if (left !== 0 && left !== turn.queue) this.callThreads(left, isWanted);
     if (task !== 0 && (left !== 0 || hasSlept || turn.thread === CALLER)) this.callThreads(queue, false);
     this.unlock();
     return task !== 0;
@@ -50,6 +53,7 @@ export class Scheduler {
 
   /** The thread takes no more jobs for now. */
   leave(turn: Turn): void {
+    if (turn.queue === 0 && !this.idle.has(turn.thread)) return;
     this.lock();
     const left = this.endTurn(turn);
     if (left !== 0) this.callThreads(left, false);
@@ -143,7 +147,9 @@ export class Scheduler {
   private beginTurn(turn: Turn, queue: number, task: number): void {
     const { words } = this;
     const record = threadRecord(this.control, turn.thread);
-    turn.begin(words, queue, task, this.offered, leaderOf(words, queue, task));
+    const leader = leaderOf(words, queue, task);
+    const isFree = leader === 0 && (words[task + Task.LAST_NEEDS] & this.unended) === 0;
+    turn.begin(words, queue, task, this.offered, leader, isFree);
     words[task + Task.CREW]++;
     words[queue + Queue.CREW]++;
     words[record + Thread.QUEUE] = queue;
@@ -155,19 +161,23 @@ export class Scheduler {
   /** Gives the turn's queue, or 0. */
   private endTurn(turn: Turn): number {
     const { words, control } = this;
-    const { queue, task, thread } = turn;
+    const { queue, thread } = turn;
     this.idle.remove(thread);
     if (queue === 0) return 0;
-    const serial = words[task + Task.SERIAL];
     words[queue + Queue.SERVICE] += Math.min(turn.microseconds, MOST_SERVICE_MICROSECONDS);
-    if (reportTurn(words, turn) && this.isAwaited(queue)) {
-      const awaited = words[control + Control.AWAITED_TASK];
-      if (serial === awaited || ((words[queue + Queue.COMPLETED] - awaited) | 0) >= 0) this.idle.call(CALLER);
-    }
+    if (reportTurn(words, turn) && this.isAwaited(queue) && this.isWaitOver()) this.idle.call(CALLER);
     this.isDead(queue);
     const record = threadRecord(control, thread);
     words[record + Thread.QUEUE] = words[words[record + Thread.STOP_WORD]] = turn.queue = 0;
     return queue;
+  }
+
+  private isWaitOver(): boolean {
+    const { words, control } = this;
+    const queue = words[control + Control.AWAITED_QUEUE];
+    const serial = words[control + Control.AWAITED_TASK];
+    if (((words[queue + Queue.COMPLETED] - serial) | 0) >= 0) return true;
+    return words[control + Control.AWAITS_ALL] === 0 && words[slotOf(queue, serial)] === 0;
   }
 
   private isAwaited(queue: number): boolean {
@@ -206,6 +216,7 @@ export class Scheduler {
     for (let age = 1, unended = 0; age <= open; age++, unended <<= 1) {
       const task = words[slotOf(queue, completed + age)];
       if (task === 0) continue;
+      this.unended = unended;
       this.offered = needed & (1 << (age - 1)) ? jobsOffered(words, queue, task, unended) : 0;
       if (vacancies(words, task, this.offered) > 0 && this.mayServe(thread, queue, words[task + Task.THREADS]))
         return task;

@@ -92,13 +92,14 @@ export function vacancies(words: Int32Array, task: number, offered: number): num
 /** Adds a turn's work to its task, and says whether that has ended. */
 export function reportTurn(words: Int32Array, turn: Turn): boolean {
   const { queue, task } = turn;
+  const wasInFirstPhase = words[task + Task.FINISHED] < words[task + Task.GATE];
   const finished = (words[task + Task.FINISHED] += turn.finished);
   const crew = --words[task + Task.CREW];
   words[queue + Queue.CREW]--;
   words[task + Task.MICROSECONDS] = Math.min(words[task + Task.MICROSECONDS] + turn.microseconds, 2 ** 30);
   if (turn.repeats) words[task + Task.REPEATS] = 1;
   if (turn.isExhausted) words[task + Task.EXHAUSTED] = Math.max(words[task + Task.EXHAUSTED], turn.offered);
-  if (turn.finished > 0 && finished === words[task + Task.GATE]) words[queue + Queue.PHASES]++;
+  if (wasInFirstPhase && finished >= words[task + Task.GATE]) words[queue + Queue.PHASES]++;
   if (finished < words[task + Task.JOBS] || crew > 0 || words[queue + Queue.FAILURE] !== Failure.NONE) return false;
 
   words[queue + Queue.PHASES]++;

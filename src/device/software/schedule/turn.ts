@@ -1,6 +1,6 @@
-import { JobResult, JobState, Queue, STAND_IN, Task } from './protocol';
+import { JobResult, JobState, Queue, SOLE_JOB, STAND_IN, Task } from './protocol';
 
-export const NO_JOB = -1;
+export const NO_JOB = -2;
 
 /**
  * One thread's stay at one phase of a task. It claims jobs without the lock: first its own share of them, so that from
@@ -21,6 +21,7 @@ export class Turn {
   stopCountdown = 0;
   /** The queue's `PHASES` when the turn began, or null at the queue's oldest task. */
   private phases: number | null = null;
+  private isSole = false;
   private first = 0;
   private count = 0;
   private shareStart = 0;
@@ -31,7 +32,8 @@ export class Turn {
 
   constructor(readonly thread: number) {}
 
-  begin(words: Int32Array, queue: number, task: number, offered: number, leader: number): void {
+  /** `isFree` says that the last phase waits for no other task. */
+  begin(words: Int32Array, queue: number, task: number, offered: number, leader: number, isFree: boolean): void {
     this.queue = queue;
     this.task = task;
     this.offered = offered;
@@ -45,6 +47,7 @@ export class Turn {
     this.first = isFirstPhase ? 0 : gate;
     this.count = isFirstPhase ? gate : words[task + Task.JOBS] - gate;
     this.leaders = isFirstPhase || leader === 0 ? 0 : leader + Task.STATES + words[leader + Task.GATE];
+    this.isSole = isFree && isFirstPhase && gate === 1 && words[queue + Queue.SHARING] === 0;
     const shares = words[task + Task.SHARES];
     const share = this.thread < STAND_IN ? this.thread % shares : 0;
     this.shareStart = startOfShare(share, shares, this.count);
@@ -62,16 +65,23 @@ export class Turn {
       if (leaders !== 0 && Atomics.load(words, leaders + index) !== JobState.FINISHED) continue;
       if (Atomics.compareExchange(words, states + index, JobState.FREE, JobState.TAKEN) !== JobState.FREE) continue;
       this.step = step + 1;
-      return this.first + index;
+      return this.isSole ? SOLE_JOB : this.first + index;
     }
     this.isExhausted = true;
     return NO_JOB;
   }
 
   finish(words: Int32Array, job: number, result: number): void {
-    Atomics.store(words, this.task + Task.STATES + job, JobState.FINISHED);
+    const states = this.task + Task.STATES;
     this.finished++;
     if (result === JobResult.AGAIN) this.repeats = true;
+    // Only a last phase is followed by another task's, and no thread is in that before the first has been reported.
+    if (this.first > 0) Atomics.store(words, states + job, JobState.FINISHED);
+    else if (job === SOLE_JOB) {
+      const ahead = result - JobResult.AHEAD;
+      for (let next = 1; next <= ahead; next++) words[states + next] = JobState.FINISHED;
+      this.finished += ahead;
+    }
   }
 
   /** Whether an older task may have come to have jobs. */
