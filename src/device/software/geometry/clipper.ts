@@ -1,4 +1,4 @@
-/** Clips one line or triangle. Culling calls it to learn which bands the primitive touches, and each band calls it again. */
+/** Clips one line or triangle. Culling calls it to learn which regions the primitive touches, and each calls it again. */
 import { BLOCK_BYTES, broadcast, f32, f32x4, i32, i32x4, LANES, signature, tableEntry, v128 } from '../../../kernel';
 import type { Callee, DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
 import { CLIPPING_PLANES, FRUSTUM_PLANES, OUTSIDE, STATE, UNCLIPPED, VERTEX } from '../layout/records';

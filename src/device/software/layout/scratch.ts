@@ -51,7 +51,7 @@ export const EXPANSION_BYTES = 4 * EXPANSION_BYTES_PER_PRIMITIVE;
 
 /** The most that one call of a raster kernel takes. */
 export const RASTER_PRIMITIVES = 256;
-/** A long queue finds more hidden fragments, but pushes the band out of the cache: only costly shaders get one. */
+/** A long queue finds more hidden fragments, but pushes the region out of the cache: only costly shaders get one. */
 export const SETUP_BYTES = { cheap: 256 * SETUP.BYTES, costly: 4096 * SETUP.BYTES } as const;
 export const QUEUE_BYTES = 65536 * QUAD.BYTES;
 /** Quads are tested once about this many have been found, while they are still in the nearest cache. */

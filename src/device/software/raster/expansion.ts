@@ -1,4 +1,4 @@
-/** Turns lines, clipped triangles and outlined triangles into plain triangles, in each band that they touch. */
+/** Turns lines, clipped triangles and outlined triangles into plain triangles, in each region that they touch. */
 import * as GL from '../../../constants.generated';
 import type { Channel } from '../../../formats';
 import { f32, f32x4, i32, signature, v128 } from '../../../kernel';
