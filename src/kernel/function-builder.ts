@@ -1,6 +1,6 @@
 import { widestOf } from './instructions';
 import { BLOCK_BYTES, BLOCK_LANES, LOCAL } from './ir';
-import type { Callee, Effect, Expression, I32, KernelFunction, Local, Operand, Region } from './ir';
+import type { Callee, Effect, Expression, I32, KernelFunction, Local, Meaning, Operand, Region } from './ir';
 import type { Signature, Statement, Target, ValueType } from './ir';
 import { i32 } from './scalar';
 
@@ -87,13 +87,13 @@ export class FunctionBuilder {
   }
 
   /** Evaluates an expression here, into a new local. */
-  let<Type extends ValueType>(value: Expression<Type>): Local<Type> {
+  let<Value extends Expression>(value: Value): Local<Value['type']> & Meaning<Value> {
     const local = this.temporary(value.type, value.type === 'v128' ? this.blocks : value.blocks);
-    this.set(local, value);
-    return local;
+    this.set<Local>(local, value);
+    return local as Local<Value['type']> & Meaning<Value>;
   }
 
-  set<Type extends ValueType>(local: Local<Type>, value: Expression<Type>): void {
+  set<Variable extends Local>(local: Variable, value: NoInfer<Expression<Variable['type']> & Meaning<Variable>>): void {
     if (value.blocks > local.blocks) throw new TypeError(`A local of ${local.blocks} blocks is given ${value.blocks}`);
     this.statements.push({ kind: 'set', local, value });
   }

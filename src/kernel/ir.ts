@@ -39,6 +39,18 @@ export type F32 = Expression<'f32'>;
 export type F64 = Expression<'f64'>;
 export type V128 = Expression<'v128'>;
 
+/**
+ * What a vector's lanes hold. Only the type checker knows it, and refuses one kind where another belongs. A plain `V128`,
+ * such as a load or a value of a shader, is bits that may be taken for any kind.
+ */
+export type Floats = V128 & { readonly holds?: 'floats' };
+export type Integers = V128 & { readonly holds?: 'integers' | 'mask' };
+/** Each lane is all ones or all zeros. It serves as integers too. */
+export type Mask = V128 & { readonly holds?: 'mask' };
+
+/** What the checker knows of a value besides its type, for passing on to another. */
+export type Meaning<Value> = Pick<Value, keyof Value & 'holds'>;
+
 /** A number stands for a constant of the instruction's own type, in every lane. */
 export type Operand<Type extends ValueType> = Expression<Type> | number;
 

@@ -1,7 +1,7 @@
 /** Idioms on lanes and blocks. */
 import type { FunctionBuilder } from './function-builder';
 import { node, operation } from './instructions';
-import type { Effect, I32, Local, Operand, V128 } from './ir';
+import type { Effect, Floats, I32, Integers, Local, Mask, V128 } from './ir';
 import { i32 } from './scalar';
 import { f32x4, i32x4, i64x2, v128 } from './vector';
 
@@ -24,7 +24,7 @@ export function storeVector(f: FunctionBuilder, address: I32, offset: number, va
 export const lastBlockFirst = (store: Effect): Effect => ({ ...store, lastBlockFirst: true });
 
 /** 0 in the first lane, and `step` more in each one after it, through all the blocks. */
-export const laneSteps = (f: FunctionBuilder, step: number): V128 =>
+export const laneSteps = (f: FunctionBuilder, step: number): Integers =>
   i32x4.lanes(...Array.from({ length: f.lanes }, (_, lane) => lane * step));
 
 /** `first` in the first block, and `step` more in each one after it, but never past `last`. */
@@ -68,7 +68,7 @@ export function acrossBlock(f: FunctionBuilder, value: V128, combine: (a: V128, 
 }
 
 /** The greatest of all the lanes, unsigned. */
-export function greatestLane(f: FunctionBuilder, value: V128): I32 {
+export function greatestLane(f: FunctionBuilder, value: Integers): I32 {
   const ofBlocks = f.let(i32x4.extractLane(acrossBlock(f, value, i32x4.maxU), 0));
   const greatest = f.let(i32.ofBlock(ofBlocks, 0));
   for (let block = 1; block < f.blocks; block++) f.set(greatest, i32.maxU(greatest, i32.ofBlock(ofBlocks, block)));
@@ -76,7 +76,7 @@ export function greatestLane(f: FunctionBuilder, value: V128): I32 {
 }
 
 /** A mask of the blocks in which any bit is set. */
-export const blocksWithAny = (f: FunctionBuilder, value: V128): V128 =>
+export const blocksWithAny = (f: FunctionBuilder, value: V128): Mask =>
   f.let(i32x4.ne(acrossBlock(f, value, v128.or), 0));
 
 /** The vectors of whichever branch runs. */
@@ -98,7 +98,7 @@ export function chooseBranch(
 }
 
 /** NaN gives `low`. */
-export function clampFloat(value: Operand<'v128'>, low: Operand<'v128'>, high: Operand<'v128'>): V128 {
+export function clampFloat(value: Floats | number, low: Floats | number, high: Floats | number): Floats {
   return f32x4.pmin(high, f32x4.pmax(low, value));
 }
 
@@ -106,7 +106,7 @@ const ROUNDING_BIAS = 1.5 * 2 ** 23;
 const ROUNDING_BIAS_BITS = 0x4b400000;
 
 /** Rounds floats within ±2²² to the nearest integer, in two instructions where a saturating conversion takes seven. */
-export function roundToInt(value: V128): V128 {
+export function roundToInt(value: Floats): Integers {
   return i32x4.sub(f32x4.add(value, ROUNDING_BIAS), ROUNDING_BIAS_BITS);
 }
 
@@ -124,7 +124,7 @@ export function transpose(f: FunctionBuilder, rows: readonly V128[]): Local<'v12
 }
 
 /** The four lanes of each block, as scalars. */
-export function laneAddresses(f: FunctionBuilder, addresses: V128): Local<'i32'>[] {
+export function laneAddresses(f: FunctionBuilder, addresses: Integers): Local<'i32'>[] {
   const all = f.let(addresses);
   return LANES.map((lane) => f.let(i32x4.extractLane(all, lane)));
 }

@@ -40,7 +40,6 @@ export const i32 = {
   minU: (a: Operand<'i32'>, b: Operand<'i32'>): I32 => select32(compare32.ltU(a, b), a, b),
   maxU: (a: Operand<'i32'>, b: Operand<'i32'>): I32 => select32(compare32.gtU(a, b), a, b),
   ...named('i32', ['wrapI64'], unary(SHAPES.i64, 'i32')),
-  ...named('i32', ['truncSatF32S'], unary(SHAPES.f32, 'i32')),
   ...named('i32', ['load', 'load8U', 'load16U'], load('i32')),
   ...named('i32', ['store', 'store16'], store(SHAPES.i32)),
 };
@@ -57,12 +56,11 @@ export const i64 = {
 export const f32 = {
   const: SHAPES.f32.constant,
   select: selector(SHAPES.f32),
-  ...named('f32', ['eq', 'lt', 'gt', 'le', 'ge'], binary(SHAPES.f32, 'i32')),
-  ...named('f32', ['abs', 'neg', 'floor', 'nearest', 'sqrt'], unary(SHAPES.f32, 'f32')),
-  ...named('f32', ['add', 'sub', 'mul', 'div', 'min', 'max'], binary(SHAPES.f32, 'f32')),
+  ...named('f32', ['gt', 'ge'], binary(SHAPES.f32, 'i32')),
+  ...named('f32', ['abs', 'neg'], unary(SHAPES.f32, 'f32')),
+  ...named('f32', ['add', 'sub', 'mul', 'div', 'max'], binary(SHAPES.f32, 'f32')),
   ...named('f32', ['convertI32S'], unary(SHAPES.i32, 'f32')),
   ...named('f32', ['load'], load('f32')),
-  ...named('f32', ['store'], store(SHAPES.f32)),
 };
 
 export const f64 = {

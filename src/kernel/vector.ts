@@ -4,7 +4,6 @@
  */
 import {
   binary,
-  type Binary,
   expressionOf,
   laneConstants,
   load,
@@ -15,18 +14,40 @@ import {
   SHAPES,
   store,
   unary,
-  type Unary,
 } from './instructions';
-import type { Effect, Expression, I32, Operand, V128, ValueType } from './ir';
+import type { Effect, Expression, F32, Floats, I32, Integers, Mask, Meaning, Operand, V128, ValueType } from './ir';
 import { i32, selector } from './scalar';
 
-type Shift = (value: V128, count: Operand<'i32'>) => V128;
+type Unary<From, To> = (operand: From | number) => To;
+type Binary<From, To> = (left: From | number, right: From | number) => To;
+/** It gives bits, since shifts also make floats and masks. */
+type Shift = (value: Integers, count: Operand<'i32'>) => V128;
 type Merge = (yes: Operand<'v128'>, no: Operand<'v128'>, mask: Operand<'v128'>) => V128;
+type Alike<Value> = V128 & Meaning<Value>;
+type Choice = <Value extends V128>(yes: Value | number, no: NoInfer<Alike<Value>> | number, mask: Mask) => Alike<Value>;
+/** Two of a kind give that kind, and any other pair gives bits. */
+type Joined<Left, Right> = [Meaning<Left>, Meaning<Right>] extends [Meaning<Right>, Meaning<Left>]
+  ? 'holds' extends keyof Left & keyof Right
+    ? Alike<Left>
+    : V128
+  : V128;
+type Shuffle = <Low extends V128, High extends V128>(
+  low: Low,
+  high: High,
+  lanes: readonly number[],
+) => Joined<Low, High>;
+
 type Gather = (addresses: readonly I32[], offset?: number) => V128;
 type StoreLane = (address: Operand<'i32'>, offset: number, value: V128, lane: number) => Effect;
 
-const unaries = (shape: Shape<'v128'>): ((name: string) => Unary<'v128', 'v128'>) => unary(shape, 'v128');
-const binaries = (shape: Shape<'v128'>): ((name: string) => Binary<'v128', 'v128'>) => binary(shape, 'v128');
+const unaries = <From extends V128, To extends V128>(shape: Shape<'v128'>) =>
+  unary(shape, 'v128') as (name: string) => Unary<From, To>;
+const binaries = <From extends V128, To extends V128>(shape: Shape<'v128'>) =>
+  binary(shape, 'v128') as (name: string) => Binary<From, To>;
+
+/** The same bits, taken for another kind. */
+export const asFloats = (value: V128): Floats => value;
+export const asIntegers = (value: V128): Integers => value;
 
 function shift(name: string): Shift {
   const made = operation(name, 'v128', 'i32');
@@ -71,12 +92,12 @@ function storeLane(name: string): StoreLane {
 const SHUFFLE = operation('i8x16.shuffle', 'v128', 'v128');
 
 /** Lanes are numbered through a block of `low` and on through the same block of `high`. */
-function shuffle(laneBytes: number): (low: V128, high: V128, lanes: readonly number[]) => V128 {
-  return (low, high, lanes) => {
+function shuffle(laneBytes: number): Shuffle {
+  return ((low: V128, high: V128, lanes: readonly number[]): V128 => {
     const bytes: number[] = [];
     for (let byte = 0; byte < 16; byte++) bytes.push(lanes[(byte / laneBytes) | 0] * laneBytes + (byte % laneBytes));
     return node('v128', SHUFFLE, [low, high], 0, bytes);
-  };
+  }) as Shuffle;
 }
 
 const OF_BLOCK = operation('v128.ofBlock', 'v128');
@@ -93,8 +114,9 @@ export const v128 = {
   ...named('v128', ['not'], unaries(SHAPES.v128)),
   /** `andnot(a, b)` is `a & ~b`. */
   ...named('v128', ['and', 'andnot', 'or', 'xor'], binaries(SHAPES.v128)),
-  /** `choose` is the quicker, and needs a mask whose every lane is all ones or all zeros. */
-  ...named('v128', ['bitselect', 'choose'], merge),
+  /** `bitselect` picks each bit. `choose` picks whole lanes, and is the quicker. */
+  bitselect: merge('v128.bitselect'),
+  choose: merge('v128.choose') as Choice,
   ...named('v128', ['anyTrue'], summary),
   /** Each block loads from its own address. */
   ...named('v128', ['load', 'load8x8U', 'load16x4U', 'load32Splat', 'load64Splat'], load('v128')),
@@ -110,9 +132,10 @@ export const i8x16 = {
   lanes: laneConstants(Int8Array),
   shuffle: shuffle(1),
   ...named('i8x16', ['splat'], unary(SHAPES.i32, 'v128')),
-  ...named('i8x16', ['popcnt'], unaries(SHAPES.i8x16)),
-  ...named('i8x16', ['swizzle', 'eq', 'subSatU', 'minU'], binaries(SHAPES.i8x16)),
-  ...named('i8x16', ['narrowS'], binaries(SHAPES.i16x8)),
+  ...named('i8x16', ['popcnt'], unaries<Integers, Integers>(SHAPES.i8x16)),
+  ...named('i8x16', ['swizzle'], binaries(SHAPES.i8x16)),
+  ...named('i8x16', ['eq', 'subSatU', 'minU'], binaries<Integers, Integers>(SHAPES.i8x16)),
+  ...named('i8x16', ['narrowS'], binaries<Integers, Integers>(SHAPES.i16x8)),
   ...named('i8x16', ['bitmask'], summary),
 };
 
@@ -121,28 +144,34 @@ export const i16x8 = {
   shuffle: shuffle(2),
   ...named('i16x8', ['splat'], unary(SHAPES.i32, 'v128')),
   ...named('i16x8', ['extractLaneS'], extract('i32')),
-  ...named('i16x8', ['extaddPairwiseU', 'extendLowU'], unaries(SHAPES.i8x16)),
-  ...named('i16x8', ['eq', 'add', 'sub', 'mul', 'minS', 'maxS'], binaries(SHAPES.i16x8)),
+  ...named('i16x8', ['extaddPairwiseU', 'extendLowU'], unaries<Integers, Integers>(SHAPES.i8x16)),
+  ...named('i16x8', ['eq', 'add', 'sub', 'mul', 'minS', 'maxS'], binaries<Integers, Integers>(SHAPES.i16x8)),
   ...named('i16x8', ['shl', 'shrU'], shift),
   ...named('i16x8', ['bitmask'], summary),
 };
 
 export const i32x4 = {
-  const: SHAPES.i32x4.constant,
+  const: SHAPES.i32x4.constant as (value: number) => Integers,
   /** Four values for each block. */
   lanes: laneConstants(Int32Array),
   of: fromScalars('i32x4.of', 4) as (lanes: readonly I32[]) => V128,
   shuffle: shuffle(4),
   ...named('i32x4', ['splat'], unary(SHAPES.i32, 'v128')),
   ...named('i32x4', ['extractLane'], extract('i32')),
-  ...named('i32x4', ['abs', 'neg'], unaries(SHAPES.i32x4)),
-  ...named('i32x4', ['extaddPairwiseU', 'extendLowU'], unaries(SHAPES.i16x8)),
-  ...named('i32x4', ['truncSatF32S', 'truncSatF32U'], unaries(SHAPES.f32x4)),
-  ...named('i32x4', ['eq', 'ne', 'ltS', 'ltU', 'gtS', 'leS', 'leU', 'geU'], binaries(SHAPES.i32x4)),
-  ...named('i32x4', ['add', 'sub', 'mul', 'minS', 'minU', 'maxS', 'maxU'], binaries(SHAPES.i32x4)),
+  ...named('i32x4', ['abs', 'neg'], unaries<Integers, Integers>(SHAPES.i32x4)),
+  ...named('i32x4', ['extaddPairwiseU', 'extendLowU'], unaries<Integers, Integers>(SHAPES.i16x8)),
+  ...named('i32x4', ['truncSatF32S', 'truncSatF32U'], unaries<Floats, Integers>(SHAPES.f32x4)),
+  ...named('i32x4', ['eq', 'ne', 'ltS', 'ltU', 'gtS', 'leS', 'leU', 'geU'], binaries<Integers, Mask>(SHAPES.i32x4)),
+  ...named('i32x4', ['add', 'mul', 'minS', 'minU', 'maxS', 'maxU'], binaries<Integers, Integers>(SHAPES.i32x4)),
+  /** It takes floats too: a float's bits, less those of the bias that rounded it, are its value as an integer. */
+  ...named('i32x4', ['sub'], binaries<V128, Integers>(SHAPES.i32x4)),
   /** The upper words of the products, and shifts by each lane's own count, modulo 32. */
-  ...named('i32x4', ['mulHighS', 'mulHighU', 'shlLanes', 'shrSLanes', 'shrULanes'], binaries(SHAPES.i32x4)),
-  ...named('i32x4', ['dot'], binaries(SHAPES.i16x8)),
+  ...named(
+    'i32x4',
+    ['mulHighS', 'mulHighU', 'shlLanes', 'shrSLanes', 'shrULanes'],
+    binaries<Integers, Integers>(SHAPES.i32x4),
+  ),
+  ...named('i32x4', ['dot'], binaries<Integers, Integers>(SHAPES.i16x8)),
   ...named('i32x4', ['shl', 'shrS', 'shrU'], shift),
   /** `bitmask` has a bit for each lane of each block of its operand. */
   ...named('i32x4', ['allTrue', 'bitmask'], summary),
@@ -151,22 +180,22 @@ export const i32x4 = {
 export const i64x2 = { shuffle: shuffle(8) };
 
 export const f32x4 = {
-  const: SHAPES.f32x4.constant,
-  lanes: laneConstants(Float32Array),
-  ...named('f32x4', ['splat'], unary(SHAPES.f32, 'v128')),
+  const: SHAPES.f32x4.constant as (value: number) => Floats,
+  lanes: laneConstants(Float32Array) as (...values: number[]) => Floats,
+  ...named('f32x4', ['splat'], unary(SHAPES.f32, 'v128') as (name: string) => Unary<F32, Floats>),
   ...named('f32x4', ['extractLane'], extract('f32')),
-  ...named('f32x4', ['abs', 'neg', 'sqrt', 'ceil', 'floor', 'trunc', 'nearest'], unaries(SHAPES.f32x4)),
-  ...named('f32x4', ['convertI32S', 'convertI32U'], unaries(SHAPES.i32x4)),
-  ...named('f32x4', ['demoteF64'], unaries(SHAPES.f64x2)),
-  ...named('f32x4', ['eq', 'ne', 'lt', 'gt', 'le', 'ge'], binaries(SHAPES.f32x4)),
+  ...named('f32x4', ['abs', 'neg', 'sqrt', 'ceil', 'floor', 'trunc', 'nearest'], unaries<Floats, Floats>(SHAPES.f32x4)),
+  ...named('f32x4', ['convertI32S', 'convertI32U'], unaries<Integers, Floats>(SHAPES.i32x4)),
+  ...named('f32x4', ['demoteF64'], unaries<Floats, Floats>(SHAPES.f64x2)),
+  ...named('f32x4', ['eq', 'ne', 'lt', 'gt', 'le', 'ge'], binaries<Floats, Mask>(SHAPES.f32x4)),
   /** `pmin` and `pmax` give their first operand when either is NaN. */
-  ...named('f32x4', ['add', 'sub', 'mul', 'div', 'pmin', 'pmax'], binaries(SHAPES.f32x4)),
+  ...named('f32x4', ['add', 'sub', 'mul', 'div', 'pmin', 'pmax'], binaries<Floats, Floats>(SHAPES.f32x4)),
 };
 
 export const f64x2 = {
   lanes: laneConstants(Float64Array),
   ...named('f64x2', ['splat'], unary(SHAPES.f64, 'v128')),
-  ...named('f64x2', ['floor'], unaries(SHAPES.f64x2)),
-  ...named('f64x2', ['convertLowI32S'], unaries(SHAPES.i32x4)),
-  ...named('f64x2', ['add', 'sub', 'mul', 'pmin', 'pmax'], binaries(SHAPES.f64x2)),
+  ...named('f64x2', ['floor'], unaries<Floats, Floats>(SHAPES.f64x2)),
+  ...named('f64x2', ['convertLowI32S'], unaries<Integers, Floats>(SHAPES.i32x4)),
+  ...named('f64x2', ['add', 'sub', 'mul', 'pmin', 'pmax'], binaries<Floats, Floats>(SHAPES.f64x2)),
 };

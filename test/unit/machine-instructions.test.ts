@@ -1,6 +1,6 @@
 // Each x86-64 rule against WebAssembly. Every target that this processor has is run, and the others are only encoded.
 import { expect, test } from 'vitest';
-import { i32, i64, memory, signature, tableEntry, TARGETS } from '../../src/kernel';
+import { f32, i32, i64, memory, signature, tableEntry, TARGETS } from '../../src/kernel';
 import { bodiesOf, type Node, type Statement } from '../../src/kernel/ir';
 import { EXPANSIONS } from '../../src/kernel/x86/vector-rules';
 import { trialOf } from '../support/kernels/instruction-trials';
@@ -75,6 +75,6 @@ test.each(Object.entries(TRAPS))('%s ends the kernel, from inside a call', (name
 });
 
 test('an operation that machine code lacks is named', () => {
-  const run = (module) => module.function('run', NOTHING, (f) => f.do(i32.truncSatF32S(1.5)));
+  const run = (module) => module.function('run', NOTHING, (f) => f.do(f32.abs(1.5)));
   expect(() => encodeTrial(TARGETS.avx2, { name: '', kernels: [run] })).toThrow(/Machine code has no f32/);
 });

@@ -14,11 +14,10 @@ export const PLAIN: Readonly<Record<string, number | undefined>> = {
   'i32.leS': 0x4c, 'i32.leU': 0x4d, 'i32.geS': 0x4e, 'i32.geU': 0x4f, 'i32.ctz': 0x68, 'i32.popcnt': 0x69,
   'i32.add': 0x6a, 'i32.sub': 0x6b, 'i32.mul': 0x6c, 'i32.divS': 0x6d, 'i32.divU': 0x6e, 'i32.remS': 0x6f,
   'i32.remU': 0x70, 'i32.and': 0x71, 'i32.or': 0x72, 'i32.xor': 0x73, 'i32.shl': 0x74, 'i32.shrS': 0x75,
-  'i32.shrU': 0x76, 'i32.wrapI64': 0xa7, 'i32.truncSatF32S': 0xfc00,
+  'i32.shrU': 0x76, 'i32.wrapI64': 0xa7,
   'i64.ltU': 0x54, 'i64.add': 0x7c, 'i64.mul': 0x7e, 'i64.divU': 0x80, 'i64.remU': 0x82, 'i64.extendI32U': 0xad,
-  'f32.eq': 0x5b, 'f32.lt': 0x5d, 'f32.gt': 0x5e, 'f32.le': 0x5f, 'f32.ge': 0x60, 'f32.abs': 0x8b, 'f32.neg': 0x8c,
-  'f32.floor': 0x8e, 'f32.nearest': 0x90, 'f32.sqrt': 0x91, 'f32.add': 0x92, 'f32.sub': 0x93, 'f32.mul': 0x94,
-  'f32.div': 0x95, 'f32.min': 0x96, 'f32.max': 0x97, 'f32.convertI32S': 0xb2,
+  'f32.gt': 0x5e, 'f32.ge': 0x60, 'f32.abs': 0x8b, 'f32.neg': 0x8c, 'f32.add': 0x92, 'f32.sub': 0x93, 'f32.mul': 0x94,
+  'f32.div': 0x95, 'f32.max': 0x97, 'f32.convertI32S': 0xb2,
   'f64.eq': 0x61, 'f64.ge': 0x66, 'f64.add': 0xa0, 'f64.sub': 0xa1, 'f64.mul': 0xa2, 'f64.div': 0xa3,
   'f64.copysign': 0xa6, 'f64.convertI32S': 0xb7,
 
@@ -61,7 +60,7 @@ export const OF_A_LANE: Readonly<Record<string, number | undefined>> = {
 // prettier-ignore
 export const OF_MEMORY: Readonly<Record<string, number | undefined>> = {
   'i32.load': 0x28, 'i64.load': 0x29, 'f32.load': 0x2a, 'i32.load8U': 0x2d, 'i32.load16U': 0x2f,
-  'i32.store': 0x36, 'i64.store': 0x37, 'f32.store': 0x38, 'i32.store16': 0x3b,
+  'i32.store': 0x36, 'i64.store': 0x37, 'i32.store16': 0x3b,
   'v128.load': SIMD | 0x00, 'v128.load8x8U': SIMD | 0x02, 'v128.load16x4U': SIMD | 0x04,
   'v128.load32Splat': SIMD | 0x09, 'v128.load64Splat': SIMD | 0x0a, 'v128.store': SIMD | 0x0b,
   'v128.load32Lane': SIMD | 0x56, 'v128.load64Lane': SIMD | 0x57, 'v128.store8Lane': SIMD | 0x58,

@@ -1,18 +1,18 @@
 import type { AtomicOperator } from '../../../glsl/ir/ir';
 import { atomic, firstLane, i32, i32x4, laneBits, loadVector, storeVector, v128 } from '../../../kernel';
-import type { FunctionBuilder, I32, V128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Integers, Mask, V128 } from '../../../kernel';
 import { SCALAR_OPERATORS } from './scalar';
 
 export interface AtomicRequest {
   readonly operator: AtomicOperator;
   /** False for memory that only this thread uses. */
   readonly contended: boolean;
-  readonly addresses: V128;
+  readonly addresses: Integers;
   readonly sameAddress: boolean;
   readonly values: V128;
   readonly expected: V128;
   /** The lanes to act for, whose addresses are valid. */
-  readonly mask: V128;
+  readonly mask: Mask;
   /** Room for four vectors. */
   readonly staging: I32;
 }

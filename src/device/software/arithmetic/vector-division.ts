@@ -1,8 +1,8 @@
 /** Integer division of vectors, which no processor has. Dividing by 0 gives all ones, as quotient and as remainder. */
-import { f32x4, type FunctionBuilder, i32x4, roundToInt, v128, type V128 } from '../../../kernel';
+import { f32x4, type Floats, type FunctionBuilder, i32x4, roundToInt, v128, type Integers } from '../../../kernel';
 
 /** Multiplies by a rounded-up reciprocal of 33 bits, whose top bit is added apart (Granlund and Montgomery, 1994). */
-function quotientByConstant(f: FunctionBuilder, dividend: V128, divisor: number): V128 {
+function quotientByConstant(f: FunctionBuilder, dividend: Integers, divisor: number): Integers {
   const bits = 32 - Math.clz32(divisor - 1);
   if (divisor === 2 ** bits) return i32x4.shrU(dividend, bits);
   const reciprocal = Number((BigInt(2 ** bits - divisor) << 32n) / BigInt(divisor)) + 1;
@@ -14,9 +14,9 @@ function quotientByConstant(f: FunctionBuilder, dividend: V128, divisor: number)
 const JUST_BELOW_ONE = 1 - 2 ** -21;
 
 /** A guess in floats is right to 20 bits. A second, for what is left, falls short by 1 at most. */
-function quotientByLanes(f: FunctionBuilder, dividend: V128, divisor: V128): V128 {
+function quotientByLanes(f: FunctionBuilder, dividend: Integers, divisor: Integers): Integers {
   const reciprocal = f.let(f32x4.div(JUST_BELOW_ONE, f32x4.convertI32U(divisor)));
-  const guess = (value: V128): V128 => f32x4.mul(f32x4.convertI32U(value), reciprocal);
+  const guess = (value: Integers): Floats => f32x4.mul(f32x4.convertI32U(value), reciprocal);
   const first = f.let(i32x4.truncSatF32U(guess(dividend)));
   const left = f.let(i32x4.sub(dividend, i32x4.mul(first, divisor)));
   const second = f.let(roundToInt(f32x4.floor(guess(left))));
@@ -27,12 +27,12 @@ function quotientByLanes(f: FunctionBuilder, dividend: V128, divisor: V128): V12
 export function divide(
   f: FunctionBuilder,
   operator: 'sdiv' | 'srem' | 'udiv' | 'urem',
-  dividend: V128,
-  divisor: V128 | number,
-): V128 {
+  dividend: Integers,
+  divisor: Integers | number,
+): Integers {
   if (divisor === 0) return v128.ones;
   const isSigned = operator[0] === 's';
-  const magnitude = (value: V128): V128 => (isSigned ? f.let(i32x4.abs(value)) : value);
+  const magnitude = (value: Integers): Integers => (isSigned ? f.let(i32x4.abs(value)) : value);
   let result =
     typeof divisor === 'number'
       ? quotientByConstant(f, magnitude(dividend), isSigned ? Math.abs(divisor | 0) : divisor >>> 0)

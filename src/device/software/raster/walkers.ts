@@ -48,7 +48,7 @@ export function walkSmallTriangle(f: FunctionBuilder, { lane, offsets, visit }: 
       const [x, y] = offsets[sample];
       const points = x === 0 && y === 0 ? centres : f.let(i16x8.add(centres, i32x4.const((x & 0xffff) | (y << 16))));
       const values = edges.map(({ steps, value }) => i32x4.add(i32x4.dot(steps, points), value));
-      return notNegative(values.reduce((a, b) => v128.or(a, b), outside));
+      return notNegative(values.reduce<V128>((a, b) => v128.or(a, b), outside));
     });
     f.increase(position, i32.select(i32.eq(columnOf(position), lastColumn), rowStep, 2));
     f.branchIf(again, i32.leU(position, last));

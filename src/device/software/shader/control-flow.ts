@@ -5,18 +5,18 @@
 import type { Body, Exit, If, Region } from '../../../glsl/ir/ir';
 import { walk, writesMemory } from '../../../glsl/ir/walk';
 import { blocksWithAny, i32, v128 } from '../../../kernel';
-import type { FunctionBuilder, I32, Label, Local, V128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Label, Local, Mask } from '../../../kernel';
 import type { Fuel } from './fuel';
 import type { Plan } from './plan';
 import type { Values } from './values';
 
-type Mask = Local<'v128'>;
+type MaskLocal = Local<'v128'> & Mask;
 
 /** What one run of a shader starts with. */
 export interface Start {
-  readonly live: V128;
+  readonly live: Mask;
   /** The lanes that run if the shader takes derivatives; all of them unless given. */
-  readonly quads?: V128;
+  readonly quads?: Mask;
   /** Null for a shader that has no loops. */
   readonly fuel: Fuel | null;
 }
@@ -26,7 +26,7 @@ interface OpenRegion {
   /** How many rejoins are open directly inside the region. */
   readonly depth: number;
   /** The lanes that have left for its end; null when these are sure to be all that came in. */
-  readonly arrived: Mask | null;
+  readonly arrived: MaskLocal | null;
 }
 
 function holdsAtomics(body: Body): boolean {
@@ -42,10 +42,10 @@ function holdsAtomics(body: Body): boolean {
 /** Of one run. */
 export class ControlFlow {
   /** The lanes that are running, helpers included. */
-  readonly running: Mask;
+  readonly running: MaskLocal;
   /** The lanes that are neither helpers nor discarded. */
-  readonly live: Mask;
-  private readonly undiscarded: Mask;
+  readonly live: MaskLocal;
+  private readonly undiscarded: MaskLocal;
   /** Where to go when no lane is left: the ends of the places where others are paused, innermost last. */
   private readonly rejoins: Label[] = [];
   private readonly regions = new Map<number, OpenRegion>();
@@ -64,7 +64,7 @@ export class ControlFlow {
   }
 
   /** The lanes whose stores count. */
-  get storing(): V128 {
+  get storing(): Mask {
     const { derivatives, discards } = this.plan.traits;
     return derivatives || discards ? v128.and(this.running, this.live) : this.running;
   }
@@ -108,7 +108,7 @@ export class ControlFlow {
   }
 
   region(node: Region): void {
-    const emitInside = (end: Label, arrived: Mask | null): void => {
+    const emitInside = (end: Label, arrived: MaskLocal | null): void => {
       this.regions.set(node.id, { end, depth: this.rejoins.length, arrived });
       if (node.kind === 'loop') this.loop(node);
       else this.emitBody(node.body);
@@ -152,7 +152,7 @@ export class ControlFlow {
     });
   }
 
-  private branch(body: Body, lanes: V128): void {
+  private branch(body: Body, lanes: Mask): void {
     this.f.set(this.running, lanes);
     this.rejoinAfter(() => {
       this.skipIfEmpty();
@@ -161,7 +161,7 @@ export class ControlFlow {
   }
 
   /** `lanes` are all that came in, unless some may have escaped; then they join those that are still running. */
-  private resume(lanes: Mask, escapes: boolean): void {
+  private resume(lanes: MaskLocal, escapes: boolean): void {
     this.f.set(this.running, escapes ? v128.or(this.running, lanes) : lanes);
     if (escapes) this.skipIfEmpty();
   }
@@ -174,12 +174,12 @@ export class ControlFlow {
     });
   }
 
-  private arrive(region: number, lanes: V128): void {
+  private arrive(region: number, lanes: Mask): void {
     const { arrived } = this.regions.get(region)!;
     if (arrived) this.f.set(arrived, v128.or(arrived, lanes));
   }
 
-  private keep(lanes: V128): Mask {
+  private keep(lanes: Mask): MaskLocal {
     const kept = this.f.borrow('v128');
     this.f.set(kept, lanes);
     return kept;

@@ -1,6 +1,6 @@
 import type * as IR from '../../../glsl/ir/ir';
 import { isFrame } from '../phases/compute-phases';
-import { atomic, type FunctionBuilder, i32, type I32, v128, type V128 } from '../../../kernel';
+import { atomic, type FunctionBuilder, i32, type I32, type Mask, v128, type V128 } from '../../../kernel';
 import { SHADER } from '../layout/scratch';
 import { ControlFlow, type Start } from './control-flow';
 import type { ShaderHost } from './host';
@@ -15,7 +15,7 @@ export interface ShaderResult {
   /** Undefined if the shader does not write it. Lanes that are not live hold any bits. */
   output(name: IR.OutputName, index: number): V128 | undefined;
   /** The lanes that were live and have not been discarded. */
-  readonly live: V128;
+  readonly live: Mask;
 }
 
 /** What has been computed or loaded ahead of a kernel's loop. The phases of one kernel share it. */

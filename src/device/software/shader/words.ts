@@ -14,7 +14,7 @@ import {
   transpose,
   v128,
 } from '../../../kernel';
-import type { FunctionBuilder, I32, Operand, V128 } from '../../../kernel';
+import type { FunctionBuilder, I32, Integers, Mask, Operand, V128 } from '../../../kernel';
 
 /** At least `PADDING_BYTES` can be loaded on each side of it. */
 export interface View {
@@ -27,7 +27,7 @@ export interface Offsets {
   readonly stride: Stride;
   /** The first lane, if the stride is known. */
   readonly first: Operand<'i32'>;
-  readonly lanes: V128;
+  readonly lanes: Integers;
   /** Added to every lane. */
   readonly displacement: number;
   /** The most that a lane can be without it. */
@@ -51,9 +51,9 @@ const alwaysInside = ({ size }: View, { bound, displacement }: Offsets, words: n
   typeof size === 'number' && displacement >= 0 && bound + displacement + 4 * words <= size;
 
 const splat = (value: Operand<'i32'>): V128 => (typeof value === 'number' ? i32x4.const(value) : i32x4.splat(value));
-const plus = (lanes: V128, amount: number): V128 => (amount === 0 ? lanes : i32x4.add(lanes, amount));
+const plus = (lanes: Integers, amount: number): Integers => (amount === 0 ? lanes : i32x4.add(lanes, amount));
 
-export function isInside({ size }: View, offsets: Offsets, word: number): V128 {
+export function isInside({ size }: View, offsets: Offsets, word: number): Mask {
   return i32x4.ltU(plus(offsets.lanes, offsets.displacement + 4 * word), splat(size));
 }
 
@@ -125,13 +125,13 @@ export function storeWords(
   view: View,
   offsets: Offsets,
   values: readonly V128[],
-  mask: V128,
+  mask: Mask,
   sink: I32,
 ): void {
   const { stride, first, lanes, displacement } = offsets;
   const words = values.map((value) => f.let(value));
   const unchecked = alwaysInside(view, offsets, words.length);
-  const addressesOf = (word: number): V128 => i32x4.add(lanes, splat(i32.add(view.base, displacement + 4 * word)));
+  const addressesOf = (word: number): Integers => i32x4.add(lanes, splat(i32.add(view.base, displacement + 4 * word)));
   const storeWordByWord = (): void => {
     for (const [word, value] of words.entries()) {
       const storing = unchecked ? mask : v128.and(mask, isInside(view, offsets, word));

@@ -1,6 +1,7 @@
 /** From numbers to bits, four elements at a time. Values are clamped and rounded to nearest; NaNs become canonical. */
 import type { Channel, Format } from '../../../formats';
-import { clampFloat, f32x4, type FunctionBuilder, i32x4, v128, type V128 } from '../../../kernel';
+import { asIntegers, clampFloat, f32x4, i32x4, v128 } from '../../../kernel';
+import type { Floats, FunctionBuilder, Integers, V128 } from '../../../kernel';
 import { shiftLeft } from './decode';
 import { floatsToSharedExponent, floatToHalf, floatToUnsignedFloat } from './small-floats';
 
@@ -10,33 +11,34 @@ const ROUNDER_BITS = 0x4b000000;
 
 export const wordCount = (format: Format): number => Math.ceil(format.bytes / 4);
 
-function encodeUnorm(f: FunctionBuilder, value: V128, bits: number, shift: number): V128 {
+function encodeUnorm(f: FunctionBuilder, value: Floats, bits: number, shift: number): Integers {
   const scaled = f32x4.mul(clampFloat(value, 0, 1), 2 ** bits - 1);
   if (bits === 32) return i32x4.truncSatF32U(scaled);
   if (bits < 24) {
-    const rounded = f32x4.add(scaled, ROUNDER);
+    const rounded = asIntegers(f32x4.add(scaled, ROUNDER));
     return shiftLeft(shift < 8 ? v128.xor(rounded, ROUNDER_BITS) : rounded, shift);
   }
   // Floats from 2²³ to 2²⁴ are integers already, and count up with their bits.
   const whole = f.let(scaled);
-  const sum = i32x4.add(f32x4.add(f32x4.pmin(whole, ROUNDER), ROUNDER), f32x4.pmax(whole, ROUNDER));
+  const [low, high] = [f32x4.add(f32x4.pmin(whole, ROUNDER), ROUNDER), f32x4.pmax(whole, ROUNDER)].map(asIntegers);
+  const sum = i32x4.add(low, high);
   return shiftLeft(i32x4.sub(sum, 2 * ROUNDER_BITS), shift);
 }
 
-function encodeSnorm(f: FunctionBuilder, value: V128, bits: number): V128 {
+function encodeSnorm(f: FunctionBuilder, value: Floats, bits: number): Integers {
   const held = f.let(value);
   const scaled = f32x4.mul(clampFloat(v128.and(held, f32x4.eq(held, held)), -1, 1), 2 ** (bits - 1) - 1);
   if (bits === 32) return i32x4.maxS(i32x4.truncSatF32S(scaled), 1 - 2 ** 31);
   return v128.and(f32x4.add(scaled, 1.5 * ROUNDER), 2 ** bits - 1);
 }
 
-function canonical(f: FunctionBuilder, value: V128): V128 {
+function canonical(f: FunctionBuilder, value: Floats): V128 {
   const held = f.let(value);
   return v128.choose(held, 0x7fc00000, f32x4.eq(held, held));
 }
 
 /** The channel's bits at their place in their word, with zeros around them. */
-export function encodeChannel(f: FunctionBuilder, { kind, offset, bits }: Channel, value: V128): V128 {
+export function encodeChannel(f: FunctionBuilder, { kind, offset, bits }: Channel, value: V128): Integers {
   const shift = offset & 31;
   const largest = 2 ** bits - 1;
   switch (kind) {
@@ -77,6 +79,6 @@ export function encodeColour(f: FunctionBuilder, format: Format, rgba: readonly 
 }
 
 /** Clamps to 0–1, floats too, so that results compare as signed integers. */
-export function encodeDepth(f: FunctionBuilder, channel: Channel, depth: V128): V128 {
+export function encodeDepth(f: FunctionBuilder, channel: Channel, depth: Floats): V128 {
   return f.let(channel.kind === 'float' ? clampFloat(depth, 0, 1) : encodeChannel(f, channel, depth));
 }
