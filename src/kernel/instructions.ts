@@ -1,6 +1,6 @@
 /** Makes the functions that build each instruction's node. */
 import { BLOCK_BYTES, BLOCK_LANES, MOST_BLOCKS } from './ir';
-import type { Effect, Expression, Node, Operand, Operation, V128, ValueType } from './ir';
+import type { Effect, Expression, Node, Offset, Operand, Operation, PointerType, V128, ValueType } from './ir';
 
 const NONE: readonly never[] = [];
 
@@ -91,8 +91,15 @@ export type Binary<From extends ValueType, To extends ValueType> = (
   left: Operand<From>,
   right: Operand<From>,
 ) => Expression<To>;
-export type Load<To extends ValueType> = (address: Operand<'i32'>, offset?: number) => Expression<To>;
-export type Store<From extends ValueType> = (address: Operand<'i32'>, offset: number, value: Operand<From>) => Effect;
+export type Load<To extends ValueType> = <Field>(
+  address: Operand<PointerType<Field>>,
+  offset?: Offset<NoInfer<Field>>,
+) => Expression<To>;
+export type Store<From extends ValueType> = <Field>(
+  address: Operand<PointerType<Field>>,
+  offset: Offset<NoInfer<Field>>,
+  value: Operand<From>,
+) => Effect;
 
 export function unary<From extends ValueType, To extends ValueType>(
   shape: Shape<From>,

@@ -48,7 +48,14 @@ export type Integers = V128 & { readonly holds?: 'integers' | 'mask' };
 /** Each lane is all ones or all zeros. It serves as integers too. */
 export type Mask = V128 & { readonly holds?: 'mask' };
 
-/** What the checker knows of a value besides its type, for passing on to another. */
+/**
+ * An `i32` that is the address of a record with these fields, and the offset of one of them. Again only the type checker
+ * knows, and a plain `I32` or number may be taken for any.
+ */
+export type PointerType<Field> = 'i32' & { readonly pointsTo?: Field };
+export type Offset<Field> = number & { readonly among?: Field };
+
+/** What the checker knows of a vector's lanes, for passing on to another. */
 export type Meaning<Value> = Pick<Value, keyof Value & 'holds'>;
 
 /** A number stands for a constant of the instruction's own type, in every lane. */

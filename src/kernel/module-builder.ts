@@ -1,5 +1,5 @@
 import { FunctionBuilder, type Locals } from './function-builder';
-import type { Callee, I32, KernelFunction, KernelModule, Signature, Target, ValueType } from './ir';
+import type { Callee, I32, KernelFunction, KernelModule, PointerType, Signature, Target, ValueType } from './ir';
 
 export type DefinedFunction<Called extends Signature = Signature> = Callee<Called> & { readonly kind: 'function' };
 
@@ -9,6 +9,12 @@ export function signature<
 >(parameters: Parameters, results = [] as unknown as Results): Signature<Parameters, Results> {
   return { parameters, results };
 }
+
+type FieldOf<Layout> = Layout extends unknown ? keyof Layout : never;
+
+/** The type of a parameter that points to a record with one of these layouts. */
+export const pointerTo = <Layouts extends object[]>(..._layouts: Layouts): PointerType<FieldOf<Layouts[number]>> =>
+  'i32';
 
 export function tableEntry<Called extends Signature>(slot: I32, called: Called): Callee<Called> {
   return { kind: 'table', slot, signature: called };

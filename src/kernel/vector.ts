@@ -40,10 +40,10 @@ type Shuffle = <Low extends V128, High extends V128>(
 type Gather = (addresses: readonly I32[], offset?: number) => V128;
 type StoreLane = (address: Operand<'i32'>, offset: number, value: V128, lane: number) => Effect;
 
-const unaries = <From extends V128, To extends V128>(shape: Shape<'v128'>) =>
-  unary(shape, 'v128') as (name: string) => Unary<From, To>;
-const binaries = <From extends V128, To extends V128>(shape: Shape<'v128'>) =>
-  binary(shape, 'v128') as (name: string) => Binary<From, To>;
+const unaries = <From extends V128, To extends V128>(shape: Shape<'v128'>): ((name: string) => Unary<From, To>) =>
+  unary(shape, 'v128') as never;
+const binaries = <From extends V128, To extends V128>(shape: Shape<'v128'>): ((name: string) => Binary<From, To>) =>
+  binary(shape, 'v128') as never;
 
 /** The same bits, taken for another kind. */
 export const asFloats = (value: V128): Floats => value;

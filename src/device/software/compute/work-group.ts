@@ -18,6 +18,7 @@ import {
 } from '../../../kernel';
 import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
 import { OutOfMemory } from '../../resources';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { record } from '../layout/record';
 import { COMPUTE, SCRATCH_BYTES } from '../layout/scratch';
 import { countsFuelByLane, Fuel, fullTank, loopsUnevenly, mostBlocks } from '../shader';
@@ -33,10 +34,10 @@ const EXISTS = 3;
 const PHASE_OVERHEAD = 16;
 
 /** The operands of a work group, and the fuel. It gives the next phase, and the fuel that is left. */
-const PHASE_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32', 'i32'], ['i32', 'i32']);
+const PHASE_SIGNATURE = signature(['i32', POINTER.scratch, 'i32', 'i32', 'i32', 'i32'], ['i32', 'i32']);
 
 /** The arguments of a dispatch, the thread's scratch, and the work group's id. */
-export type WorkGroupOperands = readonly [args: I32, scratch: I32, x: I32, y: I32, z: I32];
+export type WorkGroupOperands = readonly [args: I32, scratch: Pointer<'scratch'>, x: I32, y: I32, z: I32];
 
 export class WorkGroup {
   /** That a vector may have. */
@@ -183,7 +184,7 @@ export class WorkGroup {
     });
   }
 
-  private host(f: FunctionBuilder, operands: WorkGroupOperands, ids: I32, state: I32): ShaderHost {
+  private host(f: FunctionBuilder, operands: WorkGroupOperands, ids: I32, state: Pointer<'state'>): ShaderHost {
     const [args, scratch, ...group] = operands;
     const { workGroupSize, sharedBytes } = this.program.code;
     const localId = (axis: number): V128 | I32 => {

@@ -2,6 +2,7 @@
 import { i32, i64, i8x16, signature, tableEntry, v128 } from '../../../kernel';
 import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
 import { GEOMETRY_SIGNATURE, takeFromArena } from '../geometry/geometry-kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { BATCH, DRAW, JOB, PIECE, PRIMITIVE, SERIES, SHARE } from '../layout/records';
 import { RASTER } from '../layout/scratch';
 import { defineRegion } from '../raster/region';
@@ -10,10 +11,10 @@ import { JobResult, type Kernel, type Kernels, SOLE_JOB } from '../runtime';
 /** A region looks at 32 primitives at a time, and culling writes one record more than it keeps. */
 const SPAN_PADDING_BYTES = 64;
 
-const JOB_OF_BATCH = signature(['i32', 'i32', 'i32'], ['i32']);
+const JOB_OF_BATCH = signature([POINTER.batch, 'i32', POINTER.scratch], ['i32']);
 
 /** Pads one of a job's lists of spans, and stores the span of them all. */
-function closeSpans(f: FunctionBuilder, job: I32, list: I32, total: number): void {
+function closeSpans(f: FunctionBuilder, job: Pointer<'job'>, list: I32, total: number): void {
   // All ones touches nothing.
   const end = f.let(i32.add(list, i32.shl(i32.load(job, JOB.count), 1)));
   for (let offset = 0; offset < SPAN_PADDING_BYTES; offset += 16) f.do(v128.store(end, offset, v128.ones));
@@ -27,7 +28,7 @@ function closeSpans(f: FunctionBuilder, job: I32, list: I32, total: number): voi
 }
 
 /** Points the job's draw at its next unit of a series, and says whether there will be another. */
-function takeUnit(f: FunctionBuilder, batch: I32, series: I32, job: I32): I32 {
+function takeUnit(f: FunctionBuilder, batch: Pointer<'batch'>, series: I32, job: Pointer<'job'>): I32 {
   const [share, draw] = [JOB.share, JOB.firstDraw].map((field) => f.let(i32.load(job, field)));
   const [unit, units] = [f.let(i64.load(share, SHARE.unit)), f.let(i64.load(series, SERIES.units))];
   const next = f.let(i64.add(unit, i64.extendI32U(i32.load(batch, BATCH.jobCount))));

@@ -1,6 +1,7 @@
 /** Turns positions in a draw's index list into a list of vertex indices, one for each corner of each primitive. */
 import * as GL from '../../../constants.generated';
 import { type FunctionBuilder, i32, type I32, i32x4, type Local, v128, type V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { DRAW } from '../layout/records';
 import { cornersOf, isList } from './topology';
 
@@ -36,7 +37,13 @@ function cornerPositions({ mode, provokingFirst }: AssemblyKey, last: I32, runSt
   return [i32.add(back(2), odd), i32.sub(back(1), odd), last];
 }
 
-function walkPositions(f: FunctionBuilder, key: AssemblyKey, draw: I32, first: I32, list: I32): Local<'i32'> {
+function walkPositions(
+  f: FunctionBuilder,
+  key: AssemblyKey,
+  draw: Pointer<'draw'>,
+  first: I32,
+  list: I32,
+): Local<'i32'> {
   const { mode, indexBytes } = key;
   const corners = cornersOf(mode);
   const [count, end, runStart, restartIndex] = [DRAW.count, DRAW.end, DRAW.runStart, DRAW.restartIndex].map((field) =>
@@ -73,7 +80,7 @@ function walkPositions(f: FunctionBuilder, key: AssemblyKey, draw: I32, first: I
 }
 
 /** Fills `list` for one instance, and gives the number of corners. Four copies of the first corner follow them. */
-export function assemble(f: FunctionBuilder, key: AssemblyKey, draw: I32, list: I32): Local<'i32'> {
+export function assemble(f: FunctionBuilder, key: AssemblyKey, draw: Pointer<'draw'>, list: I32): Local<'i32'> {
   const first = f.let(i32.load(draw, DRAW.first));
   let total: Local<'i32'>;
   if (isList(key.mode) && !key.restart) {

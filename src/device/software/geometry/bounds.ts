@@ -1,4 +1,5 @@
-import { type FunctionBuilder, type I32, i32x4, type Operand, v128, type V128 } from '../../../kernel';
+import { type FunctionBuilder, i32x4, type Operand, v128, type V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { STATE, SUBPIXEL_BITS, SUBPIXELS } from '../layout/records';
 
 /** Inclusive, for four primitives. */
@@ -15,7 +16,7 @@ export function boundsOf(f: FunctionBuilder, xs: readonly V128[], ys: readonly V
   return { minX: least(xs), minY: least(ys), maxX: most(xs), maxY: most(ys) };
 }
 
-export function drawBounds(state: I32): Bounds {
+export function drawBounds(state: Pointer<'state'>): Bounds {
   const field = (offset: number): V128 => v128.load32Splat(state, offset);
   return { minX: field(STATE.minX), minY: field(STATE.minY), maxX: field(STATE.maxX), maxY: field(STATE.maxY) };
 }

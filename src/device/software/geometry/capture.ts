@@ -1,6 +1,7 @@
 /** Writes transform feedback. While it is active each corner has a vertex of its own, in the order of capture. */
 import type { FeedbackLayout } from '../../../glsl/program-code';
 import { BLOCK_LANES, type FunctionBuilder, i32, type I32, inAllBlocks, LANES, type V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { CAPTURE } from '../layout/records';
 import { GEOMETRY } from '../layout/scratch';
 import { elementStores } from '../texel';
@@ -25,7 +26,7 @@ function neighbouringWords(layout: FeedbackLayout, wordOf: (capture: number) => 
 
 export interface CaptureSite {
   readonly capture: I32;
-  readonly scratch: I32;
+  readonly scratch: Pointer<'scratch'>;
   /** The number of the vertex in each block's lane 0, and of the first vertex not to capture. */
   readonly vertex: I32;
   readonly limit: I32;

@@ -1,6 +1,7 @@
 /** Clips one line or triangle. Culling calls it to learn which regions the primitive touches, and each calls it again. */
 import { BLOCK_BYTES, broadcast, f32, f32x4, i32, i32x4, LANES, signature, tableEntry, v128 } from '../../../kernel';
 import type { Callee, DefinedFunction, F32, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { CLIPPING_PLANES, FRUSTUM_PLANES, OUTSIDE, STATE, UNCLIPPED, VERTEX } from '../layout/records';
 import { CLIP_VERTICES, CLIPPING } from '../layout/scratch';
 import type { Kernels } from '../runtime';
@@ -15,20 +16,20 @@ export function mixWords(f: FunctionBuilder, a: I32, b: I32, offset: I32, t: V12
   return f32x4.add(from, f32x4.mul(f32x4.sub(v128.load(i32.add(b, offset)), from), t));
 }
 
-function writeVertex(f: FunctionBuilder, state: I32, to: I32, wordsAt: (offset: I32) => V128): void {
+function writeVertex(f: FunctionBuilder, state: Pointer<'state'>, to: I32, wordsAt: (offset: I32) => V128): void {
   f.for(0, i32.load(state, STATE.vertexBytes), BLOCK_BYTES, (offset) => {
     f.do(v128.store(i32.add(to, offset), 0, wordsAt(offset)));
   });
 }
 
-export function copyFlatVaryings(f: FunctionBuilder, state: I32, to: readonly I32[], from: I32): void {
+export function copyFlatVaryings(f: FunctionBuilder, state: Pointer<'state'>, to: readonly I32[], from: I32): void {
   f.for(i32.load(state, STATE.flatStart), i32.load(state, STATE.flatEnd), 4, (offset) => {
     f.do(...to.map((vertex) => i32.store(i32.add(vertex, offset), 0, i32.load(i32.add(from, offset)))));
   });
 }
 
 /** For a vertex whose header holds clip coordinates. It agrees in sign with the vertex kernel's outcodes. */
-function distanceToPlane(f: FunctionBuilder, state: I32, plane: I32, vertex: I32): F32 {
+function distanceToPlane(f: FunctionBuilder, state: Pointer<'state'>, plane: I32, vertex: I32): F32 {
   const distance = f.local('f32');
   f.if(
     i32.ltU(plane, FRUSTUM_PLANES),
@@ -46,7 +47,7 @@ function distanceToPlane(f: FunctionBuilder, state: I32, plane: I32, vertex: I32
   return distance;
 }
 
-export const CLIP_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32'], ['i32']);
+export const CLIP_SIGNATURE = signature([POINTER.state, 'i32', 'i32', 'i32', POINTER.scratch], ['i32']);
 
 function buildClipper(module: ModuleBuilder): DefinedFunction {
   return module.function('clip', CLIP_SIGNATURE, (f, state, unclipped, corners, free, scratch) => {

@@ -1,6 +1,7 @@
 /** Drops, four at a time, the primitives that can touch no pixel, and lists the others with the regions that they touch. */
 import { atomic, f32x4, i32, i32x4, LANES, roundToInt, v128 } from '../../../kernel';
 import type { Callee, FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import {
   BATCH,
   DRAW,
@@ -28,11 +29,11 @@ export interface CullingKey {
 }
 
 export interface CullingSite {
-  readonly batch: I32;
-  readonly job: I32;
-  readonly draw: I32;
-  readonly state: I32;
-  readonly scratch: I32;
+  readonly batch: Pointer<'batch'>;
+  readonly job: Pointer<'job'>;
+  readonly draw: Pointer<'draw'>;
+  readonly state: Pointer<'state'>;
+  readonly scratch: Pointer<'scratch'>;
   readonly vertices: I32;
   readonly perInstance: I32;
   readonly primitives: I32;
@@ -40,7 +41,7 @@ export interface CullingSite {
 }
 
 /** Each lane has the span of its bands in the lower half, and that of its columns in the upper. */
-export function packSpans(pixels: Bounds, batch: I32): V128 {
+export function packSpans(pixels: Bounds, batch: Pointer<'batch'>): V128 {
   const span = (least: V128, most: V128, field: number): V128 => {
     const shift = i32.load(batch, field);
     return v128.or(i32x4.shrU(least, shift), i32x4.shl(i32x4.shrU(most, shift), 8));
@@ -52,7 +53,7 @@ export function packSpans(pixels: Bounds, batch: I32): V128 {
 export const halfPointSize = (size: V128): V128 => roundToInt(f32x4.mul(size, SUBPIXELS / 2));
 
 /** Rounded products keep their order, so only a triangle that is surely culled is dropped; the rasteriser is exact. */
-function mayFaceTheViewer(f: FunctionBuilder, state: I32, xs: readonly V128[], ys: readonly V128[]): V128 {
+function mayFaceTheViewer(f: FunctionBuilder, state: Pointer<'state'>, xs: readonly V128[], ys: readonly V128[]): V128 {
   const side = (values: readonly V128[], corner: number): V128 =>
     f32x4.convertI32S(i32x4.sub(values[corner], values[0]));
   const left = f.let(f32x4.mul(side(xs, 1), side(ys, 2)));

@@ -1,5 +1,6 @@
 /** Takes one piece of a draw from its indices to a list of primitives. All programs share these kernels. */
 import { atomic, type FunctionBuilder, i32, type I32, signature, tableEntry, v128 } from '../../../kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { DRAW, JOB, PRIMITIVE, SHARE, STATE, UNCLIPPED } from '../layout/records';
 import { GEOMETRY } from '../layout/scratch';
 import { cornersOf } from './topology';
@@ -10,10 +11,9 @@ import { clipper } from './clipper';
 import { cullPrimitives, packSpans } from './culling';
 import { addressCorners, repeatForInstances, shareVertices } from './vertex-sharing';
 
-/** draw, job, batch, scratch */
-export const GEOMETRY_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
+export const GEOMETRY_SIGNATURE = signature([POINTER.draw, POINTER.job, POINTER.batch, POINTER.scratch]);
 /** draw, vertex count, where the vertices go, scratch */
-export const VERTEX_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
+export const VERTEX_SIGNATURE = signature([POINTER.draw, 'i32', 'i32', POINTER.scratch]);
 
 export interface GeometryKey extends AssemblyKey {
   readonly rasterises: boolean;
@@ -32,7 +32,7 @@ export function arenaBytesFor(primitives: number, corners: number, vertexBytes: 
 }
 
 /** Whole cache lines, so that threads do not share one. */
-export function takeFromArena(f: FunctionBuilder, job: I32, bytes: I32): I32 {
+export function takeFromArena(f: FunctionBuilder, job: Pointer<'job'>, bytes: I32): I32 {
   return f.let(atomic.add(i32.load(job, JOB.share), SHARE.next, i32.and(i32.add(bytes, CACHE_LINE - 1), -CACHE_LINE)));
 }
 

@@ -1,8 +1,14 @@
-import { clampFloat, f32x4, type FunctionBuilder, type I32, i32x4, roundToInt, v128, type V128 } from '../../../kernel';
+import { clampFloat, f32x4, type FunctionBuilder, i32x4, roundToInt, v128, type V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { GUARD_BAND, POINT_GUARD_BAND, STATE, SUBPIXELS } from '../layout/records';
 
 /** From clip coordinates to the four words of a vertex's header. */
-export function project(f: FunctionBuilder, state: I32, [x, y, z, w]: readonly V128[], points = false): V128[] {
+export function project(
+  f: FunctionBuilder,
+  state: Pointer<'state'>,
+  [x, y, z, w]: readonly V128[],
+  points = false,
+): V128[] {
   const inverseW = f.let(f32x4.div(1, w));
   const toWindow = (value: V128, axis: number): V128 => {
     const scaled = f32x4.mul(f32x4.mul(value, inverseW), v128.load32Splat(state, STATE.scale + 4 * axis));

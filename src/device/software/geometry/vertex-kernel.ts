@@ -14,6 +14,7 @@ import {
   v128,
 } from '../../../kernel';
 import type { DefinedFunction, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import {
   ATTRIBUTE,
   CAPTURE,
@@ -61,7 +62,7 @@ const distanceIndices = (mask: number): number[] =>
 function insideTests(
   f: FunctionBuilder,
   key: VertexKey,
-  state: I32,
+  state: Pointer<'state'>,
   position: V128[],
   output: Outputs,
 ): [number, V128][] {
@@ -81,7 +82,13 @@ function insideTests(
   return tests.map(([bit, inside]) => [bit, f.let(inside)]);
 }
 
-function vertexHeader(f: FunctionBuilder, key: VertexKey, state: I32, position: V128[], output: Outputs): V128[] {
+function vertexHeader(
+  f: FunctionBuilder,
+  key: VertexKey,
+  state: Pointer<'state'>,
+  position: V128[],
+  output: Outputs,
+): V128[] {
   const [projectedX, ...rest] = project(f, state, position, key.pointSize !== 'none');
   const x = f.let(projectedX);
   const tests = insideTests(f, key, state, position, output);
@@ -93,7 +100,13 @@ function vertexHeader(f: FunctionBuilder, key: VertexKey, state: I32, position: 
   return [x, ...rest];
 }
 
-function vertexBody(program: SoftwareProgram, key: VertexKey, state: I32, w: V128, output: Outputs): V128[] {
+function vertexBody(
+  program: SoftwareProgram,
+  key: VertexKey,
+  state: Pointer<'state'>,
+  w: V128,
+  output: Outputs,
+): V128[] {
   const words = program.code.varyings.map(({ interpolation }, slot) => {
     const value = output('varying', slot) ?? v128.zero;
     return interpolation === 'noperspective' ? f32x4.mul(value, w) : value;
@@ -106,7 +119,13 @@ function vertexBody(program: SoftwareProgram, key: VertexKey, state: I32, w: V12
   return words;
 }
 
-function systemValue(name: SystemInput, component: number, draw: I32, state: I32, numbers: VertexNumbers): V128 {
+function systemValue(
+  name: SystemInput,
+  component: number,
+  draw: Pointer<'draw'>,
+  state: Pointer<'state'>,
+  numbers: VertexNumbers,
+): V128 {
   switch (name) {
     case 'vertexId':
     case 'instanceId':

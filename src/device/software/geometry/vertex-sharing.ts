@@ -1,6 +1,7 @@
 /** Finds the vertices that a list of corners needs shaded, and repeats them for each instance. */
 import { acrossBlock, firstLane, i32, i32x4, v128 } from '../../../kernel';
 import type { FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { DRAW } from '../layout/records';
 import { GEOMETRY, VERTEX_CACHE_ENTRIES } from '../layout/scratch';
 import { countingFrom } from './assembly';
@@ -15,13 +16,13 @@ export interface SharedVertices {
   readonly bias: Local<'i32'>;
 }
 
-const element = (scratch: I32, index: I32): I32 => i32.add(scratch, i32.shl(index, 2));
+const element = (scratch: Pointer<'scratch'>, index: I32): I32 => i32.add(scratch, i32.shl(index, 2));
 
 const reduceLanes = (f: FunctionBuilder, value: V128, combine: (a: V128, b: V128) => V128): Local<'i32'> =>
   f.let(firstLane(acrossBlock(f, value, combine)));
 
 /** The cache is never cleared: an entry counts only if the list agrees with it. */
-function searchForRepeats(f: FunctionBuilder, scratch: I32, corners: I32, count: Local<'i32'>): void {
+function searchForRepeats(f: FunctionBuilder, scratch: Pointer<'scratch'>, corners: I32, count: Local<'i32'>): void {
   const end = f.let(element(scratch, corners));
   f.for(scratch, end, 4, (corner) => {
     const index = f.let(i32.load(corner, GEOMETRY.corners));
@@ -46,7 +47,7 @@ function searchForRepeats(f: FunctionBuilder, scratch: I32, corners: I32, count:
  */
 export function shareVertices(
   f: FunctionBuilder,
-  scratch: I32,
+  scratch: Pointer<'scratch'>,
   corners: I32,
   indices: 'gapless' | 'any' | 'exact',
 ): SharedVertices {
@@ -81,7 +82,13 @@ export function shareVertices(
 }
 
 /** A single instance has one vector of instance numbers, which all its vertices use. */
-export function repeatForInstances(f: FunctionBuilder, scratch: I32, draw: I32, vertices: I32, instances: I32): void {
+export function repeatForInstances(
+  f: FunctionBuilder,
+  scratch: Pointer<'scratch'>,
+  draw: Pointer<'draw'>,
+  vertices: I32,
+  instances: I32,
+): void {
   const instance = f.let(v128.load32Splat(draw, DRAW.firstInstance));
   f.do(v128.store(scratch, GEOMETRY.instanceIds, instance));
   f.if(i32.gtU(instances, 1), () => {
@@ -109,7 +116,7 @@ export interface CornerSource {
 }
 
 /** Fills `GEOMETRY.cornerAddresses` for all instances, and pads it to whole groups of four triangles. */
-export function addressCorners(f: FunctionBuilder, scratch: I32, source: CornerSource): void {
+export function addressCorners(f: FunctionBuilder, scratch: Pointer<'scratch'>, source: CornerSource): void {
   const { corners, vertexBytes, shared } = source;
   const stride = f.let(i32x4.splat(vertexBytes));
   const base = f.let(

@@ -1,4 +1,6 @@
-export type RecordLayout<Field extends string> = Readonly<Record<Field | 'BYTES', number>>;
+import type { Offset } from '../../../kernel';
+
+export type RecordLayout<Field extends string> = Readonly<Record<Field, Offset<Field>> & { BYTES: number }>;
 
 /** Lays out fields, given by their sizes in 32-bit words, and gives their byte offsets. */
 export function record<Field extends string>(words: Record<Field, number>): RecordLayout<Field> {

@@ -1,6 +1,7 @@
 import type { Format } from '../../../formats';
-import { clampFloat, type FunctionBuilder, type I32, i32x4, LANES, v128, type V128 } from '../../../kernel';
+import { clampFloat, type FunctionBuilder, i32x4, LANES, v128, type V128 } from '../../../kernel';
 import type { ColourState } from '../../state';
+import type { Pointer } from '../layout/pointers';
 import { BATCH, STATE, SURFACE } from '../layout/records';
 import { decodeColour, encodeColour, linearToSrgb, mapRgb, srgbToLinear } from '../texel';
 import { blend, logicOperation } from './blend';
@@ -23,8 +24,8 @@ export class ColourWriter {
   constructor(
     private readonly f: FunctionBuilder,
     readonly key: ColourKey,
-    batch: I32,
-    private readonly state: I32,
+    batch: Pointer<'batch'>,
+    private readonly state: Pointer<'state'>,
   ) {
     this.surface = loadSurface(f, batch, BATCH.colours + key.drawBuffer * SURFACE.BYTES, key.format.bytes);
   }

@@ -2,6 +2,7 @@
 import * as GL from '../../../constants.generated';
 import type { Format } from '../../../formats';
 import { type FunctionBuilder, i32, type I32, i32x4, v128, type V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { BATCH, STATE, STENCIL_FACE } from '../layout/records';
 import { encodeDepth } from '../texel';
 import { shiftLeft, unsignedBits } from '../texel/decode';
@@ -88,8 +89,8 @@ export class DepthStencilTests {
   constructor(
     private readonly f: FunctionBuilder,
     private readonly key: DepthStencilKey,
-    batch: I32,
-    private readonly state: I32,
+    batch: Pointer<'batch'>,
+    private readonly state: Pointer<'state'>,
   ) {
     this.depthSurface = key.depth && loadSurface(f, batch, BATCH.depth, key.depth.format.bytes);
     this.stencilSurface =

@@ -1,6 +1,7 @@
 /** Reads and writes a 2×2 quad of a surface for each block, whose rows are linear. */
 import { broadcast, i16x8, i32, i32x4, i8x16, LANES, lastBlockFirst, transpose, v128 } from '../../../kernel';
 import type { Effect, FunctionBuilder, I32, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { SURFACE } from '../layout/records';
 
 /** Where a surface is, held in locals for the length of a kernel. */
@@ -11,7 +12,12 @@ export interface SurfaceLocals {
   readonly pixelBytes: number;
 }
 
-export function loadSurface(f: FunctionBuilder, batch: I32, offset: number, pixelBytes: number): SurfaceLocals {
+export function loadSurface(
+  f: FunctionBuilder,
+  batch: Pointer<'batch'>,
+  offset: number,
+  pixelBytes: number,
+): SurfaceLocals {
   const field = (position: number): I32 => f.let(i32.load(batch, offset + position));
   return {
     address: field(SURFACE.address),

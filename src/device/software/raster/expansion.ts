@@ -6,12 +6,13 @@ import type { F32, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
 import { DRAW, PRIMITIVE, STATE, SUBPIXELS, Tag, VERTEX } from '../layout/records';
 import { CLIP_VERTICES, CLIPPING } from '../layout/scratch';
 import { clipper } from '../geometry/clipper';
+import { POINTER } from '../layout/pointers';
 import type { KernelBuilder, Kernels } from '../runtime';
 import { appendStroke, appendTriangle, type Expansion, type Stroke, takeExpansionMemory } from './line';
 import { polygonOffset } from './setup';
 
 /** draw, primitive, scratch */
-export const EXPANSION_SIGNATURE = signature(['i32', 'i32', 'i32']);
+export const EXPANSION_SIGNATURE = signature([POINTER.draw, 'i32', POINTER.scratch]);
 
 export interface FaceKey {
   readonly mode: number;

@@ -5,6 +5,7 @@ import { broadcast, chooseBranch, f32x4, i32, i32x4, i8x16, inAllBlocks, v128 } 
 import type { FunctionBuilder, I32, V128 } from '../../../kernel';
 import { BATCH, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../layout/records';
 import { varyingOffset } from '../geometry/vertex-layout';
+import type { Pointer } from '../layout/pointers';
 import {
   centreDisplacement,
   coveredLanes,
@@ -25,8 +26,8 @@ export interface InputKey extends SamplingKey {
 }
 
 export interface Fragment extends QueuedQuad {
-  readonly batch: I32;
-  readonly state: I32;
+  readonly batch: Pointer<'batch'>;
+  readonly state: Pointer<'state'>;
   /** The one being shaded, when each is shaded apart. */
   readonly sample: I32;
   readonly live: V128;
@@ -55,7 +56,7 @@ export const moved = (from: Displacement, by: Displacement): Displacement => ({
 });
 
 /** A vector's quads are often all of one primitive, whose numbers then need loading only once. */
-function forPrimitives(f: FunctionBuilder, setups: I32, load: (setup: I32) => V128[]): V128[] {
+function forPrimitives(f: FunctionBuilder, setups: I32, load: (setup: Pointer<'setup'>) => V128[]): V128[] {
   if (f.target.name === 'wasm' || setups.blocks === 1) return load(setups);
   const first = i32.ofBlock(setups, 0);
   // A primitive's quads are queued together.
@@ -148,7 +149,7 @@ export class FragmentInputs {
     }
   }
 
-  private loadVaryings(setup: I32, count: number): V128[] {
+  private loadVaryings(setup: Pointer<'setup'>, count: number): V128[] {
     const { f } = this;
     const corners = (this.interpolates ? [0, 1, 2] : [0]).map((corner) =>
       f.let(i32.load(setup, SETUP.corners + 16 * corner)),

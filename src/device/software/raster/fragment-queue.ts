@@ -1,16 +1,16 @@
 /** Shades the quads that a region has queued, in order, leaving out those that later opaque ones hide. */
 import { i32, memory, signature, tableEntry } from '../../../kernel';
 import type { Callee, DefinedFunction, FunctionBuilder, I32, ModuleBuilder } from '../../../kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { DRAW, Flags, QUAD, RUN, STATE } from '../layout/records';
 import { RASTER } from '../layout/scratch';
 import type { Kernels } from '../runtime';
 import { loadQuad } from './quad';
 
 /** draw, first quad, end of the quads, scratch */
-export const SHADE_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
+export const SHADE_SIGNATURE = signature([POINTER.draw, 'i32', 'i32', POINTER.scratch]);
 
-/** scratch */
-const QUEUE_SIGNATURE = signature(['i32']);
+const QUEUE_SIGNATURE = signature([POINTER.scratch]);
 
 /** V8 swaps in optimised code only between calls. */
 const SHADE_CALL_BYTES = 2048 * QUAD.BYTES;
@@ -20,11 +20,11 @@ const WORTH_FILTERING_BYTES = 256 * QUAD.BYTES;
 const stateOfRun = (run: I32): I32 => i32.load(i32.load(run, RUN.draw), DRAW.state);
 
 /** The region's width or height, in whole quads' pixels. */
-const evenLength = (scratch: I32, least: number, most: number): I32 =>
+const evenLength = (scratch: Pointer<'scratch'>, least: number, most: number): I32 =>
   i32.and(i32.add(i32.sub(i32.load(scratch, most), i32.load(scratch, least)), 2), ~1);
 
 /** Goes from the newest quad to the oldest, noting which samples are already spoken for. */
-function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd: I32): void {
+function dropHiddenQuads(f: FunctionBuilder, scratch: Pointer<'scratch'>, firstRun: I32, runEnd: I32): void {
   const [minX, minY] = [RASTER.minX, RASTER.minY].map((field) => f.let(i32.load(scratch, field)));
   const rowBytes = f.let(evenLength(scratch, RASTER.minX, RASTER.maxX));
   const rows = i32.shrU(evenLength(scratch, RASTER.minY, RASTER.maxY), 1);
@@ -63,7 +63,7 @@ function dropHiddenQuads(f: FunctionBuilder, scratch: I32, firstRun: I32, runEnd
 }
 
 /** For cheap shaders, only when there are twice as many quads as the region has, so that half must be hidden. */
-function isWorthFiltering(f: FunctionBuilder, scratch: I32, queuedBytes: I32): I32 {
+function isWorthFiltering(f: FunctionBuilder, scratch: Pointer<'scratch'>, queuedBytes: I32): I32 {
   const flags = f.let(i32.load(scratch, RASTER.queuedFlags));
   const pixels = i32.mul(evenLength(scratch, RASTER.minX, RASTER.maxX), evenLength(scratch, RASTER.minY, RASTER.maxY));
   const least = i32.select(i32.and(flags, Flags.COSTLY), WORTH_FILTERING_BYTES, i32.mul(pixels, QUAD.BYTES / 2));

@@ -17,6 +17,7 @@ import {
   v128,
 } from '../../../kernel';
 import type { FunctionBuilder, I32, Local, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { DRAW, QUAD, STATE } from '../layout/records';
 import { FRAME_BUDGET_BYTES, GROUP_QUADS, RASTER } from '../layout/scratch';
 import {
@@ -43,10 +44,10 @@ export type Shaded = Pick<ShaderResult, 'output' | 'live'>;
 
 /** The locals of the kernel around the shader. */
 export interface ShadingPlace {
-  readonly draw: I32;
-  readonly batch: I32;
-  readonly state: I32;
-  readonly scratch: I32;
+  readonly draw: Pointer<'draw'>;
+  readonly batch: Pointer<'batch'>;
+  readonly state: Pointer<'state'>;
+  readonly scratch: Pointer<'scratch'>;
 }
 
 /** Queued quads, and the sample being shaded, when each is shaded apart. */

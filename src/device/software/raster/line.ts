@@ -4,17 +4,18 @@ import type { F32, FunctionBuilder, I32, ModuleBuilder, V128 } from '../../../ke
 import { PRIMITIVE, STATE, SUBPIXELS, VERTEX } from '../layout/records';
 import { RASTER } from '../layout/scratch';
 import { copyFlatVaryings, mixWords } from '../geometry/clipper';
+import { POINTER, type Pointer } from '../layout/pointers';
 
 /** What the pieces of one primitive share. */
 export interface Expansion {
-  readonly state: I32;
-  readonly scratch: I32;
+  readonly state: Pointer<'state'>;
+  readonly scratch: Pointer<'scratch'>;
   readonly provoking: I32;
   readonly id: I32;
   readonly tag: I32;
 }
 
-export function takeExpansionMemory(f: FunctionBuilder, scratch: I32, bytes: I32): I32 {
+export function takeExpansionMemory(f: FunctionBuilder, scratch: Pointer<'scratch'>, bytes: I32): I32 {
   const address = f.let(i32.load(scratch, RASTER.expansionEnd));
   f.do(i32.store(scratch, RASTER.expansionEnd, i32.add(address, bytes)));
   return address;
@@ -129,7 +130,7 @@ function square(f: FunctionBuilder, ends: V128, size: V128): Strip {
 
 export type Stroke = 'aliased-line' | 'multisampled-line' | 'point';
 
-const STROKE_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'f32']);
+const STROKE_SIGNATURE = signature([POINTER.state, POINTER.scratch, 'i32', 'i32', 'i32', 'i32', 'i32', 'f32']);
 
 /** Draws from vertex `a` to vertex `b`; a point stands at `a`. */
 export function appendStroke(

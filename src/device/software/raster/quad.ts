@@ -1,5 +1,6 @@
 /** What rasterising and shading must compute alike for a quad, so that early and late tests see the same depth. */
 import { atomic, f32x4, type FunctionBuilder, i32, type I32, i32x4, i64, v128, type V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { QUAD, SAMPLE_OFFSETS, SETUP, STATE, SUBPIXELS } from '../layout/records';
 
 export interface SamplingKey {
@@ -33,7 +34,7 @@ export function coveredLanes(coverage: I32, sample: I32 | number): V128 {
 
 export interface QueuedQuad {
   readonly position: I32;
-  readonly setup: I32;
+  readonly setup: Pointer<'setup'>;
   /** Four bits for each sample. */
   readonly coverage: I32;
 }
@@ -43,18 +44,19 @@ export function loadQuad(f: FunctionBuilder, quad: I32): QueuedQuad {
   return { position: field(QUAD.position), setup: field(QUAD.setup), coverage: field(QUAD.coverage) };
 }
 
-const loadPair = (f: FunctionBuilder, setup: I32, field: number): Displacement => ({
+const loadPair = (f: FunctionBuilder, setup: Pointer<'setup'>, field: number): Displacement => ({
   x: f.let(v128.load32Splat(setup, field)),
   y: f.let(v128.load32Splat(setup, field + 16)),
 });
 
-export const loadOrigin = (f: FunctionBuilder, setup: I32): Displacement => loadPair(f, setup, SETUP.originX);
+export const loadOrigin = (f: FunctionBuilder, setup: Pointer<'setup'>): Displacement =>
+  loadPair(f, setup, SETUP.originX);
 
 export function displacementOf(origin: Displacement, columns: V128, rows: V128): Displacement {
   return { x: f32x4.sub(columns, origin.x), y: f32x4.sub(rows, origin.y) };
 }
 
-export function centreDisplacement(f: FunctionBuilder, setup: I32, pixels: V128): Displacement {
+export function centreDisplacement(f: FunctionBuilder, setup: Pointer<'setup'>, pixels: V128): Displacement {
   const { x, y } = displacementOf(loadOrigin(f, setup), pixelColumns(pixels), pixelRows(pixels));
   return { x: f.let(x), y: f.let(y) };
 }
@@ -65,21 +67,21 @@ export function atSample(centre: Displacement, [x, y]: readonly [number, number]
 }
 
 /** The part of a plane that varies; its y slope follows its x slope in the setup. */
-export function planeSlope(setup: I32, xSlope: number, { x, y }: Displacement): V128 {
+export function planeSlope(setup: Pointer<'setup'>, xSlope: number, { x, y }: Displacement): V128 {
   return f32x4.add(f32x4.mul(v128.load32Splat(setup, xSlope), x), f32x4.mul(v128.load32Splat(setup, xSlope + 16), y));
 }
 
 /** The sum ends with x, so that the rest is the same along a row. */
-export function depthPlane(f: FunctionBuilder, setup: I32): (at: Displacement) => V128 {
+export function depthPlane(f: FunctionBuilder, setup: Pointer<'setup'>): (at: Displacement) => V128 {
   const [atOrigin, slope] = [f.let(v128.load32Splat(setup, SETUP.z)), loadPair(f, setup, SETUP.zX)];
   return ({ x, y }) => f32x4.add(f32x4.add(atOrigin, f32x4.mul(slope.y, y)), f32x4.mul(slope.x, x));
 }
 
-export function clampToDepthRange(state: I32, depth: V128): V128 {
+export function clampToDepthRange(state: Pointer<'state'>, depth: V128): V128 {
   const [near, far] = [STATE.near, STATE.far].map((field) => v128.load32Splat(state, field));
   return f32x4.pmin(f32x4.pmax(near, far), f32x4.pmax(f32x4.pmin(near, far), depth));
 }
 
-export function addToQuery(f: FunctionBuilder, state: I32, samples: I32): void {
+export function addToQuery(f: FunctionBuilder, state: Pointer<'state'>, samples: I32): void {
   f.if(samples, () => f.do(atomic.add64(i32.load(state, STATE.counter), 0, i64.extendI32U(samples))));
 }

@@ -1,5 +1,6 @@
 /** Finds the quads that primitives cover within a region, and hands them to the draw's test kernel. */
 import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, signature, tableEntry } from '../../../kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { DRAW, QUAD, SETUP, STATE } from '../layout/records';
 import { RASTER, UNTESTED_QUADS } from '../layout/scratch';
 import { type KernelBuilder, stopIfAsked } from '../runtime';
@@ -9,18 +10,23 @@ import { TEST_SIGNATURE } from './test-kernel';
 import { type Walk, walkLargeTriangle, walkPoint, walkSmallTriangle } from './walkers';
 
 /** draw, a list of primitives' addresses with three valid ones after its end, their number, scratch */
-export const RASTER_SIGNATURE = signature(['i32', 'i32', 'i32', 'i32']);
+export const RASTER_SIGNATURE = signature([POINTER.draw, 'i32', 'i32', POINTER.scratch]);
 
 export interface RasterKey extends SetupKey, SamplingKey {
   readonly points: boolean;
   readonly sampleMask: number;
 }
 
-export function addWork(f: FunctionBuilder, scratch: I32, amount: I32): void {
+export function addWork(f: FunctionBuilder, scratch: Pointer<'scratch'>, amount: I32): void {
   f.do(i32.store(scratch, RASTER.work, i32.add(i32.load(scratch, RASTER.work), amount)));
 }
 
-function quadAppender(f: FunctionBuilder, key: RasterKey, foundEnd: Local<'i32'>, setup: I32): Walk['visit'] {
+function quadAppender(
+  f: FunctionBuilder,
+  key: RasterKey,
+  foundEnd: Local<'i32'>,
+  setup: Pointer<'setup'>,
+): Walk['visit'] {
   return (position, width, coverageOf) => {
     const bits = sampleOffsets(key)
       .flatMap((_, sample) => (key.sampleMask & (1 << sample) ? [i32.shl(coverageOf(sample), 4 * sample)] : []))

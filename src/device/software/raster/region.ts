@@ -1,6 +1,7 @@
 /** Draws one region: finds the primitives that touch it, in order, and hands them to their draws' kernels. */
 import { i16x8, i32, i32x4, i8x16, signature, tableEntry, v128 } from '../../../kernel';
 import type { Callee, DefinedFunction, FunctionBuilder, I32, Local, ModuleBuilder, V128 } from '../../../kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { BATCH, DRAW, Flags, JOB, PRIMITIVE, RUN, SETUP, STATE, Tag } from '../layout/records';
 import {
   CLIP_VERTICES,
@@ -17,14 +18,14 @@ import { queueShader } from './fragment-queue';
 import { addWork, RASTER_SIGNATURE } from './raster-kernel';
 
 /** Points one of the scratch's cursors at the start of its area. */
-function rewind(f: FunctionBuilder, scratch: I32, cursor: number, area: number): void {
+function rewind(f: FunctionBuilder, scratch: Pointer<'scratch'>, cursor: number, area: number): void {
   f.do(i32.store(scratch, cursor, i32.add(scratch, area)));
 }
 
-const isPast = (scratch: I32, cursor: number, limit: number): I32 =>
+const isPast = (scratch: Pointer<'scratch'>, cursor: number, limit: number): I32 =>
   i32.gtU(i32.load(scratch, cursor), i32.add(scratch, limit));
 
-function resetQueue(f: FunctionBuilder, scratch: I32): void {
+function resetQueue(f: FunctionBuilder, scratch: Pointer<'scratch'>): void {
   rewind(f, scratch, RASTER.queueEnd, RASTER.queue);
   rewind(f, scratch, RASTER.runEnd, RASTER.runs);
   rewind(f, scratch, RASTER.setupEnd, RASTER.setups);
@@ -32,14 +33,14 @@ function resetQueue(f: FunctionBuilder, scratch: I32): void {
 }
 
 function defineFlush(kernels: Kernels, module: ModuleBuilder): DefinedFunction {
-  return module.function('flush', signature(['i32']), (f, scratch) => {
+  return module.function('flush', signature([POINTER.scratch]), (f, scratch) => {
     f.if(isPast(scratch, RASTER.queueEnd, RASTER.queue), () => f.call(queueShader(kernels), scratch));
     resetQueue(f, scratch);
   });
 }
 
 /** Whether the queue must be shaded before a draw with this state adds to it. */
-function mustFlushFor(f: FunctionBuilder, state: I32, scratch: I32): I32 {
+function mustFlushFor(f: FunctionBuilder, state: Pointer<'state'>, scratch: Pointer<'scratch'>): I32 {
   const flags = f.let(i32.load(state, STATE.flags));
   const queued = f.let(i32.load(scratch, RASTER.queuedFlags));
   // Queued late tests have depths still to write, which only more of the same kind can do without.
@@ -131,7 +132,7 @@ function matchesAmong(spans: I32, limits: V128): I32 {
 }
 
 /** `limits` has the band's in its lower half, and the column's in its upper. */
-function listMatches(f: FunctionBuilder, job: I32, limits: I32, listEnd: Local<'i32'>): void {
+function listMatches(f: FunctionBuilder, job: Pointer<'job'>, limits: I32, listEnd: Local<'i32'>): void {
   const [band, column] = [limits, i32.shrU(limits, 16)].map((half) => f.let(i16x8.splat(half)));
   const [bands, columns] = [JOB.bands, JOB.columns].map((field) => f.let(i32.load(job, field)));
   const first = f.let(i32.load(job, JOB.primitives));
@@ -158,36 +159,40 @@ function touchVertices(f: FunctionBuilder, list: I32, listEnd: I32): void {
 }
 
 /** batch, the region's number, scratch */
-const REGION_SIGNATURE = signature(['i32', 'i32', 'i32']);
+const REGION_SIGNATURE = signature([POINTER.batch, 'i32', POINTER.scratch]);
 
 export function defineRegion(kernels: Kernels, module: ModuleBuilder): DefinedFunction<typeof REGION_SIGNATURE> {
   const flush = defineFlush(kernels, module);
   const rasterise = defineRasterise(module, flush);
   const expandAndRasterise = defineExpandAndRasterise(module, flush, rasterise);
 
-  const drawJob = module.function('drawJob', signature(['i32', 'i32', 'i32']), (f, job, limits, scratch) => {
-    const start = f.let(i32.add(scratch, RASTER.matches));
-    const listEnd = f.let(start);
-    listMatches(f, job, limits, listEnd);
-    touchVertices(f, start, listEnd);
-    const tagAt = (entry: I32): I32 => i32.load(i32.load(entry), PRIMITIVE.tag);
-    f.while(i32.ltU(start, listEnd), () => {
-      const tag = f.let(tagAt(start));
-      const limit = f.let(i32.minU(i32.add(start, 4 * RASTER_PRIMITIVES), listEnd));
-      const end = f.let(i32.add(start, 4));
-      f.while(i32.ltU(end, limit), (done) => {
-        f.branchIf(done, i32.ne(tagAt(end), tag));
-        f.increase(end, 4);
+  const drawJob = module.function(
+    'drawJob',
+    signature([POINTER.job, 'i32', POINTER.scratch]),
+    (f, job, limits, scratch) => {
+      const start = f.let(i32.add(scratch, RASTER.matches));
+      const listEnd = f.let(start);
+      listMatches(f, job, limits, listEnd);
+      touchVertices(f, start, listEnd);
+      const tagAt = (entry: I32): I32 => i32.load(i32.load(entry), PRIMITIVE.tag);
+      f.while(i32.ltU(start, listEnd), () => {
+        const tag = f.let(tagAt(start));
+        const limit = f.let(i32.minU(i32.add(start, 4 * RASTER_PRIMITIVES), listEnd));
+        const end = f.let(i32.add(start, 4));
+        f.while(i32.ltU(end, limit), (done) => {
+          f.branchIf(done, i32.ne(tagAt(end), tag));
+          f.increase(end, 4);
+        });
+        const operands = [i32.and(tag, ~Tag.ALL), start, i32.shrU(i32.sub(end, start), 2), scratch] as const;
+        f.if(
+          i32.and(tag, Tag.EXPAND),
+          () => f.call(expandAndRasterise, ...operands),
+          () => f.call(rasterise, ...operands),
+        );
+        f.set(start, end);
       });
-      const operands = [i32.and(tag, ~Tag.ALL), start, i32.shrU(i32.sub(end, start), 2), scratch] as const;
-      f.if(
-        i32.and(tag, Tag.EXPAND),
-        () => f.call(expandAndRasterise, ...operands),
-        () => f.call(rasterise, ...operands),
-      );
-      f.set(start, end);
-    });
-  });
+    },
+  );
 
   return module.function('region', REGION_SIGNATURE, (f, batch, region, scratch) => {
     const columns = f.let(i32.load(batch, BATCH.columns));

@@ -6,6 +6,7 @@ import { LARGEST_SAMPLE_OFFSET, PRIMITIVE, SETUP, STATE, SUBPIXELS, Tag } from '
 import { RASTER, WALK } from '../layout/scratch';
 import { type Bounds, boundsOf, drawBounds, isEmpty, pixelsWithin } from '../geometry/bounds';
 import { halfPointSize } from '../geometry/culling';
+import type { Pointer } from '../layout/pointers';
 import { gatherElements } from '../texel';
 
 /** Up to this many subpixels across, testing every quad of a triangle's box beats finding its spans. */
@@ -20,9 +21,9 @@ export interface SetupKey {
 }
 
 export interface SetupSite {
-  readonly state: I32;
-  readonly scratch: I32;
-  readonly setup: I32;
+  readonly state: Pointer<'state'>;
+  readonly scratch: Pointer<'scratch'>;
+  readonly setup: Pointer<'setup'>;
   /** The addresses of four PRIMITIVE records. */
   readonly primitives: readonly I32[];
 }
@@ -115,7 +116,13 @@ function doubledArea(f: FunctionBuilder, sides: readonly V128[], small: V128): V
 }
 
 /** `slope` is the depth's steepest, and `deepest` its greatest. */
-export function polygonOffset(f: FunctionBuilder, channel: Channel, state: I32, slope: V128, deepest: V128): V128 {
+export function polygonOffset(
+  f: FunctionBuilder,
+  channel: Channel,
+  state: Pointer<'state'>,
+  slope: V128,
+  deepest: V128,
+): V128 {
   const field = (offset: number): V128 => v128.load32Splat(state, offset);
   // Depths pass through floats, whose steps near 1 are as large as those of 24 bits.
   const unit: Operand<'v128'> =
@@ -173,7 +180,7 @@ function storePlanes(
  * An edge function is 0 or more inside. A sample exactly on an edge belongs to the triangle to its right, or above it.
  * The 16-bit pairs hold the true values for small triangles only.
  */
-function storeEdges(f: FunctionBuilder, scratch: I32, corners: Corner[], clockwise: V128): void {
+function storeEdges(f: FunctionBuilder, scratch: Pointer<'scratch'>, corners: Corner[], clockwise: V128): void {
   const points = corners.map(({ x, y }) => f.let(pair(x, y)));
   const flip = f.let(v128.xor(clockwise, 0x0000ffff));
   f.do(v128.store(scratch, WALK.origin, points[0]), v128.store(scratch, WALK.orientation, clockwise));

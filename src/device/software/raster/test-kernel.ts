@@ -1,5 +1,6 @@
 /** Runs the early stencil and depth tests over the quads that have just been found, and queues the survivors. */
 import { f32x4, type FunctionBuilder, i32, type I32, i32x4, type Local, signature } from '../../../kernel';
+import { POINTER, type Pointer } from '../layout/pointers';
 import { QUAD, SETUP } from '../layout/records';
 import { QUEUE_BYTES, RASTER } from '../layout/scratch';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
@@ -25,7 +26,7 @@ import {
 } from './quad';
 
 /** state, the end of the scratch's `found`, scratch */
-export const TEST_SIGNATURE = signature(['i32', 'i32', 'i32']);
+export const TEST_SIGNATURE = signature([POINTER.state, 'i32', POINTER.scratch]);
 
 export interface TestKey extends SamplingKey {
   readonly tests: DepthStencilKey;
@@ -36,7 +37,7 @@ export interface TestKey extends SamplingKey {
 }
 
 interface Site {
-  readonly state: I32;
+  readonly state: Pointer<'state'>;
   readonly tests: DepthStencilTests;
   readonly queueEnd: Local<'i32'>;
   readonly passed: Local<'i32'>;

@@ -1,6 +1,7 @@
 /** Visit the quads that one prepared primitive may cover, and say which of their samples it does. */
 import { f32x4, f64, f64x2, i16x8, i32, i32x4, roundToInt, v128 } from '../../../kernel';
 import type { FunctionBuilder, I32, Operand, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { SETUP, SUBPIXEL_BITS, SUBPIXELS, VERTEX } from '../layout/records';
 import { WALK } from '../layout/scratch';
 import { columnOf, pixelsOfQuad } from './quad';
@@ -9,7 +10,7 @@ import { joinHalves } from './setup';
 export interface Walk {
   /** The scratch and the SETUP record, both moved on to this primitive's lane. */
   readonly lane: I32;
-  readonly setup: I32;
+  readonly setup: Pointer<'setup'>;
   readonly offsets: readonly (readonly [number, number])[];
   /** `width` is the pixels in a stretch of like quads. `coverage` gives four bits, for the sample with this offset. */
   visit(position: I32, width: Operand<'i32'>, coverage: (sample: number) => I32): void;

@@ -2,13 +2,14 @@ import { type DefinedFunction, ModuleBuilder, signature, type Target, TARGETS } 
 import type * as debug from '../../../kernel/debug/debugger';
 import { encodeWebAssembly } from '../../../kernel/wasm';
 import { environmentVariable } from '../../../platform/machine';
+import { POINTER } from '../layout/pointers';
 import type { Kernel, KernelStore } from './kernel-store';
 
 export type { Kernel };
 export type KernelBuilder = (module: ModuleBuilder) => DefinedFunction;
 
 /** The task's arguments, the job's number, and the thread's scratch. */
-export const JOB_SIGNATURE = signature(['i32', 'i32', 'i32']);
+export const JOB_SIGNATURE = signature(['i32', 'i32', POINTER.scratch]);
 
 const debugging = environmentVariable('ANYGL_DEBUG_KERNELS');
 let loadedDebugger: debug.Debugger | undefined;

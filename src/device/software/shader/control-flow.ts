@@ -5,7 +5,8 @@
 import type { Body, Exit, If, Region } from '../../../glsl/ir/ir';
 import { walk, writesMemory } from '../../../glsl/ir/walk';
 import { blocksWithAny, i32, v128 } from '../../../kernel';
-import type { FunctionBuilder, I32, Label, Local, Mask } from '../../../kernel';
+import type { FunctionBuilder, Label, Local, Mask } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import type { Fuel } from './fuel';
 import type { Plan } from './plan';
 import type { Values } from './values';
@@ -54,7 +55,7 @@ export class ControlFlow {
     private readonly f: FunctionBuilder,
     private readonly plan: Plan,
     private readonly values: Values,
-    private readonly scratch: I32,
+    private readonly scratch: Pointer<'scratch'>,
     private readonly start: Start,
     private readonly emitBody: (body: Body) => void,
   ) {

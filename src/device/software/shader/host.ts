@@ -1,6 +1,7 @@
 /** What the kernel around a shader gives it. */
 import type { Interpolate, Memory, SystemInput } from '../../../glsl/ir/ir';
 import type { I32, V128 } from '../../../kernel';
+import type { Pointer } from '../layout/pointers';
 import { record } from '../layout/record';
 
 export interface ShaderHost {
@@ -9,7 +10,7 @@ export interface ShaderHost {
   /** From `SoftwareProgram.writeResources`. */
   readonly resources: I32;
   /** The thread's scratch, of which the shader takes what `SHADER` lays out. */
-  readonly scratch: I32;
+  readonly scratch: Pointer<'scratch'>;
   /** Called as late as it can be, and may emit statements. */
   input(slot: number): V128;
   interpolate(slot: number, at: Interpolate['at'], operands: V128[]): V128;
