@@ -54,6 +54,8 @@ export class Language {
     this.stage = options.stage;
     this.webgl = options.api === 'webgl1' || options.api === 'webgl2';
     this.es100 = es && version === 100;
+    // This one is older than `#extension`, so it starts enabled.
+    if (!es && version < 140) this.extensions.add('GL_ARB_texture_rectangle');
   }
 
   /** The shader can use the fixed-function built-ins. */

@@ -87,6 +87,24 @@ function readWeights(blocks: DataView, at: number, { range, weights, planes, col
 const between = (end: number, weight: number, srgb: boolean): number =>
   srgb ? mix(ends[end], ends[end + 1], weight) : mixWidened(ends[end], ends[end + 1], weight);
 
+/** The commonest kind of block, with one pair of ends. */
+function paintLine(
+  weights: Uint8Array,
+  srgb: boolean,
+  width: number,
+  height: number,
+  texels: Int32Array,
+  to: number,
+  pitch: number,
+): void {
+  const first = ends[0];
+  const second = ends[1];
+  for (let y = 0, texel = 0; y < height; y++, to += pitch) {
+    if (srgb) for (let x = 0; x < width; x++) texels[to + x] = mix(first, second, weights[texel++]);
+    else for (let x = 0; x < width; x++) texels[to + x] = mixWidened(first, second, weights[texel++]);
+  }
+}
+
 export function astc(width: number, height: number, srgb: boolean): Decoder {
   const grids = new Array<Grid | null | undefined>(2048).fill(undefined);
   const patterns = new Array<Uint8Array | undefined>(4096).fill(undefined);
@@ -106,6 +124,7 @@ export function astc(width: number, height: number, srgb: boolean): Decoder {
       partitions === 1
         ? ONE_PARTITION
         : (patterns[bits.at(11, 12)] ??= patternOf(bits.at(13, 10), partitions, width, height));
+    if (partitions === 1 && !hasTwoPlanes) return paintLine(weights, srgb, width, height, texels, to, pitch);
     const alone = 255 << (8 * bits.at(top, 2));
     for (let y = 0, texel = 0; y < height; y++, to += pitch) {
       for (let x = 0; x < width; x++, texel++) {

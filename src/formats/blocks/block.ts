@@ -11,9 +11,12 @@ export const OPAQUE = 0xff << 24;
 export const clamp = (value: number, least: number, most: number): number =>
   value < least ? least : value > most ? most : value;
 
+/** With no branch, since a processor would guess badly on noisy blocks. */
+export const clampToByte = (value: number): number => ((value & ~(value >> 31)) | ((255 - value) >> 31)) & 255;
+
 /** An RGBA8 texel, of channels that are first brought into range. */
 export const packClamped = (red: number, green: number, blue: number, alpha: number): number =>
-  clamp(red, 0, 255) | (clamp(green, 0, 255) << 8) | (clamp(blue, 0, 255) << 16) | (clamp(alpha, 0, 255) << 24);
+  clampToByte(red) | (clampToByte(green) << 8) | (clampToByte(blue) << 16) | (clampToByte(alpha) << 24);
 
 /** Widens 4 to 8 bits to a byte, by repeating the highest ones. */
 export const toByte = (value: number, bits: number): number => (value << (8 - bits)) | (value >> (2 * bits - 8));

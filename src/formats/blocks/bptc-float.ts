@@ -63,11 +63,11 @@ const signExtended = (value: number, width: number): number => (value << -width)
 /** Stretches a number of `width` bits, besides any sign, to `full` bits. */
 function stretched(size: number, width: number, full: number): number {
   if (width >= 15 || size === 0) return size;
-  return size >= 2 ** width - 1 ? 2 ** full - 1 : ((2 * size + 1) << (full - 1)) >> width;
+  return size >= (1 << width) - 1 ? (1 << full) - 1 : ((2 * size + 1) << (full - 1)) >> width;
 }
 
 function readEnds({ runs, widths }: Mode, signed: boolean): void {
-  ends.fill(0);
+  for (let index = 0; index < widths.length; index++) ends[index] = 0;
   for (let run = 0; run < runs.length; run += 3) ends[runs[run]] |= bits.take(runs[run + 2]) << runs[run + 1];
   const width = widths[0];
   // End points that have fewer bits than the first are steps from it, so it is changed last.
@@ -83,7 +83,7 @@ function readEnds({ runs, widths }: Mode, signed: boolean): void {
 function halfAt(index: number, weight: number, signed: boolean): number {
   const value = (ends[index] * (64 - weight) + ends[index + 3] * weight + 32) >> 6;
   if (!signed) return (value * 31) >> 6;
-  return value < 0 ? ((value * -31) >> 5) | 0x8000 : (value * 31) >> 5;
+  return ((Math.abs(value) * 31) >> 5) | ((value >> 31) & 0x8000);
 }
 
 export function bptcFloat(signed: boolean): Decoder {

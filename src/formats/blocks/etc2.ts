@@ -1,5 +1,5 @@
 /** ETC2, which includes ETC1, and EAC. Their blocks are big-endian, and list texels column by column. */
-import { clamp, type Decoder, packClamped, toByte } from './block';
+import { clamp, clampToByte, type Decoder, OPAQUE, packClamped, toByte } from './block';
 
 /** By table: the small and the large change of brightness. */
 const MODIFIERS = Uint8Array.of(2, 8, 5, 17, 9, 29, 13, 42, 18, 60, 24, 80, 33, 106, 47, 183);
@@ -10,12 +10,20 @@ const palette = new Int32Array(8);
 
 const field = (word: number, lowest: number, count: number): number => (word >>> lowest) & ~(-1 << count);
 
-/** Colours are kept as 0xRRGGBB here, the order in which the H mode compares them. */
-const colourOf = (red: number, green: number, blue: number, bits: number): number =>
-  (toByte(red, bits) << 16) | (toByte(green, bits) << 8) | toByte(blue, bits);
+/** Colours have 10 bits for each channel here, so one sum changes all three. Red is highest, as the H mode compares them. */
+const EACH = 0x100401;
 
-const brightened = (colour: number, by: number): number =>
-  packClamped((colour >> 16) + by, ((colour >> 8) & 255) + by, (colour & 255) + by, 255);
+function colourOf(red: number, green: number, blue: number, bits: number): number {
+  const colour = ((red << 20) | (green << 10) | blue) << (8 - bits);
+  return colour | ((colour >> bits) & ((255 >> bits) * EACH));
+}
+
+/** With 256 added, a channel has bit 8 set if it is in range, and bit 9 if it is too large. */
+function brightened(colour: number, by: number): number {
+  const sums = colour + (by + 256) * EACH;
+  const clamped = (sums & (((sums >> 8) & EACH) * 255)) | (((sums >> 9) & EACH) * 255);
+  return (clamped >> 20) | ((clamped >> 2) & 0xff00) | ((clamped & 255) << 16) | OPAQUE;
+}
 
 function paintHalf(start: number, colour: number, table: number, opaque: boolean): void {
   const small = opaque ? MODIFIERS[2 * table] : 0;
@@ -77,6 +85,20 @@ function planar(high: number, low: number, texels: Int32Array, to: number, pitch
   }
 }
 
+/** The halves are left and right, or if `flipped`, the first two rows and the last two. */
+function spreadColours(indices: number, flipped: number, texels: Int32Array, to: number, pitch: number): void {
+  for (let y = 0; y < 4; y++, to += pitch) {
+    // A texel's two bits are 16 apart. This leaves them side by side, in one nibble for each column.
+    const row = ((indices >> y) & 0x1111) | ((indices >> (y + 15)) & 0x2222);
+    const left = (flipped & (y >> 1)) << 2;
+    const right = left | ((flipped ^ 1) << 2);
+    texels[to] = palette[left | (row & 3)];
+    texels[to + 1] = palette[left | ((row >> 4) & 3)];
+    texels[to + 2] = palette[right | ((row >> 8) & 3)];
+    texels[to + 3] = palette[right | (row >> 12)];
+  }
+}
+
 /** With `punchthrough`, the bit that would choose two separate colours says that the block has holes. */
 export function etc2(punchthrough: boolean): Decoder {
   return (blocks, at, texels, to, pitch) => {
@@ -100,12 +122,7 @@ export function etc2(punchthrough: boolean): Decoder {
       else paintHalves(high, colourOf(red, green, blue, 5), colourOf(otherRed, otherGreen, otherBlue, 5), opaque);
     }
     if (!opaque) palette[2] = palette[6] = 0;
-    const inSecondHalf = high & 1 ? 0xcccc : 0xff00;
-    for (let y = 0; y < 4; y++, to += pitch) {
-      for (let x = 0, bit = y; x < 4; x++, bit += 4) {
-        texels[to + x] = palette[((low >> bit) & 1) | ((low >> (bit + 15)) & 2) | (((inSecondHalf >> bit) & 1) << 2)];
-      }
-    }
+    spreadColours(low, high & 1, texels, to, pitch);
   };
 }
 
@@ -119,11 +136,14 @@ const EAC_STEPS = Int8Array.from(
 
 /** Puts the palette's entries into the texels, of which the bits in `kept` stay. */
 function spreadEac(blocks: DataView, at: number, kept: number, texels: Int32Array, to: number, pitch: number): void {
-  for (let x = 0; x < 4; x++) {
-    const column = blocks.getUint16(at + 2 + ((3 * x) >> 1)) >> (x & 1 ? 0 : 4);
-    for (let y = 0, word = to + x; y < 4; y++, word += pitch) {
-      texels[word] = (texels[word] & kept) | palette[(column >> (9 - 3 * y)) & 7];
-    }
+  // Each holds two columns of 12 bits.
+  const left = blocks.getInt32(at + 1);
+  const right = blocks.getInt32(at + 4);
+  for (let shift = 9; shift >= 0; shift -= 3, to += pitch) {
+    texels[to] = (texels[to] & kept) | palette[(left >> (shift + 12)) & 7];
+    texels[to + 1] = (texels[to + 1] & kept) | palette[(left >> shift) & 7];
+    texels[to + 2] = (texels[to + 2] & kept) | palette[(right >> (shift + 12)) & 7];
+    texels[to + 3] = (texels[to + 3] & kept) | palette[(right >> shift) & 7];
   }
 }
 
@@ -134,7 +154,7 @@ export const etc2WithAlpha: Decoder = (blocks, at, texels, to, pitch) => {
   const base = blocks.getUint8(at);
   const scaleAndTable = blocks.getUint8(at + 1);
   for (let index = 0; index < 8; index++) {
-    palette[index] = clamp(base + EAC_STEPS[8 * (scaleAndTable & 15) + index] * (scaleAndTable >> 4), 0, 255) << 24;
+    palette[index] = clampToByte(base + EAC_STEPS[8 * (scaleAndTable & 15) + index] * (scaleAndTable >> 4)) << 24;
   }
   spreadEac(blocks, at, 0xffffff, texels, to, pitch);
 };

@@ -65,6 +65,19 @@ let strip: Int32Array | undefined;
 type StripVisitor = (part: Box, pixels: PixelData, code: (coder: Coder) => void) => void;
 type Coder = ReturnType<typeof codecOf>['decode'];
 
+function codeRow(
+  coder: Coder,
+  blocks: DataView,
+  at: number,
+  blockBytes: number,
+  texels: Int32Array,
+  to: number,
+  blockWords: number,
+  pitch: number,
+): void {
+  for (const end = to + pitch; to < end; to += blockWords, at += blockBytes) coder(blocks, at, texels, to, pitch);
+}
+
 function forEachStrip(format: CompressedFormat, box: Box, blocks: Blocks, visit: StripVisitor): void {
   const codec = codecOf(format);
   const transfer = transferFormat(codec.format, codec.type)!;
@@ -78,11 +91,10 @@ function forEachStrip(format: CompressedFormat, box: Box, blocks: Blocks, visit:
   for (let z = 0; z < box.depth; z++) {
     for (let y = 0; y < box.height; y += rows) {
       const height = Math.min(rows, box.height - y);
+      const start = blocks.offset + z * blocks.imageBytes + (y / format.height) * blocks.rowBytes;
       visit({ ...box, y: box.y + y, z: box.z + z, height, depth: 1 }, pixels, (coder) => {
-        for (let row = 0; row < height; row += format.height) {
-          let at = blocks.offset + z * blocks.imageBytes + ((y + row) / format.height) * blocks.rowBytes;
-          for (let word = 0; word < pitch; word += blockWords, at += format.bytes)
-            coder(view, at, texels, row * pitch + word, pitch);
+        for (let row = 0, at = start; row < height; row += format.height, at += blocks.rowBytes) {
+          codeRow(coder, view, at, format.bytes, texels, row * pitch, blockWords, pitch);
         }
       });
     }

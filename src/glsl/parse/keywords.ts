@@ -110,8 +110,7 @@ function samplerSince(shape: TextureShape, isFloat: boolean, shadow: boolean): [
     case SHAPES.cubeArray:
       return [since(400, NEVER, 'ARB_texture_cube_map_array'), since(400, 310)];
     case SHAPES.rectangle:
-      // ARB_texture_rectangle is older than `#extension`, and programs use it without asking.
-      return isFloat ? [DESKTOP, ALWAYS] : [since(140, NEVER), since(140, 300)];
+      return isFloat ? [since(140, NEVER, 'ARB_texture_rectangle'), ALWAYS] : [since(140, NEVER), since(140, 300)];
     case SHAPES.line:
       return isFloat ? [DESKTOP, ALWAYS] : [since(130, NEVER), GLSL_130];
     case SHAPES.lineArray:
