@@ -6,6 +6,7 @@ import type { Pixels } from '../../gl/pixels/transfer';
 import type { Picture } from '../../gl/pixels/webgl-unpack';
 import { uploadImage, uploadRegion, type Source } from '../../gl/textures/upload';
 import * as GL from '../../constants.generated';
+import { byteLengthOf } from '../../platform/views';
 import { LOST_ON_REQUEST, PictureGivenUp } from '../canvas-picture';
 import { WEBGL1_CONSTANTS as WEBGL } from '../constants.generated';
 import { partOfView, toLong, toView, toViewOrNull } from '../idl';
@@ -161,7 +162,7 @@ function toBlocks({ api }: Session, [data, ...rest]: unknown[]): [imageSize: num
   if (api === 'webgl2' && rest.length === 1 && !ArrayBuffer.isView(data))
     return [(data as number) | 0, toLong(rest[0])];
   const view = api === 'webgl1' ? toView(data) : partOfView(data, rest[0] as number, rest[1] as number);
-  return [view.byteLength, view];
+  return [byteLengthOf(view), view];
 }
 
 /** All of the call's first `count` arguments are integers. */
