@@ -2,7 +2,9 @@ import { createContext } from 'anygl';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { randomFrom } from '../../bench/scene';
 import { tilingFor } from '../../src/device/software/draw/partition';
-import { buildProgram, makeBuffer, openContext, readBuffer, readPicture } from '../support/context';
+import { openContext } from '../support/context';
+import { buildProgram, drawFullScreen, FULL_SCREEN_VERTEX, makeBuffer } from '../support/helpers';
+import { readBuffer, readPicture, readPixel } from '../support/helpers';
 import { HOSTILE_LOADS, HOSTILE_SIDE } from '../support/hostile-loads';
 import { drawRandomFrame } from '../support/random-frames';
 import { drawRasterScene, HEIGHT, RASTER_SCENES, WIDTH } from '../support/raster-scenes';
@@ -120,4 +122,29 @@ test.each([
   expect(inParts[1]).toBeGreaterThan(500_000);
   expect(draw(1, 1)).toEqual(inParts);
   expect(draw(8, 1)).toEqual(inParts);
+});
+
+test.each(['before', 'after'])('a read-back ends earlier draws for a persistent mapping that is made %s it', (when) => {
+  const gl = openContext({ threads: 1 });
+  const flags = gl.MAP_WRITE_BIT | gl.MAP_PERSISTENT_BIT | gl.MAP_COHERENT_BIT;
+  const [[buffer], [texture], [other]] = [
+    gl.createBuffers(1),
+    gl.createTextures(gl.TEXTURE_2D, 1),
+    gl.createFramebuffers(1),
+  ];
+  gl.namedBufferStorage(buffer, Float32Array.of(0, 1, 0, 1), flags);
+  const map = () => gl.mapNamedBufferRange(buffer, 0, 16, flags | gl.MAP_UNSYNCHRONIZED_BIT, Float32Array);
+  const early = when === 'before' ? map() : null;
+  gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, buffer);
+  buildProgram(gl, FULL_SCREEN_VERTEX, 'uniform Paint { vec4 paint; }; out vec4 c; void main() { c = paint; }');
+  drawFullScreen(gl);
+
+  gl.textureStorage2D(texture, 1, gl.RGBA8, 1, 1);
+  gl.namedFramebufferTexture(other, gl.COLOR_ATTACHMENT0, texture, 0);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, other);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  readPixel(gl);
+  (early ?? map()).fill(1);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
+  expect(readPixel(gl)).toEqual([0, 255, 0, 255]);
 });

@@ -69,6 +69,7 @@ export class SoftwareBuffer implements DeviceBuffer {
   }
 
   writeUnsynchronized(offset: number, data: ArrayBufferView): void {
+    this.stream.expose();
     // An earlier write that is still queued must not land on top of this one.
     if (this.isQueued(offset, data.byteLength)) this.writeInTurn(offset, data);
     else this.writeNow(offset, data);
@@ -80,6 +81,7 @@ export class SoftwareBuffer implements DeviceBuffer {
   }
 
   readUnsynchronized(offset: number, into: ArrayBufferView): void {
+    this.stream.expose();
     if (this.isQueued(offset, into.byteLength)) this.stream.waitUntilWritten(this.usage);
     this.heap.read(this.address + offset, into);
   }
@@ -120,6 +122,7 @@ export class SoftwareBuffer implements DeviceBuffer {
   }
 
   mapPersistent(synchronize: boolean): PersistentMemory {
+    this.stream.expose();
     if (synchronize || this.isQueued(0, this.size)) this.stream.waitUntilIdle(this.usage);
     return { buffer: this.heap.u8.buffer, byteOffset: this.address, keepWhileAlive: (holder) => this.pin(holder) };
   }

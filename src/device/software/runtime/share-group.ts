@@ -21,6 +21,9 @@ export class ShareGroup {
   /** Of its buffers and textures. */
   bytes = 0;
   waits = 0;
+  /** Whether the program has reached its storage with no synchronisation, and the last task that it has waited for alone. */
+  isExposed = false;
+  lastAwaited = 0;
   private devices = 0;
 
   constructor() {

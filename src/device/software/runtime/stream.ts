@@ -72,7 +72,20 @@ export class Stream {
   }
 
   waitUntilWritten(usage: Usage): void {
+    const { group } = this;
+    group.lastAwaited = Math.max(group.lastAwaited, usage.writtenAt);
     if (this.isBeingWritten(usage)) this.countedWait(usage.writtenAt, 'task');
+    if (group.isExposed) this.waitThrough(usage.writtenAt);
+  }
+
+  /**
+   * Comes before the program reaches storage with no synchronisation. Drivers work in order, so programs count on a
+   * result that they have read meaning that all earlier work has ended. From here on it does.
+   */
+  expose(): void {
+    if (this.group.isExposed) return;
+    this.group.isExposed = true;
+    this.waitThrough(this.group.lastAwaited);
   }
 
   /** For this task and all before it. */

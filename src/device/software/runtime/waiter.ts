@@ -4,7 +4,7 @@ import { THREAD } from '../layout/scratch';
 import type { Heap } from '../memory/heap';
 import type { JobRunner } from '../schedule/job-runner';
 import { Control, Failure, Help, Task, TICK_MILLISECONDS, type WatchdogSetup } from '../schedule/protocol';
-import type * as watchdog from '../schedule/watchdog.thread.generated';
+import { SOURCE as WATCHDOG_SOURCE } from '../schedule/watchdog.thread.generated';
 import type { MachineKernels } from './machine-kernels';
 import type { Allowance, TaskQueue } from './queue';
 import type { WorkerPool } from './worker-pool';
@@ -154,12 +154,11 @@ export class Waiter {
     const { control, words } = this.runner.scheduler;
     const watchedWord = control + Control.WATCHED;
     if (Atomics.compareExchange(words, watchedWord, 0, 1) !== 0) return;
-    const { SOURCE }: typeof watchdog = require('../schedule/watchdog.thread.generated');
     const setup: WatchdogSetup = {
       memory: this.heap.memory,
       stopWord: (this.scratch + THREAD.stop) >>> 2,
       watchedWord,
     };
-    startWorker(SOURCE, setup, null, () => {});
+    startWorker(WATCHDOG_SOURCE, setup, null, () => {});
   }
 }
