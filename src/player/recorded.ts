@@ -45,8 +45,10 @@ export async function playRecorded(stage: Stage, timers: TimerQueue, period: num
     stage.finishDrawing();
   };
   await settle();
+  // In a browser some time has passed by the first animation frame, and libraries skip one at 0. A swap is a frame already.
+  const start = stage.hasNewSwaps ? 0 : 1;
   for (let tick = 0, recorded = 0; recorded < frames; tick++) {
-    await timers.runUntil(tick * period, settle);
+    await timers.runUntil(start + tick * period, settle);
     stage.beginFrame();
     await settle();
     const hasEnded = !stage.hasWork && !timers.hasWork;

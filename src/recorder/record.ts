@@ -27,11 +27,13 @@ const say = (text: string): void => console.error(`${process.stderr.isTTY ? CLEA
 const framesIn = (count: number): string => `${count} frame${count === 1 ? '' : 's'}`;
 
 function progressOf(frames: number): (done: number) => void {
-  const start = performance.now();
-  let loggedAt = start;
+  let [firstAt, loggedAt] = [0, performance.now()];
   return (done) => {
     const now = performance.now();
-    const text = `frame ${done} of ${frames}, ${Math.ceil((((now - start) / done) * (frames - done)) / 1000)} s left`;
+    // The first frame bears the script's start, which says nothing of the rest.
+    if (done === 1) firstAt = now;
+    const secondsLeft = Math.ceil((((now - firstAt) / (done - 1)) * (frames - done)) / 1000);
+    const text = `frame ${done} of ${frames}${done > 1 ? `, ${secondsLeft} s left` : ''}`;
     if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}anygl: ${text}\r`);
     else if (now - loggedAt > LOG_EVERY_MILLISECONDS) {
       loggedAt = now;

@@ -57,7 +57,7 @@ describe('each frame is 1 / fps later', () => {
     ['swapBuffers', `${WITH_OPENGL} while (true) { paint(gl, 1 + performance.now()); await gl.swapBuffers(); }`],
     [
       'requestAnimationFrame',
-      `${WITH_PAGE} requestAnimationFrame(function draw(time) { paint(gl, 1 + time); requestAnimationFrame(draw); });`,
+      `${WITH_PAGE} requestAnimationFrame(function draw(time) { paint(gl, time); requestAnimationFrame(draw); });`,
     ],
     [
       'an interval, on a canvas with no page',
@@ -78,7 +78,7 @@ describe('each frame is 1 / fps later', () => {
     ],
   ])('for %s', async (_, source) => {
     const { reds, movie, status, stderr } = await record(source);
-    expect(stderr).toMatch(/^anygl: wrote script\d+.png \(4 frames, 1 kB\)\n$/);
+    expect(stderr).toMatch(/^(anygl: frame .*\n)*anygl: wrote script\d+.png \(4 frames, 1 kB\)\n$/);
     expect({ status, reds, ...movie, frames: 0 }).toEqual({
       ...{ status: 0, reds: [1, 21, 41, 61] },
       ...{ width: 8, height: 6, count: 4, fps: 50, frames: 0 },
@@ -208,7 +208,7 @@ test('a picture that changes its size is cropped or padded about its middle', as
 describe('a recording that is cut short keeps its frames apart, and leaves an older file alone', () => {
   const twoFrames = `${WITH_OPENGL} for (const red of [1, 2]) { paint(gl, red); await gl.swapBuffers(); }`;
 
-  test.each([
+  test.concurrent.each([
     ['an exception', `throw new Error('on purpose');`, /on purpose.*the script exited with code 1\./s],
     ['an endless loop', 'for (;;);', /frame 3 has not come in 8 s: the script is still busy/],
     [
