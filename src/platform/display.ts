@@ -72,8 +72,15 @@ export interface Screen {
   finish(): void;
 }
 
+export interface WindowSize {
+  innerWidth: number;
+  innerHeight: number;
+}
+
 export interface Display {
-  openWindow(window: { innerWidth: number; innerHeight: number }): void;
+  /** What a window starts with, if the room for it is known. */
+  readonly windowSize: WindowSize | null;
+  openWindow(window: WindowSize): void;
   open(screen: Screen): void;
   /** The owner is about to give up its picture. */
   close(owner: object): void;

@@ -1,11 +1,9 @@
 /** The display that the script sees: it takes pictures and requests for frames, and hands out input. */
-import type { Display, Input, Screen } from '../platform/display';
+import type { Display, Input, Screen, WindowSize } from '../platform/display';
 import type { Clock } from './clock';
 import { type Exhibit, Gallery, type OnLoss } from './gallery';
 import { dispatchInput, enqueue } from './input';
 import { sendReport, type Size } from './protocol';
-
-type Page = Parameters<Display['openWindow']>[0];
 
 interface Swap {
   readonly exhibit: Exhibit;
@@ -26,7 +24,7 @@ export class Stage implements Display {
   private shownSwaps: Swap[] = [];
   private hasRunFrame = false;
   private readonly inputs = new Map<Exhibit, Input[]>();
-  private page: { window: Page; size: Size } | null = null;
+  private page: { window: WindowSize; given: WindowSize } | null = null;
   private busyAtLastLook = busyTime();
 
   constructor(
@@ -46,9 +44,13 @@ export class Stage implements Display {
     return this.swaps.length > 0;
   }
 
-  openWindow(window: Page): void {
-    this.page = { window, size: { width: window.innerWidth, height: window.innerHeight } };
-    this.fitPage();
+  get windowSize(): WindowSize | null {
+    return this.viewport && { innerWidth: this.viewport.width, innerHeight: this.viewport.height };
+  }
+
+  openWindow(window: WindowSize): void {
+    const { innerWidth, innerHeight } = this.windowSize ?? window;
+    this.page = { window, given: { innerWidth, innerHeight } };
   }
 
   open(screen: Screen): void {
@@ -136,10 +138,9 @@ export class Stage implements Display {
 
   /** A script that has set a viewport of its own keeps it. */
   private fitPage(): void {
-    if (!this.page || !this.viewport) return;
-    const { window, size } = this.page;
-    if (window.innerWidth !== size.width || window.innerHeight !== size.height) return;
-    Object.assign(window, { innerWidth: this.viewport.width, innerHeight: this.viewport.height });
-    this.page.size = this.viewport;
+    if (!this.page) return;
+    const { window, given } = this.page;
+    if (window.innerWidth !== given.innerWidth || window.innerHeight !== given.innerHeight) return;
+    Object.assign(window, (this.page.given = this.windowSize!));
   }
 }

@@ -117,6 +117,7 @@ export function install(window: Global): void {
   if (hasDOM && window.document.defaultView) install(window.document.defaultView);
   defineMissing(window, Object.fromEntries(FROM_NODE.map((name) => [name, () => Reflect.get(nodeGlobal(), name)])));
   completeNavigator(window, machineThreads);
+  Object.assign(window, display()?.windowSize);
   completeViewport(window, !hasDOM);
   (hasDOM ? completeDOM : installOwnDOM)(window, makersFor(window));
   const loader = pageLoaderOf(window);

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { get } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { State } from '../../src/viewer/messages';
@@ -149,6 +150,45 @@ test('an OpenGL program gets its input from swapBuffers, with movements merged',
   await until(() => viewer.output.stdout.includes('keyup'));
   const inputs = viewer.output.stdout.trim().split('\n');
   expect(inputs.map((line) => JSON.parse(line))).toEqual([resize, { ...move, offsetX: 5, movementX: 5 }, key]);
+});
+
+test.each([
+  ['follows the tab, and starts at its size after a restart', '', [1024, 90, 90]],
+  ['keeps a viewport that the script has set', 'innerWidth = 70;', [70, 70, 70]],
+])('the window %s', async (_, setUp, expected) => {
+  const { viewer, tab } = await view({
+    'main.mjs': `${WITH_PAGE} ${setUp} paint(gl, 1); console.log(innerWidth);
+      addEventListener('keydown', () => console.log(innerWidth));`,
+  });
+  const widths = () => viewer.output.stdout.split('\n').slice(0, -1).map(Number);
+  await until(() => tab.red === 1);
+  tab.send({ kind: 'input', panel: 0, input: { type: 'resize', width: 90, height: 60 } });
+  tab.send({ kind: 'input', panel: 1, input: { type: 'keydown' } });
+  await until(() => widths().length === 2);
+  tab.send({ kind: 'restart' });
+  await until(() => widths().length === 3);
+  expect(widths()).toEqual(expected);
+});
+
+test('a script is held while no tab can see it, and a new tab gets its last picture', async () => {
+  const { viewer, tab } = await view({
+    'main.mjs': `${WITH_OPENGL} for (;;) { paint(gl, 9); await gl.swapBuffers(); }`,
+  });
+  const setVisible = (isVisible: boolean) => tab.send({ kind: 'visibility', isVisible });
+  await until(() => tab.state.frames > 2);
+  setVisible(false);
+  const other = await openTab(viewer.address);
+  await until(() => other.red === 9);
+  other.socket.close();
+  const isStill = async () => {
+    const { frames } = tab.state;
+    await sleep(300);
+    return tab.state.frames === frames;
+  };
+  await until(isStill);
+  setVisible(true);
+  await until(async () => !(await isStill()));
+  expect(tab.state).toMatchObject({ status: 'running', isPaused: false });
 });
 
 test('saving the script, a module or a shader restarts it, in place or by renaming', async () => {
