@@ -18,7 +18,7 @@ const project = (name: string, include: string[], target: string, env = {}) => (
 const DRAWING = [
   'test/portable/{buffer-texture-formats,compute,draws,feedback,fixed-function,fragment-operations}.test.ts',
   'test/portable/{framebuffers,landmark-values,legacy-vertices,pixel-conversion,primitives,queries}.test.ts',
-  'test/portable/{sample-coverage,sampling,shader-*,shading-language,textures,uniforms,vertex-arrays}.test.ts',
+  'test/portable/{sample-coverage,sampling,shader-*,shading-language,texture*,uniforms,vertex-arrays}.test.ts',
   'test/software/{fill-rule,fuel,large-points,sampler-*,shader-arithmetic,shader-bounds,shader-limits}.test.ts',
   'test/behaviour/{draw-bounds,texels}.test.ts',
 ];
