@@ -1,5 +1,5 @@
 import { Buffer } from 'node:buffer';
-import { constants, inflateRawSync } from 'node:zlib';
+import { constants, deflateSync, inflateRawSync } from 'node:zlib';
 
 const ZLIB_HEADER_BYTES = 2;
 
@@ -19,3 +19,6 @@ export function inflate(stream: Uint8Array, expectedBytes: number, mostBytes: nu
 /** From a zlib stream in base 64, which is how the build embeds a file. */
 export const unpack = (packed: string): Uint8Array<ArrayBuffer> =>
   inflate(Buffer.from(packed, 'base64'), packed.length, Infinity);
+
+/** To a zlib stream in base 64. */
+export const pack = (text: string): string => deflateSync(text, { level: 3 }).toString('base64');

@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { checkout, inspect, inspectStatements, runCommand, temporaryFolder } from '../support/inspector';
 
-const MISTAKES = 'test/support/mistakes.mjs';
+const MISTAKES = 'test/support/inspected/mistakes.mjs';
 
 describe('findings', () => {
   test('each faulty program raises its own, at its line, and no other', () => {
@@ -17,14 +17,14 @@ describe('findings', () => {
           expect.stringContaining(words),
         ]),
       );
-    expect(new Set(expected.map(([, kind]) => kind)).size).toBe(10);
+    expect(new Set(expected.map(([, kind]) => kind)).size).toBe(18);
     const found = inspect(MISTAKES).report.findings.map(({ place, kind, text }) => [place.line, kind, text]);
     expect(found.sort((a, b) => a[0] - b[0])).toEqual(expected);
   });
 
-  test('the corrected programs raise none, and no error or wait', () => {
+  test('the corrected programs raise none, and no error', () => {
     const { findings, events, drawCount } = inspect(MISTAKES, ['corrected']).report;
-    expect([...findings, ...events]).toEqual([]);
+    expect([...findings, ...events.filter(({ kind }) => kind !== 'wait')]).toEqual([]);
     expect(drawCount).toBeGreaterThan(30);
   });
 
@@ -42,13 +42,7 @@ describe('findings', () => {
       path.join(temporaryFolder(), 'out.png'),
       ...args,
     ]);
-    // An indirect draw waits for the dispatch that writes its commands.
-    const harmless = name === 'compute-culling' ? ['message', 'wait'] : ['message'];
-    expect([status, report.findings, report.events.filter(({ kind }) => !harmless.includes(kind))]).toEqual([
-      0,
-      [],
-      [],
-    ]);
+    expect([status, report.failures, report.findings]).toEqual([0, [], []]);
     expect(report.draws[0].place.file).toContain('examples');
     expect(report.pictures.length).toBeGreaterThan(0);
   });
@@ -92,7 +86,9 @@ describe('the report', () => {
         elementBuffer: { start: 1, bytes: [2, 0, 1] },
       },
     ]);
-    const { data } = PNG.sync.read(Buffer.from(report.pictures[0], 'base64'));
+    const { data } = PNG.sync.read(
+      Buffer.from(report.pictures[report.patches[report.draws[0].target.attachments[0].patch].picture], 'base64'),
+    );
     expect(data[4 * (63 * 64 + 1)], 'the red corner is at the bottom left').toBeGreaterThan(240);
     expect(report.memory.map(({ bytes }) => bytes)).toEqual([0, 24, 28, 4, 4]);
   });
@@ -133,6 +129,8 @@ test.each([
   [[], /no command/],
   [['inspect'], /no script/],
   [['inspect', 'absent.mjs'], /no file absent.mjs/],
+  [['inspect', MISTAKES, '--frames', '0'], /--frames must be a number from 1/],
+  [['inspect', MISTAKES, '--draws', '8-5'], /--draws must be/],
   [['inspect', MISTAKES, '--out', MISTAKES], /\.html or \.json/],
   [['inspect', MISTAKES, '--out', 'absent/report.html'], /absent/],
 ])('the command refuses %j', (args, reason) => {

@@ -18,10 +18,10 @@ export function runCommand(args: string[], nodeOptions: string[] = []) {
 }
 
 /** Runs the inspector on a script of the checkout. `out` ends in .json or .html. */
-export function inspect(script: string, args: string[] = [], out = 'report.json') {
+export function inspect(script: string, args: string[] = [], out = 'report.json', options: string[] = []) {
   const file = path.join(temporaryFolder(), out);
   const run = runCommand(
-    ['inspect', script, '--out', file, '--', ...args],
+    ['inspect', script, '--out', file, ...options, '--', ...args],
     script.endsWith('.ts') ? ['--import', 'tsx'] : [],
   );
   if (!existsSync(file)) throw new Error(run.stderr);

@@ -2,8 +2,8 @@
 import * as GL from '../../constants.generated';
 import { type BufferObject, describeBuffer, type Mapping } from '../../gl/buffers/buffer-object';
 import { bytesOf } from '../../platform/views';
-import { type Call, type Check, readBytes, type Scope } from '../observed';
-import type { Site } from '../site';
+import { type Call, type Check, readBytes, type Scope } from '../run/observed';
+import type { Site } from '../run/site';
 
 /** The oldest reads of a buffer are forgotten past this. */
 const MOST_PENDING_READS = 4096;
@@ -33,13 +33,13 @@ export function races({ journal, timeline }: Scope): Check {
     const at = firstDifference(read.bytes, readBytes(buffer.storage, read.from, read.to));
     read.bytes = null;
     if (at < 0) return;
-    journal.find(
-      'race',
-      writer ?? read.site,
-      read.draw,
-      `Byte ${read.from + at} of ${describeBuffer(buffer)} was changed through ${writer ? 'an unsynchronised' : 'a persistent'} mapping while draw ${read.draw}, which reads it, was still pending.`,
-      'Place a fence after the draw and wait for it before you write there again, or write to another part of the buffer.',
-    );
+    journal.find({
+      kind: 'race',
+      site: writer ?? read.site,
+      draw: read.draw,
+      text: `Byte ${read.from + at} of ${describeBuffer(buffer)} was changed through ${writer ? 'an unsynchronised' : 'a persistent'} mapping while draw ${read.draw}, which reads it, was still pending.`,
+      fix: 'Place a fence after the draw and wait for it before you write there again, or write to another part of the buffer.',
+    });
   }
 
   function settle(buffer: BufferObject, serial: number): void {
@@ -61,13 +61,13 @@ export function races({ journal, timeline }: Scope): Check {
   let endangered: PendingRead[] = [];
 
   return {
-    beforeCall({ buffer, name }: Call) {
+    beforeCall({ buffer, does }: Call) {
       endangered = [];
-      if (!buffer || name.startsWith('get')) return;
+      if (!buffer || does === 'read') return;
       const access = accessOf(buffer);
-      if (!/^(map|unmap|flush)/.test(name)) {
+      if (does !== 'map' && does !== 'unmap' && does !== 'flush') {
         // These take their turn after the draws, so the changes that they make are in order.
-        if (access & GL.MAP_PERSISTENT_BIT || !name.endsWith('SubData')) settle(buffer, Infinity);
+        if (access & GL.MAP_PERSISTENT_BIT || does !== 'update') settle(buffer, Infinity);
       } else if (buffer.isLocked && access & GL.MAP_UNSYNCHRONIZED_BIT) {
         const { offset, length } = buffer.mapping!;
         endangered = [...(pending.get(buffer)?.values() ?? [])].filter(
@@ -80,8 +80,7 @@ export function races({ journal, timeline }: Scope): Check {
     afterCall(call) {
       for (const read of endangered) verify(call.buffer!, read, call.site);
       const { buffer } = call;
-      if (call.name.startsWith('map') && buffer?.isLocked && timeline.buffers.get(buffer)?.readAt === 0)
-        pending.delete(buffer);
+      if (call.does === 'map' && buffer?.isLocked && timeline.buffers.get(buffer)?.readAt === 0) pending.delete(buffer);
     },
 
     beforeDraw({ reads, number, origin }) {
@@ -131,19 +130,19 @@ export function flushes({ journal, timeline }: Scope): Check {
           ? 'Call unmapBuffer when you have written.'
           : 'Map with MAP_COHERENT_BIT, or call memoryBarrier(CLIENT_MAPPED_BUFFER_BARRIER_BIT) after writing.';
     const text = `Byte ${start + at} of this mapping of ${describeBuffer(buffer)} was written and never flushed, so draws may not see it.`;
-    journal.find('unflushed', site, draw, text, fix);
+    journal.find({ kind: 'unflushed', site, draw, text, fix });
     flushed.set(now, start);
   }
 
   return {
-    beforeCall({ name, buffer }) {
-      if (name.startsWith('unmap') && accessOf(buffer) & GL.MAP_FLUSH_EXPLICIT_BIT) verify(buffer!, null);
+    beforeCall({ does, buffer }) {
+      if (does === 'unmap' && accessOf(buffer) & GL.MAP_FLUSH_EXPLICIT_BIT) verify(buffer!, null);
     },
 
     afterCall(call) {
-      const { name, buffer, args } = call;
+      const { does, buffer, args } = call;
       if (call.rejection !== null) return;
-      if (name === 'memoryBarrier' && (args[0] as number) & GL.CLIENT_MAPPED_BUFFER_BARRIER_BIT) {
+      if (does === 'barrier' && (args[0] as number) & GL.CLIENT_MAPPED_BUFFER_BARRIER_BIT) {
         for (const { mapping, flushed } of open.values()) {
           if (!mapping.copy && !(mapping.access & GL.MAP_FLUSH_EXPLICIT_BIT)) flushed.set(bytesOf(mapping.view));
         }
@@ -152,12 +151,12 @@ export function flushes({ journal, timeline }: Scope): Check {
       const { mapping } = buffer;
       if (!mapping) return void open.delete(buffer);
       const bytes = bytesOf(mapping.view);
-      if (name.startsWith('map') && (mapping.access & (GL.MAP_WRITE_BIT | GL.MAP_COHERENT_BIT)) === GL.MAP_WRITE_BIT) {
+      if (does === 'map' && (mapping.access & (GL.MAP_WRITE_BIT | GL.MAP_COHERENT_BIT)) === GL.MAP_WRITE_BIT) {
         open.set(buffer, { mapping, site: call.site, flushed: bytes.slice() });
-      } else if (name.startsWith('flush')) {
+      } else if (does === 'flush') {
         const [, offset, length] = args as number[];
         open.get(buffer)?.flushed.set(bytes.subarray(offset, offset + length), offset);
-      } else if (!mapping.copy && !name.startsWith('get')) {
+      } else if (!mapping.copy && does !== 'read') {
         // OpenGL's own writes show in a persistent view.
         open.get(buffer)?.flushed.set(bytes);
       }

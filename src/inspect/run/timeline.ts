@@ -1,4 +1,4 @@
-import type { BufferObject } from '../gl/buffers/buffer-object';
+import type { BufferObject } from '../../gl/buffers/buffer-object';
 import type { Site } from './site';
 
 export interface Lifetime {
@@ -16,6 +16,9 @@ export interface BufferNotes extends Lifetime {
   writtenAt: number;
   /** Whether any draw has read it. */
   wasDrawn: boolean;
+  waits: number;
+  /** The class of the typed array that it was made from, such as `Float32Array`; or empty. */
+  madeFrom: string;
 }
 
 /**
@@ -27,9 +30,11 @@ export class Timeline {
   contexts = 0;
   issued = 0;
   completed = 0;
-  /** A frame ends, once it has a draw, at a clear of the screen, a read-back or a turn of the event loop. */
-  frame = 0;
-  private issuedBeforeFrame = 0;
+  frame = 1;
+  private frameHasWork = false;
+  private frameHasScreenDraw = false;
+  /** Steps into other targets since the last one on the screen. If the screen is cleared next, they were for that frame. */
+  private preparations: { frame: number }[] = [];
   readonly buffers = new Map<BufferObject, BufferNotes>();
   /** The work that each fence follows, by the number or the WebGL object that the program holds. */
   readonly fences = new Map<unknown, number>();
@@ -42,9 +47,40 @@ export class Timeline {
     this.completed = serial;
   }
 
+  /** How many frames have had a draw or a dispatch. */
+  get frameCount(): number {
+    return this.frame - Number(!this.frameHasWork);
+  }
+
+  /** The latest frame that a step which is made now may turn out to belong to. */
+  latestFrameOf(isOnScreen: boolean): number {
+    return this.frame + Number(this.frameHasScreenDraw && !isOnScreen);
+  }
+
+  noteWork(isOnScreen: boolean): void {
+    this.frameHasWork = true;
+    if (!isOnScreen) return;
+    this.frameHasScreenDraw = true;
+    this.preparations = [];
+  }
+
+  notePreparation(step: { frame: number }): void {
+    this.preparations.push(step);
+  }
+
+  /** At a swap, a read-back or a turn of the event loop. */
   endFrame(): void {
-    if (this.issued > this.issuedBeforeFrame) this.frame++;
-    this.issuedBeforeFrame = this.issued;
+    if (!this.frameHasWork) return;
+    this.frame++;
+    this.frameHasWork = this.frameHasScreenDraw = false;
+    this.preparations = [];
+  }
+
+  clearScreen(): void {
+    if (!this.frameHasScreenDraw) return;
+    const { preparations } = this;
+    this.endFrame();
+    for (const step of preparations) step.frame = this.frame;
   }
 
   begin(site: Site): Lifetime {

@@ -1,41 +1,6 @@
-// One small program for each of the inspector's findings. With the argument "corrected", each does the right thing.
+// One small program for each of the inspector's findings.
 // A comment that begins with "finds" marks the line that a finding should point to.
-import { createContext } from 'anygl';
-
-const faulty = process.argv[2] !== 'corrected';
-const TRIANGLE = Float32Array.of(-0.8, -0.8, 0.8, -0.8, 0, 0.8);
-const VERTEX = 'layout(location = 0) in vec2 position; void main() { gl_Position = vec4(position, 0.0, 1.0); }';
-const FRAGMENT = 'out vec4 colour; void main() { colour = vec4(1.0); }';
-
-function start(vertex = VERTEX, fragment = FRAGMENT) {
-  const gl = createContext({ width: 32, height: 32, errors: 'record' });
-  const program = gl.createProgram();
-  for (const [type, source] of [
-    [gl.VERTEX_SHADER, vertex],
-    [gl.FRAGMENT_SHADER, fragment],
-  ]) {
-    const shader = gl.createShader(type);
-    gl.shaderSource(shader, `#version 460\n${source}`);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
-  gl.bindVertexArray(gl.createVertexArrays(1)[0]);
-  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffers(1)[0]);
-  gl.bufferData(gl.ARRAY_BUFFER, TRIANGLE, gl.DYNAMIC_DRAW);
-  gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
-  gl.enableVertexAttribArray(0);
-  return gl;
-}
-
-function filled(gl, data) {
-  const [buffer] = gl.createBuffers(1);
-  gl.namedBufferData(buffer, data, gl.STATIC_DRAW);
-  return buffer;
-}
-
-const draw = (gl) => gl.drawArrays(gl.TRIANGLES, 0, 3);
+import { draw, faulty, filled, FRAGMENT, start, TRIANGLE, VERTEX } from './setup.mjs';
 
 const PROGRAMS = {
   unboundElements(gl = start()) {
@@ -161,6 +126,103 @@ const PROGRAMS = {
     gl.destroy();
   },
 
+  offsetInFloats(gl = start(`layout(location = 1) in float lift; ${VERTEX.replace('0.0', 'lift')}`)) {
+    gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(-1, -1, 0, 1, -1, 0, 0, 1, 0), gl.STATIC_DRAW);
+    gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 12, 0);
+    gl.vertexAttribPointer(1, 1, gl.FLOAT, false, 12, faulty ? 4 : 8); // finds overlap: as position of vertex 0 and as lift
+    gl.enableVertexAttribArray(1);
+    draw(gl);
+  },
+
+  nextVertexOnPurpose(gl = start(`layout(location = 1) in vec2 next; ${VERTEX.replace('0.0', 'next.x')}`)) {
+    gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(...TRIANGLE, 0, 0), gl.STATIC_DRAW);
+    gl.vertexAttribPointer(1, 2, gl.FLOAT, false, 0, 8);
+    gl.enableVertexAttribArray(1);
+    draw(gl);
+  },
+
+  floatsForIntegers(gl = start(`layout(location = 1) in int lift; ${VERTEX.replace('0.0', 'lift')}`)) {
+    gl.bindBuffer(gl.ARRAY_BUFFER, filled(gl, new Int32Array(3)));
+    if (faulty)
+      gl.vertexAttribPointer(1, 1, gl.INT, false, 0, 0); // finds data-type: as int
+    else gl.vertexAttribIPointer(1, 1, gl.INT, 0, 0);
+    gl.enableVertexAttribArray(1);
+    draw(gl);
+  },
+
+  doubles(gl = start()) {
+    gl.bufferData(gl.ARRAY_BUFFER, faulty ? Float64Array.from(TRIANGLE) : TRIANGLE, gl.STATIC_DRAW);
+    gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0); // finds data-type: from a Float64Array
+    gl.drawArrays(gl.POINTS, 0, 3); // finds no-pixel: outside the view
+  },
+
+  wideIndices(gl = start()) {
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, filled(gl, (faulty ? Uint32Array : Uint16Array).of(1, 2, 0)));
+    gl.drawElements(gl.TRIANGLES, 3, gl.UNSIGNED_SHORT, 0); // finds data-type: from a Uint32Array
+  },
+
+  tetrahedra() {
+    const solid = (cap) => {
+      const gl = start(VERTEX.replace('vec2', 'vec3').replace('0.0, ', ''));
+      gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(-1, -1, 0, 1, -1, 0, 0, 1, 0, 0, 0, -0.5), gl.STATIC_DRAW);
+      gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
+      gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, filled(gl, Uint8Array.of(0, 1, 3, 1, 2, 3, 2, 0, 3, 2, 1, 0)));
+      gl.enable(gl[cap]);
+      return gl;
+    };
+    let gl = solid(faulty ? 'DITHER' : 'DEPTH_TEST');
+    gl.drawElements(gl.TRIANGLES, 12, gl.UNSIGNED_BYTE, 0); // finds depth: neither the depth test nor culling
+    gl = solid('CULL_FACE');
+    gl.frontFace(faulty ? gl.CW : gl.CCW);
+    gl.drawElements(gl.TRIANGLES, 12, gl.UNSIGNED_BYTE, 0); // finds inside-out: near side is culled
+  },
+
+  noAlpha(gl = start(VERTEX, FRAGMENT.replace('1.0', `vec3(1), ${Number(!faulty)}`))) {
+    gl.drawArrays(gl.TRIANGLES, 0, 3); // finds no-pixel: an alpha of 0
+  },
+
+  unsetTint(gl = start(VERTEX, `uniform vec3 tint; ${FRAGMENT.replace('1.0', 'tint, 1.0')}`)) {
+    if (!faulty) gl.uniform3f(0, 1, 0, 0);
+    gl.drawArrays(gl.TRIANGLES, 0, 3); // finds black: the uniform tint is all zeros
+  },
+
+  undefinedTint(gl = start(VERTEX, `uniform vec3 tint; ${FRAGMENT.replace('1.0', 'tint, 1.0')}`)) {
+    gl.uniform3fv(0, Float32Array.of(faulty ? undefined : 1, 0, 0));
+    gl.drawArrays(gl.TRIANGLES, 0, 3); // finds uniform: NaN in tint
+  },
+
+  wrongUnit(gl = start(VERTEX, `uniform sampler2D wood; ${FRAGMENT.replace('1.0', 'texture(wood, vec2(0))')}`)) {
+    gl.activeTexture(faulty ? gl.TEXTURE1 : gl.TEXTURE0);
+    gl.bindTexture(gl.TEXTURE_2D, gl.genTextures(1)[0]);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.of(9, 9, 9, 9));
+    gl.drawArrays(gl.TRIANGLES, 0, 3); // finds texture: unit 0 has no texture
+  },
+
+  staleDepth(gl = start()) {
+    gl.enable(gl.DEPTH_TEST);
+    for (let frame = 0; frame < 2; frame++) {
+      gl.clear(gl.COLOR_BUFFER_BIT | (faulty ? 0 : gl.DEPTH_BUFFER_BIT)); // finds depth: but not the depth buffer
+      draw(gl);
+    }
+  },
+
+  leftInFramebuffer(gl = start()) {
+    const [[framebuffer], [renderbuffer]] = [gl.createFramebuffers(1), gl.createRenderbuffers(1)];
+    gl.namedRenderbufferStorage(renderbuffer, gl.RGBA8, 16, 16);
+    gl.namedFramebufferRenderbuffer(framebuffer, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, renderbuffer);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    if (!faulty) gl.viewport(0, 0, 16, 16);
+    gl.drawArrays(gl.TRIANGLES, 0, 3); // finds viewport: still 32×32
+    if (!faulty) gl.blitNamedFramebuffer(framebuffer, 0, 0, 0, 16, 16, 0, 0, 32, 32, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    gl.toPNG(); // finds no-pixel: every draw went elsewhere
+  },
+
+  clearedLast(gl = start()) {
+    draw(gl);
+    if (faulty) gl.clear(gl.COLOR_BUFFER_BIT); // finds no-pixel: wipes the screen
+    gl.toPNG();
+  },
+
   lostAtEachStage() {
     const spoiled = (spoil, ...shaders) => {
       const gl = faulty ? start(...shaders) : start();
@@ -174,7 +236,7 @@ const PROGRAMS = {
     gl.drawArrays(TRIANGLES, 0, 3); // finds no-pixel: RASTERIZER_DISCARD
     start().drawArrays(TRIANGLES, 0, faulty ? 1 : 3); // finds no-pixel: too few
     moved('position + 5.0, 0.0').drawArrays(TRIANGLES, 0, 3); // finds no-pixel: outside the view
-    moved('position, 2.0').drawArrays(TRIANGLES, 0, 3); // finds no-pixel: near or far plane
+    moved('position, 2.0').drawArrays(TRIANGLES, 0, 3); // finds no-pixel: the far plane
     moved('position.xx, 0.0').drawArrays(TRIANGLES, 0, 3); // finds no-pixel: no area
     gl = enabling('CULL_FACE', (each) => each.frontFace(each.CW));
     gl.drawArrays(TRIANGLES, 0, 3); // finds no-pixel: culled
