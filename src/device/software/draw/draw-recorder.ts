@@ -10,12 +10,13 @@ import type { SoftwareTexture } from '../texture';
 import { AttributeTable } from './attribute-table';
 import type { Batch } from './batch';
 import { piecePrimitivesFor } from './partition';
-import { PIECE_WORDS, Pieces } from './pieces';
+import { Pieces, writePiece } from './pieces';
 import type { Pipeline } from './pipeline';
 import { PipelineCache } from './pipeline-cache';
 import { DRAW, PIECE, SERIES } from '../layout/records';
+import { JOB_PRIMITIVES } from '../layout/scratch';
 import { StateRecord } from './state-record';
-import { cornersOf, primitivesIn } from '../geometry/topology';
+import { cornersOf } from '../geometry/topology';
 
 /** Recording more than this would have to wait for the drawing, so the call could be neither left nor stopped. */
 const MOST_RECORDED_PRIMITIVES = 2 ** 23;
@@ -73,8 +74,7 @@ export class DrawRecorder {
     if (call.count < corners || stream.queue.hasFailed) return;
     const pipeline = this.pipelines.find(state, this.attributesFor(state), corners, this.statistics.occlusion !== null);
     // The cut decides which vertices are shaded twice, and a shader's writes would show that.
-    const primitives = pipeline.writesMemory ? Infinity : primitivesIn(mode, call.count) * instances;
-    const most = piecePrimitivesFor(primitives, stream.threads, this.batch.limits);
+    const most = pipeline.writesMemory ? JOB_PRIMITIVES : piecePrimitivesFor(call, this.batch.limits);
     pieces.cut(mode, call.count, indexBytes, first, restartIndex, most);
     this.statistics.primitives += pieces.primitives * instances;
     if (pieces.length === 0 || (!pipeline.rasterises && !pipeline.writesMemory)) return;
@@ -109,12 +109,11 @@ export class DrawRecorder {
           return this.recordSeries(state, call, pipeline, first, together, unit);
         }
         const count = Math.min(together, instances - instance);
-        const primitives = pieces.primitivesOf(piece) * count;
+        const primitives = pieces.list[piece].primitives * count;
         batch.makeRoom(state.target, pipeline.arenaBytesFor(primitives));
         const draw = this.writeDraw(state, call, pipeline, first, primitives);
         const words = stream.heap.i32;
-        const [to, from] = [(draw + DRAW.begin) >>> 2, piece * PIECE_WORDS];
-        for (let word = 0; word < PIECE_WORDS; word++) words[to + word] = pieces.words[from + word];
+        writePiece(words, (draw + DRAW.begin) >>> 2, pieces.list[piece]);
         words[(draw + DRAW.firstInstance) >>> 2] = instance;
         words[(draw + DRAW.instances) >>> 2] = count;
         batch.add(draw, primitives, pipeline);
@@ -133,7 +132,7 @@ export class DrawRecorder {
   ): void {
     const { stream, pieces, batch } = this;
     const { heap } = stream;
-    const primitives = pieces.primitivesOf(0) * together;
+    const primitives = pieces.list[0].primitives * together;
     const jobBytes = pipeline.arenaBytesFor(primitives);
     const jobs = Math.min(batch.limits.batchJobs, Math.floor(batch.limits.arenaBytes / jobBytes));
     const bytes = SERIES.BYTES + pieces.length * PIECE.BYTES;
@@ -146,7 +145,9 @@ export class DrawRecorder {
       heap.u32[(series + SERIES.pieceCount) >>> 2] = pieces.length;
       heap.u32[(series + SERIES.instances) >>> 2] = call.instances;
       heap.u32[(series + SERIES.instancesInUnit) >>> 2] = together;
-      heap.write(series + SERIES.BYTES, pieces.words.subarray(0, pieces.length * PIECE_WORDS));
+      for (let piece = 0; piece < pieces.length; piece++) {
+        writePiece(heap.i32, (series + SERIES.BYTES + piece * PIECE.BYTES) >>> 2, pieces.list[piece]);
+      }
       stream.queue.closeBatch();
       batch.makeRoom(state.target, jobs * jobBytes);
       stream.reads(usage);

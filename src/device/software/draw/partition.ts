@@ -1,11 +1,13 @@
 /** How draws are cut into jobs. More threads need more and smaller ones, and no cut changes a drawn byte. */
-import type { RenderTarget } from '../../state';
+import type { DrawCall, RenderTarget } from '../../state';
+import { primitivesIn } from '../geometry/topology';
 import { JOB_PRIMITIVES, MOST_BANDS } from '../layout/scratch';
 
 /** An arena must hold a batch's worst case. What it really touches is a fraction, and stays in the cache. */
 export const ARENA_BYTES = [128 * 2 ** 10, 2 * 2 ** 20, 32 * 2 ** 20, 96 * 2 ** 20] as const;
 
 export interface GeometryLimits {
+  readonly threads: number;
   readonly jobPrimitives: number;
   readonly jobDraws: number;
   readonly batchJobs: number;
@@ -17,6 +19,7 @@ export interface GeometryLimits {
 export function geometryLimitsFor(threads: number): GeometryLimits {
   const fineness = threads <= 4 ? 1 : threads <= 16 ? 4 : 8;
   return {
+    threads,
     jobPrimitives: JOB_PRIMITIVES / fineness,
     jobDraws: 128 / fineness,
     batchJobs: Math.min(128 * fineness, 512),
@@ -26,9 +29,9 @@ export function geometryLimitsFor(threads: number): GeometryLimits {
 }
 
 /** Vertices on a piece's edge are shaded twice, so a draw's pieces are as large as still gives each thread two. */
-export function piecePrimitivesFor(primitives: number, threads: number, { jobPrimitives }: GeometryLimits): number {
+export function piecePrimitivesFor(call: DrawCall, { jobPrimitives, threads }: GeometryLimits): number {
   let most = jobPrimitives;
-  while (most < JOB_PRIMITIVES && primitives >= 4 * most * threads) most *= 2;
+  while (most < JOB_PRIMITIVES && primitivesIn(call.mode, call.count) * call.instances >= 4 * most * threads) most *= 2;
   return most;
 }
 

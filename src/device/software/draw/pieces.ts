@@ -22,67 +22,66 @@ function indexFinder(kernels: Kernels, indexBytes: number): Kernel {
   );
 }
 
-export const PIECE_WORDS = PIECE.BYTES / 4;
-const KEPT_PIECES = 256;
+const KEPT_PIECES = 4096;
+
+export type Piece = Record<Exclude<keyof typeof PIECE, 'BYTES'>, number>;
+
+/** At `word`, which is that of a PIECE record or of the same fields in a DRAW. */
+export function writePiece(words: Int32Array, word: number, piece: Piece): void {
+  words[word + (PIECE.begin >> 2)] = piece.begin;
+  words[word + (PIECE.end >> 2)] = piece.end;
+  words[word + (PIECE.runStart >> 2)] = piece.runStart;
+  words[word + (PIECE.firstPrimitive >> 2)] = piece.firstPrimitive;
+  words[word + (PIECE.primitives >> 2)] = piece.primitives;
+}
 
 export class Pieces {
-  /** The first `length` PIECE records are this draw's. */
-  words = new Int32Array(KEPT_PIECES * PIECE_WORDS);
+  /** The first `length` are this draw's; the objects are reused. */
+  readonly list: Piece[] = [];
   length = 0;
   primitives = 0;
   /** Whether the restart index occurs. */
   restarts = false;
-  private most = 0;
   private readonly finders: Kernel[] = [];
 
   constructor(private readonly kernels: Kernels) {}
 
   /** Into pieces of `most` primitives. `restartIndex` is -1 for none. */
   cut(mode: number, count: number, indexBytes: number, indices: number, restartIndex: number, most: number): void {
-    if (this.length > KEPT_PIECES) this.words = new Int32Array(KEPT_PIECES * PIECE_WORDS);
     this.length = this.primitives = 0;
     this.restarts = false;
-    this.most = most;
+    if (this.list.length > KEPT_PIECES) this.list.length = KEPT_PIECES;
     const finder = restartIndex < 0 ? null : (this.finders[indexBytes] ??= indexFinder(this.kernels, indexBytes));
     for (let runStart = 0; runStart < count;) {
       const runEnd = finder ? finder.run(indices, runStart, count, restartIndex) >>> 0 : count;
       if (runEnd < count) this.restarts = true;
-      this.addRun(mode, runStart, runEnd);
+      this.addRun(mode, runStart, runEnd, most);
       runStart = runEnd + 1;
     }
   }
 
-  primitivesOf(piece: number): number {
-    return this.words[piece * PIECE_WORDS + PIECE.primitives / 4];
-  }
-
-  private addRun(mode: number, runStart: number, runEnd: number): void {
+  private addRun(mode: number, runStart: number, runEnd: number, most: number): void {
     const corners = cornersOf(mode);
     const step = isList(mode) ? corners : 1;
     const closing = mode === GL.LINE_LOOP && runEnd - runStart >= 2 ? 1 : 0;
     let left = primitivesIn(mode, runEnd - runStart) + closing;
     for (let position = runStart + corners - step; left > 0;) {
-      if (this.length === 0 || this.primitivesOf(this.length - 1) === this.most) this.startPiece(position, runStart);
-      const piece = (this.length - 1) * PIECE_WORDS;
-      const taken = Math.min(left, this.most - this.primitivesOf(this.length - 1));
-      this.words[piece + PIECE.end / 4] = position += taken * step;
-      this.words[piece + PIECE.primitives / 4] += taken;
+      const piece = this.pieceWithRoom(position, runStart, most);
+      const taken = Math.min(left, most - piece.primitives);
+      piece.end = position += taken * step;
+      piece.primitives += taken;
       this.primitives += taken;
       left -= taken;
     }
   }
 
-  private startPiece(begin: number, runStart: number): void {
-    const piece = this.length++ * PIECE_WORDS;
-    if (piece === this.words.length) {
-      const { words } = this;
-      this.words = new Int32Array(2 * piece);
-      this.words.set(words);
-    }
-    const { words } = this;
-    words[piece + PIECE.begin / 4] = begin;
-    words[piece + PIECE.runStart / 4] = runStart;
-    words[piece + PIECE.firstPrimitive / 4] = this.primitives;
-    words[piece + PIECE.primitives / 4] = 0;
+  private pieceWithRoom(begin: number, runStart: number, most: number): Piece {
+    if (this.length > 0 && this.list[this.length - 1].primitives < most) return this.list[this.length - 1];
+    const piece = (this.list[this.length++] ??= { begin, end: 0, runStart, firstPrimitive: 0, primitives: 0 });
+    piece.begin = begin;
+    piece.runStart = runStart;
+    piece.firstPrimitive = this.primitives;
+    piece.primitives = 0;
+    return piece;
   }
 }

@@ -3,7 +3,7 @@ import { type FunctionBuilder, i32, type I32, i32x4, LANES, type Local, signatur
 import { POINTER, type Pointer } from '../layout/pointers';
 import { DRAW, QUAD, SETUP, STATE } from '../layout/records';
 import { RASTER, UNTESTED_QUADS } from '../layout/scratch';
-import { type KernelBuilder, stopIfAsked } from '../runtime';
+import type { KernelBuilder } from '../runtime';
 import { sampleOffsets, type SamplingKey } from './quad';
 import { type SetupKey, setUpPoints, setUpTriangles } from './setup';
 import { TEST_SIGNATURE } from './test-kernel';
@@ -51,7 +51,6 @@ function rasterise(f: FunctionBuilder, key: RasterKey, operands: I32[]): void {
   const stretchedBytes = f.local('i32');
   const foundBytes = i32.add(i32.sub(foundEnd, foundStart), stretchedBytes);
   const testFound = (): void => {
-    stopIfAsked(f, scratch);
     addWork(f, scratch, i32.divU(foundBytes, QUAD.BYTES));
     f.call(tableEntry(i32.load(state, STATE.testKernel), TEST_SIGNATURE), state, foundEnd, scratch);
     f.set(foundEnd, foundStart);

@@ -4,7 +4,7 @@ import { POINTER, type Pointer } from '../layout/pointers';
 import { QUAD, SETUP } from '../layout/records';
 import { QUEUE_BYTES, RASTER } from '../layout/scratch';
 import { type DepthStencilKey, DepthStencilTests } from '../output/depth-stencil';
-import type { KernelBuilder, Kernels } from '../runtime';
+import { type KernelBuilder, type Kernels, stopIfAsked } from '../runtime';
 import { queueShader } from './fragment-queue';
 import {
   addToQuery,
@@ -91,6 +91,7 @@ function testStretch(
 export function testKernel(kernels: Kernels, key: TestKey): KernelBuilder {
   return (module) =>
     module.function('test', TEST_SIGNATURE, (f, state, foundEnd, scratch) => {
+      stopIfAsked(f, scratch);
       const site = {
         state,
         tests: new DepthStencilTests(f, key.tests, i32.load(scratch, RASTER.batch), state),
