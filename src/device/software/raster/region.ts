@@ -198,6 +198,17 @@ export function defineRegion(kernels: Kernels, module: ModuleBuilder): DefinedFu
     const columns = f.let(i32.load(batch, BATCH.columns));
     const band = f.let(i32.divU(region, columns));
     const column = f.let(i32.sub(region, i32.mul(band, columns)));
+    const limits = f.let(i32.or(limitsOf(band), i32.shl(limitsOf(column), 16)));
+    const misses = (job: I32): I32 =>
+      i32x4.extractLane(i8x16.subSatU(v128.load32Splat(job, JOB.spans), i32x4.splat(limits)), 0);
+    const first = f.let(i32.load(batch, BATCH.jobs));
+    const jobsEnd = f.let(i32.add(first, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES)));
+    f.while(i32.ltU(first, jobsEnd), (found) => {
+      f.branchIf(found, i32.eqz(misses(first)));
+      f.increase(first, JOB.BYTES);
+    });
+    f.if(i32.eq(first, jobsEnd), () => f.return());
+
     const storeBounds = (number: I32, shift: number, size: number, least: number, most: number): void => {
       const startOf = (at: I32): I32 => i32.shl(at, i32.load(batch, shift));
       const end = f.let(i32.minU(f.let(startOf(i32.add(number, 1))), i32.load(batch, size)));
@@ -208,13 +219,7 @@ export function defineRegion(kernels: Kernels, module: ModuleBuilder): DefinedFu
     f.do(i32.store(scratch, RASTER.batch, batch));
     resetQueue(f, scratch);
     rewind(f, scratch, RASTER.expansionEnd, RASTER.expansion);
-
-    const limits = f.let(i32.or(limitsOf(band), i32.shl(limitsOf(column), 16)));
-    const jobs = f.let(i32.load(batch, BATCH.jobs));
-    f.for(jobs, f.let(i32.add(jobs, i32.mul(i32.load(batch, BATCH.jobCount), JOB.BYTES))), JOB.BYTES, (job, next) => {
-      f.branchIf(next, i32x4.extractLane(i8x16.subSatU(v128.load32Splat(job, JOB.spans), i32x4.splat(limits)), 0));
-      f.call(drawJob, job, limits, scratch);
-    });
+    f.for(first, jobsEnd, JOB.BYTES, (job) => f.if(i32.eqz(misses(job)), () => f.call(drawJob, job, limits, scratch)));
     f.call(flush, scratch);
   });
 }
