@@ -5,8 +5,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type BuildOptions, type Plugin, transform } from 'esbuild';
 import { embedCodecs, writeLicences } from './embed-codecs';
 import { DOM_PACKAGES, embedDOM } from './embed-dom';
-import { markEagerFunctions } from './start-up/eager-functions';
-import { loadedWith, type Modules, packChunks, packOf, takeFromPack } from './start-up/packs';
+import { isSmall, loadedWith, type Modules, packChunks, packOf, takeFromPack } from './start-up/packs';
+import { trainOnFirstPicture } from './start-up/training';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -108,7 +108,15 @@ async function writeCompact(file: string, code: string, minifyIdentifiers = fals
   writeFileSync(file, (await transform(withBuiltinsByName(code), { ...compact, minifyIdentifiers })).code);
 }
 
-async function writeChunks(): Promise<void> {
+/** Lets Node take these chunks from their code caches. A bundler still sees each `require`. */
+const withPreloads = (code: string, cached: readonly string[]): string =>
+  code.replace(/require\(["'](\.(?:\/chunks)?)\/([\w-]+)\.js["']\)/g, (whole, folder, name) => {
+    const cache = takeFromPack(`require("${folder === '.' ? '..' : '.'}/platform/node.js")`, 'code-cache');
+    return cached.includes(name) ? `(${cache}.preloadChunk("${name}.js"), ${whole})` : whole;
+  });
+
+/** Gives those that are to have a code cache. */
+async function writeChunks(): Promise<string[]> {
   const entryPoints = [...entries.map((entry) => `src/entries/${entry}.ts`), ...new Set(LAZY)];
   const { outputFiles } = await build({
     ...common,
@@ -126,10 +134,13 @@ async function writeChunks(): Promise<void> {
   const chunks = new Map(outputFiles.map((file) => [stemOf(file.path), toCommonJS(file.text)]));
   const entryNames = entryPoints.map(stemOf);
   const atStart = new Set(STARTS.flatMap((start) => [...loadedWith(start, chunks)]));
+  const cached = [...atStart].filter((name) => !isSmall(chunks.get(name)!));
   for (const [name, code] of packChunks(chunks, STARTS, entryNames)) {
     // Short local names are quicker to parse. Entries and packs keep theirs, for the classes that users see.
-    await writeCompact(`dist/chunks/${name}.js`, code, atStart.has(name) && !entryNames.includes(name));
+    const shortensLocals = atStart.has(name) && !entryNames.includes(name);
+    await writeCompact(`dist/chunks/${name}.js`, withPreloads(code, cached), shortensLocals);
   }
+  return cached;
 }
 
 /** A thread's program is a string, which no bundler can lose. */
@@ -167,7 +178,7 @@ async function writePlatform(): Promise<void> {
   writeFileSync('dist/package.json', `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
-async function writeWrappers(entry: string): Promise<void> {
+async function writeWrappers(entry: string, cached: readonly string[]): Promise<void> {
   const { metafile } = await build({
     entryPoints: [`src/entries/${entry}.ts`],
     write: false,
@@ -177,7 +188,7 @@ async function writeWrappers(entry: string): Promise<void> {
   const names = Object.values(metafile.outputs)[0].exports;
   const declarations = `./types/entries/${entry}.js`;
   // The wrappers assign in two steps, or Node's `import` would scan the chunks for names.
-  const load = `require('./chunks/${entry}.js')`;
+  const load = withPreloads(`require('./chunks/${entry}.js')`, cached);
   const files = names.includes('default')
     ? {
         js: `const entry = ${load};\nmodule.exports = entry.default;`,
@@ -206,5 +217,6 @@ await writeThreadSource(
 for (const file of SOURCES.filter((each) => each.endsWith('.thread.ts'))) {
   await writeThreadSource(`src/${file}`, 'SOURCE', `src/${file.replace(/ts$/, 'generated.ts')}`);
 }
-await Promise.all([writeChunks(), writePlatform(), ...entries.map(writeWrappers)]);
-markEagerFunctions();
+const [cached] = await Promise.all([writeChunks(), writePlatform()]);
+await Promise.all(entries.map((entry) => writeWrappers(entry, cached)));
+trainOnFirstPicture();

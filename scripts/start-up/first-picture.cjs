@@ -1,11 +1,4 @@
-// Draws a triangle with the fresh build, and prints which functions of its chunks ran.
-const { Session } = require('node:inspector');
-
-const inspector = new Session();
-inspector.connect();
-inspector.post('Profiler.enable');
-inspector.post('Profiler.startPreciseCoverage');
-
+// Draws a triangle with the fresh build.
 const gl = require('../../dist/webgl.js').createCanvas(64, 64).getContext('webgl2', { antialias: false, threads: 1 });
 const program = gl.createProgram();
 for (const [stage, source] of [
@@ -26,7 +19,3 @@ gl.enableVertexAttribArray(0);
 gl.clear(gl.COLOR_BUFFER_BIT);
 gl.drawArrays(gl.TRIANGLES, 0, 3);
 gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-
-inspector.post('Profiler.takePreciseCoverage', (_, { result }) => {
-  process.stdout.write(JSON.stringify(result.filter(({ url }) => url.includes('/dist/chunks/'))));
-});

@@ -3,7 +3,7 @@
 /** By file name, without the extension. */
 export type Modules = Map<string, string>;
 
-const LARGEST_PACKED_BYTES = 32 * 1024;
+export const isSmall = (code: string): boolean => code.length <= 32 * 1024;
 
 /** Each module runs when it is first asked for. The parentheses have V8 compile it while it parses the pack. */
 export function packOf(modules: Modules): string {
@@ -42,8 +42,8 @@ export function packChunks(chunks: Modules, starts: readonly string[], entries: 
   const packNames = new Map<string, string>();
   for (const start of starts) {
     for (const name of loadedWith(start, chunks)) {
-      const isSmall = chunks.get(name)!.length <= LARGEST_PACKED_BYTES;
-      if (isSmall && !entries.includes(name) && !packNames.has(name)) packNames.set(name, `${start}-pack`);
+      const isFree = !entries.includes(name) && !packNames.has(name);
+      if (isFree && isSmall(chunks.get(name)!)) packNames.set(name, `${start}-pack`);
     }
   }
 

@@ -44,8 +44,8 @@ beforeAll(() => {
   return () => fs.rmSync(project, { recursive: true });
 });
 
-test('is under 5 MB, image codecs and DOM included', () => {
-  expect(unpackedSize).toBeLessThan(5e6);
+test('is under 6 MB, image codecs, DOM and code cache included', () => {
+  expect(unpackedSize).toBeLessThan(6e6);
 });
 
 test('has the licence of each library that is inside it', () => {

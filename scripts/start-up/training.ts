@@ -1,5 +1,4 @@
-// V8 skims each function as a file loads, and parses it again at its first call, unless it stands in parentheses.
-// This puts them round the functions that every picture needs, which it finds by drawing one.
+// Has the fresh build draw a picture, and prepares the code that it ran for a quick start.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Profiler } from 'node:inspector';
@@ -9,7 +8,10 @@ const DIRECTIVE = '"use strict";';
 /** After the end of a statement, so that it is no function expression. */
 const DECLARATION = /(?<=[;}]\n?)function\s([\w$]+)\(/y;
 
-/** The declarations go to the top of the file, to where they were hoisted anyway. */
+/**
+ * V8 skims each function as a file loads, and parses it again at its first call, unless it stands in parentheses. These
+ * go round the declarations that ran, which move to the top of the file, to where they were hoisted anyway.
+ */
 function withEagerFunctions(code: string, functions: Profiler.FunctionCoverage[]): string {
   const [eager, rest]: string[][] = [[DIRECTIVE], []];
   let [copied, outerEnd] = [DIRECTIVE.length, 0];
@@ -27,12 +29,16 @@ function withEagerFunctions(code: string, functions: Profiler.FunctionCoverage[]
   return [...eager, ...rest, code.slice(copied)].join('');
 }
 
-export function markEagerFunctions(): void {
-  const program = fileURLToPath(new URL('first-picture.cjs', import.meta.url));
+function outputOf(program: string): string {
+  const file = fileURLToPath(new URL(program, import.meta.url));
   // No setting of the user's may change what is built.
-  const output = execFileSync(process.execPath, [program], { env: {}, encoding: 'utf8', maxBuffer: Infinity });
-  for (const { url, functions } of JSON.parse(output) as Profiler.ScriptCoverage[]) {
+  return execFileSync(process.execPath, [file], { env: {}, encoding: 'utf8', maxBuffer: Infinity });
+}
+
+export function trainOnFirstPicture(): void {
+  for (const { url, functions } of JSON.parse(outputOf('list-functions.cjs')) as Profiler.ScriptCoverage[]) {
     const file = fileURLToPath(url);
     writeFileSync(file, withEagerFunctions(readFileSync(file, 'utf8'), functions));
   }
+  outputOf('write-caches.cjs');
 }

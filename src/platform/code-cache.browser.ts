@@ -1,0 +1,3 @@
+type InNode = typeof import('./code-cache');
+
+export const preloadChunk: InNode['preloadChunk'] = () => {};
