@@ -89,8 +89,8 @@ test('deleting or replacing a list frees its buffers', () => {
 
 test('what a list cannot hold, or anygl leaves out, is named', () => {
   const gl = openContext({ profile: 'compatibility' });
-  expectGLError(gl, gl.INVALID_OPERATION, () => gl.rasterPos2f(0, 0), /leaves out raster positions/);
-  expectGLError(gl, gl.INVALID_ENUM, () => gl.enable(gl.LINE_STIPPLE), /leaves out LINE_STIPPLE/);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.pixelTransferf(gl.RED_SCALE, 2), /leaves out pixel transfer/);
+  expectGLError(gl, gl.INVALID_ENUM, () => gl.enable(gl.AUTO_NORMAL), /leaves out AUTO_NORMAL/);
   gl.newList(1, gl.COMPILE);
   expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysInstanced(gl.POINTS, 0, 1, 2), /instanced/);
   expectGLError(gl, gl.INVALID_OPERATION, () => gl.drawArraysIndirect(gl.POINTS, 0), /indirect/);
@@ -99,10 +99,10 @@ test('what a list cannot hold, or anygl leaves out, is named', () => {
 test('a call that anygl leaves out says so at once, in a list and between begin and end', () => {
   const gl = openContext({ profile: 'compatibility' });
   gl.newList(1, gl.COMPILE);
-  expectGLError(gl, gl.INVALID_OPERATION, () => gl.loadName(1), /leaves out selection/);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.passThrough(1), /leaves out feedback mode/);
   gl.endList();
   gl.begin(gl.POINTS);
-  expectGLError(gl, gl.INVALID_OPERATION, () => gl.edgeFlag(true), /leaves out stipple and edge flags/);
+  expectGLError(gl, gl.INVALID_OPERATION, () => gl.evalCoord1f(0), /leaves out evaluators/);
   expectGLError(gl, gl.INVALID_OPERATION, () => gl.colorP4ui(gl.INT_2_10_10_10_REV, 0), /leaves out packed values/);
   gl.end();
 });

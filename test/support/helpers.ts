@@ -26,7 +26,7 @@ function link(gl, stages: [number, string | null][], { varyings, bufferMode }: P
 }
 
 /** Compiles, links and uses a program, or throws its log. A source with no `#version` is GLSL 4.50. */
-export function buildProgram(gl, vertex: string, fragment: string | null, options?: ProgramOptions) {
+export function buildProgram(gl, vertex: string | null, fragment: string | null, options?: ProgramOptions) {
   return link(
     gl,
     [

@@ -149,6 +149,7 @@ export const outputForms = () => ({
     bufSize: number,
     pixels: Pixels,
   ) => call([x, y, width, height, format, type, atMost(pixels, bufSize)]),
+  getnPolygonStipple: (bufSize: number, pattern: Pixels) => call([atMost(pattern, bufSize)]),
   getnTexImage: (target: number, level: number, format: number, type: number, bufSize: number, pixels: Pixels) =>
     call([target, level, format, type, atMost(pixels, bufSize)]),
   getTextureImage: (texture: number, level: number, format: number, type: number, bufSize: number, pixels: Pixels) =>

@@ -77,6 +77,17 @@ export const DECLARATIONS: readonly [traits: Traits, patterns: string][] = [
   ],
   [{ inPrimitive: true, listed: 'arguments' }, 'material{f,i}{,v} callList{,s}'],
 
+  // What the compatibility profile loads on demand.
+  [{}, 'interleavedArrays {push,pop}ClientAttrib edgeFlagPointer selectBuffer get{,n}PolygonStipple'],
+  [{ failure: 0 }, 'renderMode'],
+  [{ inPrimitive: true }, 'edgeFlag{,v}'],
+  [{ listed: 'pixels' }, 'bitmap drawPixels polygonStipple'],
+  [
+    { listed: 'arguments' },
+    `rasterPos{2,3,4}{d,f,i,s}{,v} windowPos{2,3}{d,f,i,s}{,v} copyPixels pixelZoom lineStipple
+    initNames {load,push,pop}Name`,
+  ],
+
   // Work, and waiting for it.
   [
     {},

@@ -3,11 +3,12 @@ import { cForms } from '../c-forms/forms';
 import { NUMBER_GETTERS, OTHER_GETTERS } from '../c-forms/getter-names';
 import * as core from '../commands';
 import * as legacy from '../legacy/commands';
+import * as onDemand from '../legacy/on-demand/commands';
 import { spellingsOf } from '../spellings';
 import { DECLARATIONS } from './declarations';
 import type { CommandGroup, Traits } from './traits';
 
-const commands: Record<string, Function | undefined> = { ...core, ...legacy };
+const commands: Record<string, Function | undefined> = { ...core, ...legacy, ...onDemand };
 const forms: Record<string, Function | undefined> = cForms();
 
 function parametersOf(implementation: Function): string[] {

@@ -9,7 +9,17 @@ import { checkedFormat } from '../vertex-arrays/formats';
 import { decodeChannel } from '../vertex-arrays/packed';
 import { setPointer } from '../vertex-arrays/pointers';
 import { checkOneOf } from './settings';
-import { COLOUR, FOG_COORD, NORMAL, POSITION, SECONDARY_COLOUR, SLOTS, TEXTURE_COORD, VERTEX_ARRAY } from './slots';
+import {
+  COLOUR,
+  EDGE_FLAG,
+  FOG_COORD,
+  NORMAL,
+  POSITION,
+  SECONDARY_COLOUR,
+  SLOTS,
+  TEXTURE_COORD,
+  VERTEX_ARRAY,
+} from './slots';
 import { legacyOf } from './state';
 import { coordinateUnit } from './texturing';
 import { setAttributeWords } from './vertices';
@@ -26,6 +36,7 @@ const ARRAY_SLOTS = new Map<number, number>([
   [GL.COLOR_ARRAY, COLOUR],
   [GL.SECONDARY_COLOR_ARRAY, SECONDARY_COLOUR],
   [GL.FOG_COORD_ARRAY, FOG_COORD],
+  [GL.EDGE_FLAG_ARRAY, EDGE_FLAG],
   [GL.TEXTURE_COORD_ARRAY, TEXTURE_COORD],
 ]);
 

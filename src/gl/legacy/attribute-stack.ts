@@ -12,17 +12,24 @@ import { legacyOf, type LegacyState, LIGHTS, Part } from './state';
 
 export const ATTRIBUTE_STACK_DEPTH = 16;
 
-type Restore = () => void;
+export type Restore = () => void;
 
 const series = (first: number, length: number): number[] => Array.from({ length }, (_, i) => first + i);
 
 /** The capabilities that each group has besides ENABLE_BIT, which has them all. */
 const CAPABILITIES: readonly [number, number[]][] = [
   [GL.POINT_BIT, [GL.POINT_SMOOTH, GL.POINT_SPRITE]],
-  [GL.LINE_BIT, [GL.LINE_SMOOTH]],
+  [GL.LINE_BIT, [GL.LINE_SMOOTH, GL.LINE_STIPPLE]],
   [
     GL.POLYGON_BIT,
-    [GL.CULL_FACE, GL.POLYGON_SMOOTH, GL.POLYGON_OFFSET_FILL, GL.POLYGON_OFFSET_LINE, GL.POLYGON_OFFSET_POINT],
+    [
+      GL.CULL_FACE,
+      GL.POLYGON_SMOOTH,
+      GL.POLYGON_STIPPLE,
+      GL.POLYGON_OFFSET_FILL,
+      GL.POLYGON_OFFSET_LINE,
+      GL.POLYGON_OFFSET_POINT,
+    ],
   ],
   [GL.LIGHTING_BIT, [GL.LIGHTING, GL.COLOR_MATERIAL, ...series(GL.LIGHT0, LIGHTS)]],
   [GL.FOG_BIT, [GL.FOG, GL.COLOR_SUM]],
@@ -50,7 +57,7 @@ const TEXTURE_BINDINGS = [
 ];
 
 /** Commands replace a field's value and never change it, so a shallow copy will do. With no keys, every field. */
-function keep<Holder extends object>(holder: Holder, ...keys: (keyof Holder)[]): Restore {
+export function keep<Holder extends object>(holder: Holder, ...keys: (keyof Holder)[]): Restore {
   const saved = keys.length === 0 ? { ...holder } : Object.fromEntries(keys.map((key) => [key, holder[key]]));
   return () => Object.assign(holder, saved);
 }
@@ -91,9 +98,17 @@ function groups(gl: Context): [number, () => Restore[]][] {
   const legacy = legacyOf(gl);
   const keepUnitSwitches = (): Restore[] => legacy.units.map((unit) => keep(unit, 'enabled'));
   return [
-    [GL.CURRENT_BIT, () => [keepCurrentValues(legacy)]],
-    [GL.POINT_BIT, () => [keep(state, 'pointSize', 'pointFadeThreshold', 'pointOrigin')]],
-    [GL.LINE_BIT, () => [keep(state, 'lineWidth')]],
+    [GL.CURRENT_BIT, () => [keepCurrentValues(legacy), keep(legacy, 'raster')]],
+    [GL.PIXEL_MODE_BIT, () => [keep(legacy, 'zoom')]],
+    [GL.POLYGON_STIPPLE_BIT, () => [keep(legacy, 'polygonStipple')]],
+    [
+      GL.POINT_BIT,
+      () => [
+        keep(state, 'pointSize', 'pointFadeThreshold', 'pointOrigin'),
+        ...keepEach(legacy.units.map(({ sprite }) => sprite)),
+      ],
+    ],
+    [GL.LINE_BIT, () => [keep(state, 'lineWidth'), keep(legacy, 'lineStipple')]],
     [
       GL.POLYGON_BIT,
       () => [

@@ -19,8 +19,10 @@ const SWITCHES = new Set<number>([
   GL.FOG,
   GL.ALPHA_TEST,
   GL.VERTEX_PROGRAM_TWO_SIDE,
-  // Points are always sprites, and never smoothed.
+  GL.LINE_STIPPLE,
+  GL.POLYGON_STIPPLE,
   GL.POINT_SPRITE,
+  // Points are never smoothed.
   GL.POINT_SMOOTH,
 ]);
 const UNIT_SWITCHES = new Set<number>([
@@ -35,7 +37,7 @@ const UNIT_SWITCHES = new Set<number>([
   GL.TEXTURE_GEN_Q,
 ]);
 /** They are off, and may be turned off. */
-const LEFT_OUT = new Set<number>([GL.LINE_STIPPLE, GL.POLYGON_STIPPLE, GL.AUTO_NORMAL]);
+const LEFT_OUT = new Set<number>([GL.AUTO_NORMAL]);
 
 function holderOf(gl: Context, cap: number): Switches | null {
   if (SWITCHES.has(cap)) return legacyOf(gl);

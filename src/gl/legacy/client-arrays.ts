@@ -9,7 +9,7 @@ import type { VertexArray } from '../vertex-arrays/vertex-array';
 import { checkFits, type Draw, STREAMED } from './geometry';
 import type { Inputs } from './inputs';
 import type { IndexArray } from './primitives';
-import { describeSlot } from './slots';
+import { describeSlot, EDGE_FLAG } from './slots';
 
 /** Attributes that are interleaved in one piece of memory, and so are copied together. */
 export interface Group {
@@ -117,7 +117,8 @@ export class ClientArrays {
 
   /** Copies what the draw reads, and may shift its vertices. Gives a warning to report after the draw, or null. */
   upload(draw: Draw, inputs: Inputs, readIndices: () => IndexArray): string | null {
-    const used = this.groups.filter(({ members }) => members.some(({ slot }) => inputs.classes[slot] !== null));
+    const isRead = (slot: number): boolean => inputs.classes[slot] !== null || slot === EDGE_FLAG;
+    const used = this.groups.filter(({ members }) => members.some(({ slot }) => isRead(slot)));
     const arrays = used.map(({ memory }) => bytesOf(memory as ArrayBufferView));
     const total = arrays.reduce((sum, { length }) => sum + length, 0);
     const copiesAll = draw.indexBytes !== 0 && total <= BYTES_PER_SCANNED_INDEX * draw.count;
@@ -147,6 +148,7 @@ export class ClientArrays {
   /** Only if no shader counts vertices and no buffer object supplies any. */
   private canShift({ isNumbered }: Inputs): boolean {
     const { attributes } = this.gl.draws.state.vertexInput;
-    return !isNumbered && attributes.every((each) => !each?.buffer || this.streams.includes(each.buffer));
+    const isStreamed = (each: VertexAttribute | null): boolean => !each?.buffer || this.streams.includes(each.buffer);
+    return !isNumbered && attributes.every(isStreamed) && isStreamed(this.attributes[EDGE_FLAG]);
   }
 }

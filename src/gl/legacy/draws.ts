@@ -32,7 +32,7 @@ function clientIndices(view: ArrayBufferView, indexBytes: number, count: number)
 }
 
 /** The indices of an indexed draw, read back from the element buffer if that is where they are. */
-function indicesOf(gl: Context, { indices, first, count, indexBytes }: Draw): IndexArray {
+export function indicesOf(gl: Context, { indices, first, count, indexBytes }: Draw): IndexArray {
   if (indices !== null) return indices;
   const bytes = new Uint8Array(count * indexBytes);
   if (count > 0) elementBufferForDraw(gl).storage.read(first, bytes);

@@ -1,6 +1,7 @@
 /** Fixed function, as GLSL that is generated from a description of the state. */
 import * as GL from '../../constants.generated';
 import { ALL_SHAPES } from '../../formats';
+import { combineCode, type CombineShape } from './combine';
 
 /** Everything that the vertex stage's code depends on. */
 export interface VertexShape {
@@ -32,6 +33,8 @@ export interface UnitShape {
   readonly target: number;
   readonly shadow: boolean;
   readonly mode: number;
+  /** Null unless the mode is COMBINE. */
+  readonly combine: CombineShape | null;
   readonly baseFormat: number;
 }
 
@@ -175,7 +178,12 @@ const FOG_FACTORS: Readonly<Record<number, string>> = {
 
 /** The sampler of unit N is called `unitN`. */
 export function fragmentSource({ units, addsSecondary, fogMode }: FragmentShape): string {
-  const steps = units.map((unit) => `texel = ${lookUp(unit)[1]};\n  colour = vec4(${environment(unit).join(', ')});`);
+  const enabled = units.map(({ unit }) => unit);
+  const steps = units.map((shape) => `vec4 texel${shape.unit} = ${lookUp(shape)[1]};`);
+  for (const shape of units) {
+    const parts = shape.combine ? combineCode(shape.unit, shape.combine, enabled) : environment(shape);
+    steps.push(`texel = texel${shape.unit};`, `colour = vec4(${parts.join(', ')});`);
+  }
   if (addsSecondary) steps.push('colour.rgb = min(colour.rgb + gl_SecondaryColor.rgb, 1.0);');
   if (fogMode !== GL.NONE) {
     steps.push('float depth = abs(gl_FogFragCoord);');

@@ -87,8 +87,27 @@ function storeOf(gl: Context, draw: Draw): IndexStore | null {
   return draw.indices !== null || isPolygonal(draw.mode) ? (draw.store ?? gl.legacy!.source.indexStream) : null;
 }
 
+/** What the features that load on demand do to draws. */
+export interface Steering {
+  /** Chooses the effect for a draw. One that is not direct has a range that only the device knows. */
+  prepare(gl: Context, mode: number, isDirect: boolean): void;
+  /** Does the draw in its own way, or says that it need not. */
+  takeOver(gl: Context, draw: Draw): boolean;
+}
+
 /** Validates the state for the draw. */
 export function prepare(gl: Context, draw: Draw): void {
+  gl.legacy!.shared.steering?.prepare(gl, draw.mode, true);
+  validate(gl, draw);
+}
+
+/** After `prepare`. */
+export function run(gl: Context, draw: Draw): void {
+  if (!gl.legacy!.shared.steering?.takeOver(gl, draw)) emit(gl, draw);
+}
+
+/** Like `prepare`, with no steering. */
+export function validate(gl: Context, draw: Draw): void {
   gl.legacy!.source.use(draw.geometry, storeOf(gl, draw)?.buffer ?? null);
   prepareDraw(gl, drawnMode(draw.mode, styleOf(gl)));
 }
@@ -103,8 +122,8 @@ function fill(gl: Context, store: IndexStore, { mode, first, count, indices, res
   if (store.keeps) store.style = style;
 }
 
-/** After `prepare`. */
-export function run(gl: Context, draw: Draw): void {
+/** Like `run`, with no steering. */
+export function emit(gl: Context, draw: Draw): void {
   const store = storeOf(gl, draw);
   const style = styleOf(gl);
   const assembled = isPolygonal(draw.mode);

@@ -6,7 +6,7 @@ import { Dirty } from '../dirty';
 import { invalidOperation } from '../errors';
 import { doubled, Draw, type Geometry, prepare, run, STREAMED, untypedGeometry } from './geometry';
 import { cornersOf } from './primitives';
-import { COLOUR, NORMAL, POSITION, SLOTS } from './slots';
+import { COLOUR, EDGE_FLAG, NORMAL, POSITION, SLOTS } from './slots';
 import type { LegacyState } from './state';
 
 /** Merged primitives are sent on at this size, so that they are copied from the cache and drawn meanwhile. */
@@ -39,6 +39,7 @@ export class Immediate {
     for (let slot = 0; slot < SLOTS; slot++) this.floats[4 * slot + 3] = 1;
     this.floats.fill(1, 4 * COLOUR, 4 * COLOUR + 4);
     this.floats[4 * NORMAL + 2] = 1;
+    this.floats[4 * EDGE_FLAG] = 1;
   }
 
   currentValue(slot: number): number[] {
@@ -109,8 +110,9 @@ export class Immediate {
     draw.geometry = this.geometry ??= untypedGeometry(this.buffer, []);
     prepare(this.gl, draw);
     const { inputs } = this.legacy.source;
-    this.geometry = inputs.immediate ??= untypedGeometry(this.buffer, inputs.slots);
-    this.slots = inputs.slots;
+    const hasEdges = this.gl.state.frontMode !== GL.FILL || this.gl.state.backMode !== GL.FILL;
+    this.slots = hasEdges ? [...inputs.slots, EDGE_FLAG] : inputs.slots;
+    this.geometry = inputs.immediate[Number(hasEdges)] ??= untypedGeometry(this.buffer, this.slots);
     this.corners = inputs.isNumbered ? 0 : cornersOf(mode);
     this.mode = mode;
   }

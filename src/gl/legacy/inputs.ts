@@ -32,8 +32,8 @@ export class Inputs {
   readonly classes = Array.from<unknown, NumberClass | null>({ length: SLOTS }, () => null);
   /** Its shaders can tell vertices or primitives by number, so draws must not be merged, split or shifted. */
   readonly isNumbered: boolean;
-  /** The layout that `begin` and `end` use with this executable. */
-  immediate: Geometry | null = null;
+  /** The layouts that `begin` and `end` use with this executable: without edge flags, and with them. */
+  readonly immediate: (Geometry | undefined)[] = [];
 
   private readonly made = new WeakMap<Geometry['attributes'], VertexInput>();
   private constants = new Int32Array(0);

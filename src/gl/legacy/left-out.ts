@@ -4,16 +4,11 @@ import { spellingsOf } from '../spellings';
 
 /** Each part with its calls. */
 const PARTS = {
-  'raster positions, bitmaps and drawing or copying pixels: draw a textured quad': `rasterPos{2,3,4}{d,f,i,s}{,v}
-    windowPos{2,3}{d,f,i,s}{,v} bitmap {draw,copy}Pixels pixelZoom pixelTransfer{f,i} pixelMap{f,ui,us}v
-    get{,n}PixelMap{,fv,uiv,usv}`,
+  'pixel transfer and pixel maps': 'pixelTransfer{f,i} pixelMap{f,ui,us}v get{,n}PixelMap{,fv,uiv,usv}',
   evaluators: 'map{,Grid}{1,2}{d,f} evalCoord{1,2}{d,f}{,v} eval{Mesh,Point}{1,2} get{,n}Map{,dv,fv,iv}',
-  'selection and feedback modes: use a query or transform feedback':
-    'renderMode {select,feedback}Buffer initNames {load,push,pop}Name passThrough',
+  'feedback mode: use transform feedback': 'feedbackBuffer passThrough',
   'the accumulation buffer: blend into a float framebuffer': 'accum clearAccum',
-  'stipple and edge flags': '{line,polygon}Stipple get{,n}PolygonStipple edgeFlag{,v,Pointer}',
   'colour index mode': 'index{d,f,i,s,ub}{,v} index{Mask,Pointer} clearIndex',
-  'this shortcut: set each pointer and client state itself': 'interleavedArrays {push,pop}ClientAttrib',
   'packed values for the conventional attributes: pass floats, or use an array':
     'vertexP{2,3,4}ui{,v} {normal,secondaryColor}P3ui{,v} colorP{3,4}ui{,v} {tex,multiTex}CoordP{1,2,3,4}ui{,v}',
   'this type of secondary colour: pass floats or unsigned bytes': 'secondaryColor3{b,s,i,us,ui}{,v}',

@@ -9,8 +9,8 @@ import { ATTRIBUTE_STACK_DEPTH } from './attribute-stack';
 import { legacySwitch } from './capabilities';
 import { LIST_NESTING } from './lists';
 import { answer } from './settings';
-import { COLOUR, FOG_COORD, NORMAL, SECONDARY_COLOUR, TEXTURE_COORD, TEXTURE_UNITS } from './slots';
-import { legacyOf, LIGHTS, MATRIX_STACK_DEPTH, type MatrixStack } from './state';
+import { COLOUR, EDGE_FLAG, FOG_COORD, NORMAL, SECONDARY_COLOUR, TEXTURE_COORD, TEXTURE_UNITS } from './slots';
+import { legacyOf, LIGHTS, MATRIX_STACK_DEPTH, type MatrixStack, NAME_STACK_DEPTH } from './state';
 import { activeUnit } from './texturing';
 
 function stackParameters(
@@ -98,6 +98,8 @@ const makeParameters = (): ParameterTable => ({
     GL.TEXTURE_COORD_ARRAY_BUFFER_BINDING,
     GL.TEXTURE_COORD_ARRAY_SIZE,
   ),
+  [GL.EDGE_FLAG_ARRAY_STRIDE]: (gl) => gl.vertexArrays.bound.attributes[EDGE_FLAG].givenStride,
+  [GL.EDGE_FLAG_ARRAY_BUFFER_BINDING]: (gl) => gl.vertexArrays.bound.bindings[EDGE_FLAG].buffer?.name ?? 0,
   [GL.CLIENT_ACTIVE_TEXTURE]: (gl) => GL.TEXTURE0 + legacyOf(gl).clientUnit,
 
   [GL.CURRENT_COLOR]: (gl) => current(gl, COLOUR),
@@ -105,6 +107,25 @@ const makeParameters = (): ParameterTable => ({
   [GL.CURRENT_NORMAL]: (gl) => current(gl, NORMAL).slice(0, 3),
   [GL.CURRENT_FOG_COORD]: (gl) => current(gl, FOG_COORD)[0],
   [GL.CURRENT_TEXTURE_COORDS]: (gl) => current(gl, TEXTURE_COORD + activeUnit(gl)),
+  [GL.EDGE_FLAG]: (gl) => current(gl, EDGE_FLAG)[0] !== 0,
+
+  [GL.CURRENT_RASTER_POSITION]: (gl) => [...legacyOf(gl).raster.position],
+  [GL.CURRENT_RASTER_POSITION_VALID]: (gl) => legacyOf(gl).raster.isValid,
+  [GL.CURRENT_RASTER_DISTANCE]: (gl) => legacyOf(gl).raster.distance,
+  [GL.CURRENT_RASTER_COLOR]: (gl) => [...legacyOf(gl).raster.colour],
+  [GL.CURRENT_RASTER_SECONDARY_COLOR]: (gl) => [...legacyOf(gl).raster.secondary],
+  [GL.CURRENT_RASTER_TEXTURE_COORDS]: (gl) =>
+    legacyOf(gl)
+      .raster.coordinates.slice(4 * activeUnit(gl))
+      .slice(0, 4),
+  [GL.ZOOM_X]: (gl) => legacyOf(gl).zoom[0],
+  [GL.ZOOM_Y]: (gl) => legacyOf(gl).zoom[1],
+  [GL.LINE_STIPPLE_PATTERN]: (gl) => legacyOf(gl).lineStipple.pattern,
+  [GL.LINE_STIPPLE_REPEAT]: (gl) => legacyOf(gl).lineStipple.factor,
+  [GL.RENDER_MODE]: (gl) => (legacyOf(gl).selection === null ? GL.RENDER : GL.SELECT),
+  [GL.SELECTION_BUFFER_SIZE]: (gl) => legacyOf(gl).selectBuffer?.size ?? 0,
+  [GL.NAME_STACK_DEPTH]: (gl) => legacyOf(gl).selection?.names.length ?? 0,
+  [GL.MAX_NAME_STACK_DEPTH]: () => NAME_STACK_DEPTH,
 
   [GL.LIGHT_MODEL_LOCAL_VIEWER]: (gl) => legacyOf(gl).lightModel[GL.LIGHT_MODEL_LOCAL_VIEWER][0] !== 0,
   [GL.LIGHT_MODEL_TWO_SIDE]: (gl) => legacyOf(gl).lightModel[GL.LIGHT_MODEL_TWO_SIDE][0] !== 0,
@@ -128,6 +149,8 @@ const makeParameters = (): ParameterTable => ({
   [GL.MAX_TEXTURE_COORDS]: () => TEXTURE_UNITS,
   [GL.ATTRIB_STACK_DEPTH]: (gl) => legacyOf(gl).attributeStack.length,
   [GL.MAX_ATTRIB_STACK_DEPTH]: () => ATTRIBUTE_STACK_DEPTH,
+  [GL.CLIENT_ATTRIB_STACK_DEPTH]: (gl) => legacyOf(gl).clientAttributeStack.length,
+  [GL.MAX_CLIENT_ATTRIB_STACK_DEPTH]: () => ATTRIBUTE_STACK_DEPTH,
 });
 
 export function getParameter(gl: Context, pname: number): ParameterValue {

@@ -10,6 +10,7 @@ export const NORMAL = VERTEX_ARRAY + 1;
 export const COLOUR = VERTEX_ARRAY + 2;
 export const SECONDARY_COLOUR = VERTEX_ARRAY + 3;
 export const FOG_COORD = VERTEX_ARRAY + 4;
+export const EDGE_FLAG = VERTEX_ARRAY + 5;
 export const TEXTURE_COORD = VERTEX_ARRAY + 8;
 export const SLOTS = TEXTURE_COORD + TEXTURE_UNITS;
 
@@ -26,5 +27,5 @@ export const BUILT_IN_SLOTS: ReadonlyMap<string, number> = new Map([
 export function describeSlot(slot: number): string {
   if (slot < VERTEX_ARRAY) return `Attribute ${slot}`;
   if (slot >= TEXTURE_COORD) return `The texture coordinate array of unit ${slot - TEXTURE_COORD}`;
-  return `The ${['vertex', 'normal', 'colour', 'secondary colour', 'fog coordinate'][slot - VERTEX_ARRAY]} array`;
+  return `The ${['vertex', 'normal', 'colour', 'secondary colour', 'fog coordinate', 'edge flag'][slot - VERTEX_ARRAY]} array`;
 }

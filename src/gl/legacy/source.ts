@@ -1,13 +1,20 @@
 import * as GL from '../../constants.generated';
 import type { DeviceBuffer } from '../../device/resources';
 import type { VertexInput } from '../../device/state';
-import { ALPHA_REFERENCE_WORD, CLIP_PLANES_WORD, type Variant } from '../../glsl/link/variant';
+import {
+  ALPHA_REFERENCE_WORD,
+  CLIP_PLANES_WORD,
+  type Effect,
+  EFFECT_WORD,
+  type Variant,
+} from '../../glsl/link/variant';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { DrawSource } from '../draw/state';
 import type { Executable } from '../programs/executable';
 import { stagesForDraw } from '../programs/for-draw';
 import { type JoinedExecutable, joinStages } from '../programs/join';
+import type { Linkage } from '../programs/linkage';
 import { vertexInputForDraw } from '../vertex-arrays/for-draw';
 import { BuiltInUniforms } from './built-in-uniforms';
 import { ClientArrays } from './client-arrays';
@@ -18,6 +25,13 @@ import { trackColour } from './lighting';
 import { Assembler } from './primitives';
 import { fixedFragmentStage, fixedVertexStage, lightsBothSides, sameTextures, unitShapes } from './stages';
 import type { LegacyState } from './state';
+
+export interface LegacyEffect extends Effect {
+  /** Takes the place of the vertex stage, and of the clip planes. */
+  vertexStage?(gl: Context): Linkage;
+  /** Sets its uniform words. */
+  write?(legacy: LegacyState, words: Int32Array): void;
+}
 
 /** Supplies draws with fixed-function stages, conventional attributes and built-in uniforms. */
 export class LegacySource implements DrawSource {
@@ -33,6 +47,7 @@ export class LegacySource implements DrawSource {
   /** Null while the fragment stage is a user's. */
   private units: readonly UnitShape[] | null = null;
   private variant: Variant | null = null;
+  private effect: LegacyEffect | null = null;
 
   constructor(
     private readonly gl: Context,
@@ -50,6 +65,11 @@ export class LegacySource implements DrawSource {
     this.gl.dirty |= Dirty.VERTEX_INPUT;
   }
 
+  setEffect(effect: LegacyEffect | null): void {
+    if (effect !== this.effect) this.gl.dirty |= Dirty.PROGRAM;
+    this.effect = effect;
+  }
+
   /** Fixed function depends on the formats of the bound textures. */
   beforeValidation(gl: Context): void {
     if (this.units === null || (gl.dirty & (Dirty.RESOURCES | Dirty.PROGRAM)) !== Dirty.RESOURCES) return;
@@ -59,9 +79,10 @@ export class LegacySource implements DrawSource {
   executable(gl: Context): Executable {
     const { legacy } = this;
     const stages = stagesForDraw(gl);
-    const units = (this.units = stages.fragment === null ? unitShapes(gl, legacy) : null);
-    const vertex = stages.vertex ?? fixedVertexStage(gl, legacy, units);
-    const fragment = stages.fragment ?? fixedFragmentStage(gl, legacy, units!);
+    const rasterises = !this.effect?.captures;
+    const units = (this.units = rasterises && stages.fragment === null ? unitShapes(gl, legacy) : null);
+    const vertex = this.effect?.vertexStage?.(gl) ?? stages.vertex ?? fixedVertexStage(gl, legacy, units);
+    const fragment = rasterises ? (stages.fragment ?? fixedFragmentStage(gl, legacy, units!)) : null;
     const variant = (this.variant = this.variantFor(stages.vertex !== null));
     const executable =
       vertex === fragment && variant === null ? vertex.executable! : joinStages(gl, vertex, fragment, variant);
@@ -94,19 +115,20 @@ export class LegacySource implements DrawSource {
   }
 
   private variantFor(hasVertexShader: boolean): Variant | null {
-    const { legacy } = this;
+    const { legacy, effect } = this;
     const flatColours = legacy.shadeModel === GL.FLAT;
     const twoSided = hasVertexShader ? legacy.enabled.has(GL.VERTEX_PROGRAM_TWO_SIDE) : lightsBothSides(legacy);
-    const clipPlanes = this.gl.state.raster.clipDistances;
+    const clipPlanes = effect?.vertexStage ? 0 : this.gl.state.raster.clipDistances;
     const alphaFunc = legacy.enabled.has(GL.ALPHA_TEST) ? legacy.alphaFunc : GL.ALWAYS;
-    const differs = flatColours || twoSided || clipPlanes !== 0 || alphaFunc !== GL.ALWAYS;
-    return differs ? { flatColours, twoSided, clipPlanes, alphaFunc } : null;
+    const differs = flatColours || twoSided || clipPlanes !== 0 || alphaFunc !== GL.ALWAYS || effect !== null;
+    return differs ? { flatColours, twoSided, clipPlanes, alphaFunc, effect } : null;
   }
 
   private writeVariant({ uniforms }: JoinedExecutable, { clipPlanes, alphaFunc }: Variant): void {
-    if (clipPlanes === 0 && alphaFunc === GL.ALWAYS) return;
-    const { legacy } = this;
-    const { floats } = uniforms.variant;
+    const { legacy, effect } = this;
+    if (clipPlanes === 0 && alphaFunc === GL.ALWAYS && !effect?.write) return;
+    const { floats, words } = uniforms.variant;
+    effect?.write?.(legacy, words.subarray(EFFECT_WORD));
     floats[ALPHA_REFERENCE_WORD] = legacy.alphaReference;
     if (clipPlanes !== 0) legacy.clipPlanes.forEach((plane, index) => floats.set(plane, CLIP_PLANES_WORD + 4 * index));
     uniforms.variant.version++;

@@ -6,6 +6,7 @@ import type { Context } from '../context';
 import { Linkage } from '../programs/linkage';
 import { textureForDraw } from '../textures/for-draw';
 import { kindOfShape } from '../textures/targets';
+import { combineShape } from './combine';
 import {
   type CoordinateShape,
   type FragmentShape,
@@ -35,7 +36,8 @@ function unitShape(gl: Context, legacy: LegacyState, unit: number): UnitShape | 
   const shadow = isDepth && !shape.layered && sampling.state(gl.state.on.seamlessCubeMaps).compare !== GL.NONE;
   if (textureForDraw(gl, unit, { shape, numberClass: 'float', shadow }) === null) return null;
   const [mode] = environment[GL.TEXTURE_ENV_MODE];
-  return { unit, target, shadow, mode, baseFormat: isDepth ? texture.depthMode : format!.base };
+  const combine = mode === GL.COMBINE ? combineShape(environment) : null;
+  return { unit, target, shadow, mode, combine, baseFormat: isDepth ? texture.depthMode : format!.base };
 }
 
 export function unitShapes(gl: Context, legacy: LegacyState): UnitShape[] {
@@ -47,7 +49,7 @@ export function unitShapes(gl: Context, legacy: LegacyState): UnitShape[] {
   return shapes;
 }
 
-/** Leaves out the mode, whose changes are announced. */
+/** Leaves out the environment, whose changes are announced. */
 export function sameTextures(a: readonly UnitShape[], b: readonly UnitShape[]): boolean {
   const same = ({ unit, target, shadow, baseFormat }: UnitShape, i: number): boolean =>
     unit === b[i].unit && target === b[i].target && shadow === b[i].shadow && baseFormat === b[i].baseFormat;
@@ -94,7 +96,7 @@ function link(gl: Context, stage: 'vertex' | 'fragment', source: string): Linkag
   return linkage;
 }
 
-function stageFor<Shape>(
+export function stageFor<Shape>(
   gl: Context,
   stage: 'vertex' | 'fragment',
   shape: Shape,

@@ -1,18 +1,24 @@
 import * as GL from '../../constants.generated';
 import { LEGACY_LIMITS, LIMITS } from '../../limits';
+import type { Output } from '../c-forms/outputs';
 import type { Context } from '../context';
 import { Dirty } from '../dirty';
 import type { Linkage } from '../programs/linkage';
 import { mat4, type Matrix } from './algebra';
+import { initialCombine } from './combine';
 import { DirectDraws } from './draws';
+import type { Steering } from './geometry';
 import { Immediate } from './immediate';
 import type { DisplayList, ListCompiler } from './list-compiler';
+import type { Selection } from './on-demand/selection';
 import type { Settings } from './settings';
 import { TEXTURE_UNITS } from './slots';
 import { LegacySource } from './source';
 
 export const LIGHTS = LEGACY_LIMITS.lights;
 export const MATRIX_STACK_DEPTH = 32;
+export const NAME_STACK_DEPTH = 64;
+export const STIPPLE_SIZE = 32;
 
 /** Bits for the parts of the state that built-in uniforms are computed from. */
 export const Part = {
@@ -74,18 +80,31 @@ export interface Switches {
 
 export interface TextureUnit extends Switches {
   readonly environment: Settings;
+  readonly sprite: Settings;
   /** For S, T, R and Q. */
   readonly generators: readonly Settings[];
 }
 
 const defaultUnit = (): TextureUnit => ({
   enabled: new Set(),
-  environment: { [GL.TEXTURE_ENV_MODE]: [GL.MODULATE], [GL.TEXTURE_ENV_COLOR]: [0, 0, 0, 0] },
+  environment: { [GL.TEXTURE_ENV_MODE]: [GL.MODULATE], [GL.TEXTURE_ENV_COLOR]: [0, 0, 0, 0], ...initialCombine() },
+  sprite: { [GL.COORD_REPLACE]: [GL.FALSE] },
   generators: times(4, (coordinate) => {
     const plane = [Number(coordinate === 0), Number(coordinate === 1), 0, 0];
     return { [GL.TEXTURE_GEN_MODE]: [GL.EYE_LINEAR], [GL.OBJECT_PLANE]: plane, [GL.EYE_PLANE]: plane };
   }),
 });
+
+export interface RasterPosition {
+  readonly isValid: boolean;
+  /** Window coordinates, and then the clip coordinate w. */
+  readonly position: readonly number[];
+  readonly colour: readonly number[];
+  readonly secondary: readonly number[];
+  /** Four for each texture unit. */
+  readonly coordinates: readonly number[];
+  readonly distance: number;
+}
 
 /** What the compatibility contexts of a share group have in common. */
 export class SharedLegacy {
@@ -94,6 +113,8 @@ export class SharedLegacy {
   nextList = 1;
   /** The fixed-function stages, by the key that their source is made from. */
   readonly stages = new Map<string, Linkage>();
+  /** Null until the features that load on demand are used. A display list may carry their state to any context. */
+  steering: Steering | null = null;
 }
 
 /** What a compatibility context has beyond a core one. */
@@ -136,8 +157,25 @@ export class LegacyState implements Switches {
   readonly units = times(TEXTURE_UNITS, defaultUnit);
   clientUnit = 0;
 
-  /** What `popAttrib` must do. */
+  raster: RasterPosition = {
+    isValid: true,
+    position: [0, 0, 0, 1],
+    colour: [1, 1, 1, 1],
+    secondary: [0, 0, 0, 1],
+    coordinates: times(4 * TEXTURE_UNITS, (at) => Number(at % 4 === 3)),
+    distance: 0,
+  };
+  zoom: readonly number[] = [1, 1];
+  lineStipple = { factor: 1, pattern: 0xffff };
+  /** A word for each row, whose lowest bit is the leftmost. */
+  polygonStipple = new Int32Array(STIPPLE_SIZE).fill(-1);
+  selectBuffer: { readonly size: number; readonly buffer: Output } | null = null;
+  /** Null outside selection mode. */
+  selection: Selection | null = null;
+
+  /** What `popAttrib` and `popClientAttrib` must do. */
   readonly attributeStack: (() => void)[][] = [];
+  readonly clientAttributeStack: (() => void)[][] = [];
 
   listBase = 0;
   /** Set between `newList` and `endList`, except while a list runs. */

@@ -1,8 +1,9 @@
 import * as GL from '../../constants.generated';
 import type { Context } from '../context';
-import { enumName, invalidEnum, invalidOperation } from '../errors';
+import { enumName, invalidEnum, invalidOperation, invalidValue } from '../errors';
 import { clamp } from '../state/values';
 import { transformPlane } from './algebra';
+import { COMBINE_SETTINGS } from './combine';
 import { answer, checkOneOf, floatsFrom, fromIntegers, settingOf, type Settings, single } from './settings';
 import { TEXTURE_UNITS } from './slots';
 import { legacyOf, Part } from './state';
@@ -24,11 +25,21 @@ export function coordinateUnit(texture: number): number {
 }
 
 function environmentOf(gl: Context, target: number): Settings {
-  checkOneOf(target, [GL.TEXTURE_ENV], 'the target');
-  return legacyOf(gl).units[activeUnit(gl)].environment;
+  checkOneOf(target, [GL.TEXTURE_ENV, GL.POINT_SPRITE], 'the target');
+  const { environment, sprite } = legacyOf(gl).units[activeUnit(gl)];
+  return target === GL.TEXTURE_ENV ? environment : sprite;
 }
 
-/** Sets how the active unit's texture is combined with the colour, or the colour that BLEND uses. */
+function checkEnvironmentValue(pname: number, value: number): void {
+  const isEnum = pname !== GL.COORD_REPLACE && pname !== GL.RGB_SCALE && pname !== GL.ALPHA_SCALE;
+  const modes = [GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD, GL.COMBINE];
+  const choices = COMBINE_SETTINGS.get(pname)?.choices ?? (isEnum ? modes : [GL.FALSE, GL.TRUE]);
+  if (isEnum) checkOneOf(value, choices, enumName(pname));
+  else if (!choices.includes(value))
+    invalidValue(`${enumName(pname)} must be ${choices.join(' or ')}, and is ${value}`);
+}
+
+/** Sets how the active unit's texture is combined with the colour, or with POINT_SPRITE, its COORD_REPLACE. */
 export function texEnvfv(gl: Context, target: number, pname: number, params: ArrayLike<number | boolean>): void {
   const environment = environmentOf(gl, target);
   const values = floatsFrom(params, settingOf(environment, pname, 'texture environment parameter').length);
@@ -36,13 +47,13 @@ export function texEnvfv(gl: Context, target: number, pname: number, params: Arr
     environment[pname] = values.map((value) => clamp(value, 0, 1));
     return legacyOf(gl).touch(Part.OTHER);
   }
-  checkOneOf(values[0], [GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD], 'the mode');
+  checkEnvironmentValue(pname, values[0]);
   environment[pname] = values;
   legacyOf(gl).reshape();
 }
 
-/** Sets the active unit's TEXTURE_ENV_MODE. */
-export function texEnvf(gl: Context, target: number, pname: number, param: number): void {
+/** Sets a texture environment parameter that is one number. */
+export function texEnvf(gl: Context, target: number, pname: number, param: number | boolean): void {
   texEnvfv(gl, target, pname, single(pname, param));
 }
 

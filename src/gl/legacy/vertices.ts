@@ -23,6 +23,8 @@ function set(gl: Context, slot: number, x: number, y: number, z: number, w: numb
   if (compiler === null || compiler.executes) immediate.attribute(slot, x, y, z, w);
 }
 
+export { set as setAttribute };
+
 export function setAttributeWords(gl: Context, slot: number, from: Int32Array, at: number): void {
   const { compiler, immediate } = legacyOf(gl);
   if (compiler !== null) compiler.tape.attributeWords(slot, from, at);

@@ -1,7 +1,7 @@
 /** Runs stages of different programs together, and variants of a program, on the programs' own uniform values. */
 import type { UniformValues } from '../../device/state';
 import { generateCode, type GeneratedCode } from '../../glsl/link/generate';
-import { VARIANT_WORDS, type Variant } from '../../glsl/link/variant';
+import { type Variant, wordsOf } from '../../glsl/link/variant';
 import { LinkError } from '../../glsl/shader';
 import type { Context } from '../context';
 import { invalidOperation } from '../errors';
@@ -63,12 +63,12 @@ export function joinStages(
   fragment: Linkage | null,
   variant: Variant | null = null,
 ): JoinedExecutable {
-  const variantKey = variant && [variant.flatColours, variant.twoSided, variant.clipPlanes, variant.alphaFunc].join();
+  const variantKey = variant && Object.values({ ...variant, effect: variant.effect?.name }).join();
   const key = `${vertex.id} ${fragment?.id} ${variantKey}`;
   let joined = vertex.joins.get(key);
   if (!joined) {
     const parts = fragment && fragment !== vertex ? [vertex, fragment] : [vertex];
-    const uniforms = new JoinedUniforms(parts, variant ? VARIANT_WORDS : 0);
+    const uniforms = new JoinedUniforms(parts, wordsOf(variant));
     joined = new Executable(gl.device, generateJoined(vertex, fragment, variant), parts, uniforms);
     for (const part of parts) part.joins.set(key, joined);
   }

@@ -8,6 +8,7 @@ import type * as commands from '../commands';
 import type { Methods } from '../dispatch';
 import type { SUFFIXED_COMMANDS, SuffixedConstants } from '../get/suffixed-names.generated';
 import type * as legacyCommands from '../legacy/commands';
+import type * as onDemandCommands from '../legacy/on-demand/commands';
 import type { Snapshot } from '../snapshot/snapshot';
 import type { WithResults } from './results';
 
@@ -57,7 +58,9 @@ interface Mappers<Failure> {
   readonly mapNamedBufferRange: Mapper<Failure, [buffer: number, offset: number, length: number, access: number]>;
 }
 
-type Commands = Omit<Methods<typeof commands>, keyof Mappers<never>> & Methods<typeof legacyCommands>;
+type Commands = Omit<Methods<typeof commands>, keyof Mappers<never>> &
+  Methods<typeof legacyCommands> &
+  Methods<typeof onDemandCommands>;
 
 type Calls<Failure> = WithCForms<WithResults<Commands>> & CGetters<Commands> & Mappers<Failure>;
 

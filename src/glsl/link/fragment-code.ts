@@ -9,7 +9,7 @@ import { LinkError, type CombinedStage, type Global } from '../shader';
 import { scalarsOf, variablesOf, type InterfaceVariable } from './interface';
 import type { Scalar } from './linked-program';
 import { outputsOf, scalarTypeOf, stageCode, type OutputValues, type PlacedProgram } from './stage-code';
-import { testAlpha, type PlacedVariant } from './variant';
+import { effectStorage, testAlpha, type PlacedVariant } from './variant';
 import { TWO_SIDED_INPUTS, type Outputs } from './varyings';
 
 export interface Varying {
@@ -130,6 +130,8 @@ class FragmentOutputs {
       if (numberClass === 'float' && !this.components.has(4 * i + 3)) this.components.set(4 * i + 3, b.float(1));
     });
     if (variant && this.colours[0] === 'float') testAlpha(b, variant, this.components.get(3)!);
+    const added = variant?.effect?.finish?.(b, effectStorage(b, variant)) ?? [];
+    this.others.push(...added.filter(({ name }) => !this.others.some((own) => own.name === name)));
     return [
       ...[...this.components].map(([index, value]): Output => ({ name: 'colour', index, value })),
       ...this.others,
@@ -142,7 +144,10 @@ export function fragmentCode(program: PlacedProgram, sources: Outputs, variant: 
   const inputs = new FragmentInputs(sources, variant);
   const outputs = new FragmentOutputs();
   const { shader } = stageCode(program, stage, {
-    input: (b, global) => inputs.valuesOf(b, global),
+    input(b, global) {
+      const values = inputs.valuesOf(b, global);
+      return variant?.effect?.input?.(b, global.name, values, effectStorage(b, variant)) ?? values;
+    },
     outputs(b, values) {
       for (const variable of program.linked.colours) outputs.addDeclared(variable, values.of(variable.global));
       outputs.addBuiltIns(stage, values);

@@ -2,13 +2,13 @@
 import { LIMITS } from '../../limits';
 import type { Memory, Shader } from '../ir/ir';
 import { walk } from '../ir/walk';
-import type { ProgramCode } from '../program-code';
+import type { FeedbackLayout, ProgramCode } from '../program-code';
 import { LinkError, type CombinedStage } from '../shader';
 import { fragmentCode } from './fragment-code';
 import { variablesOf } from './interface';
 import type { LinkedProgram } from './linked-program';
 import { stageCode, type PlacedProgram } from './stage-code';
-import { VARIANT_WORDS, type Variant } from './variant';
+import { type Variant, wordsOf } from './variant';
 import { checkVaryings, Outputs } from './varyings';
 import { vertexCode } from './vertex-code';
 
@@ -63,6 +63,11 @@ function placePrograms(programs: readonly LinkedProgram[]): Omit<PlacedProgram, 
   return starts;
 }
 
+const packedLayout = (words: number): FeedbackLayout => ({
+  strides: [4 * words],
+  captures: Array.from({ length: words }, (_, word) => ({ buffer: 0, offset: 4 * word })),
+});
+
 function runsPerSample(fragment: CombinedStage): boolean {
   return fragment.globals.some((global) => {
     if (!global.used) return false;
@@ -84,7 +89,12 @@ export function generateCode(sources: StageSources, variant: Variant | null = nu
   const starts = placePrograms(programs);
   const end = starts.at(-1)!;
   const placed = (linked: LinkedProgram): PlacedProgram => ({ linked, ...starts[programs.indexOf(linked)] });
-  const placedVariant = variant && { ...variant, offset: end.uniformOffset };
+  const placedVariant = variant && { ...variant, offset: end.uniformOffset, sampler: end.sampler };
+  const { sampler: extraSampler, captures } = variant?.effect ?? {};
+  const samplerSlots = [
+    ...programs.flatMap(({ storage }) => storage.samplers),
+    ...(extraSampler ? [extraSampler] : []),
+  ];
 
   const fragment = fragmentStage && fragmentCode(placed(sources.fragment!), new Outputs(vertexStage), placedVariant);
   const varyings = fragment?.varyings ?? [];
@@ -96,7 +106,9 @@ export function generateCode(sources: StageSources, variant: Variant | null = nu
     throw new LinkError(`the shared variables need ${sharedBytes} bytes; the limit is ${LIMITS.sharedMemoryBytes}`);
   }
 
-  const [buffers, samplers, images] = [end.buffer, end.sampler, end.image].map((count) => new Uint8Array(count));
+  const [buffers, samplers, images] = [end.buffer, samplerSlots.length, end.image].map(
+    (count) => new Uint8Array(count),
+  );
   const used = { buffers, samplers, images };
   for (const stage of [vertex, fragment, compute]) if (stage) markUses(stage.shader, used);
 
@@ -107,12 +119,12 @@ export function generateCode(sources: StageSources, variant: Variant | null = nu
     attributes: vertex?.attributes ?? [],
     varyings: varyings.map(({ slot }) => slot),
     colours: fragment?.colours ?? [],
-    feedback: sources.vertex?.feedback?.layout ?? null,
-    uniformBytes: end.uniformOffset + (variant ? 4 * VARIANT_WORDS : 0),
+    feedback: captures ? packedLayout(captures.words) : (sources.vertex?.feedback?.layout ?? null),
+    uniformBytes: end.uniformOffset + 4 * wordsOf(variant),
     buffers: programs
       .flatMap(({ storage }) => storage.buffers)
       .map(({ kind, minimumBytes }, slot) => ({ kind, minimumBytes, written: buffers[slot] >= WRITTEN })),
-    samplers: programs.flatMap(({ storage }) => storage.samplers),
+    samplers: samplerSlots,
     images: programs
       .flatMap(({ storage }) => storage.images)
       .map(({ shape, numberClass, format }, slot) => ({

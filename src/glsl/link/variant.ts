@@ -2,7 +2,34 @@
 import * as GL from '../../constants.generated';
 import { LIMITS } from '../../limits';
 import type { Builder } from '../ir/builder';
-import type { Output, Value } from '../ir/ir';
+import type { Output, SlotReference, Value } from '../ir/ir';
+import type { SamplerSlot } from '../program-code';
+import type { OutputValues } from './stage-code';
+
+export interface EffectStorage {
+  /** Reads the effect's own uniform word `word + index`. */
+  load(type: 'float' | 'int', word: number, index?: Value): Value;
+  readonly sampler: SlotReference;
+}
+
+/** Code for a feature that few programs use, such as stipple. It comes from the caller, so that it loads with the feature. */
+export interface Effect {
+  /** Effects of one name generate the same code. */
+  readonly name: string;
+  /** How many uniform words it has, a multiple of 4. */
+  readonly words: number;
+  /** Its slot follows those of the programs. */
+  readonly sampler?: SamplerSlot;
+  /** What transform feedback captures of each vertex, in place of the program's choice. */
+  readonly captures?: {
+    readonly words: number;
+    values(b: Builder, outputs: readonly Output[], written: OutputValues): Value[];
+  };
+  /** What the fragment shader sees of the input `name`. */
+  input?(b: Builder, name: string, values: Value[], storage: EffectStorage): Value[];
+  /** Runs at the end of the fragment shader, and gives outputs for those that the shader has not written. */
+  finish?(b: Builder, storage: EffectStorage): Output[];
+}
 
 export interface Variant {
   /** `gl_Color` and `gl_SecondaryColor` are flat unless the shader says how to interpolate them. */
@@ -13,16 +40,28 @@ export interface Variant {
   readonly clipPlanes: number;
   /** ALWAYS for no alpha test. */
   readonly alphaFunc: number;
+  readonly effect: Effect | null;
 }
 
-// A variant's own uniform floats: four for each clip plane, then the alpha reference.
+// A variant's own uniform words: four for each clip plane, the alpha reference, and then its effect's.
 export const CLIP_PLANES_WORD = 0;
 export const ALPHA_REFERENCE_WORD = 4 * LIMITS.clipDistances;
-export const VARIANT_WORDS = ALPHA_REFERENCE_WORD + 4;
+export const EFFECT_WORD = ALPHA_REFERENCE_WORD + 4;
 
-/** A variant, and the byte at which its uniforms start in the default block. */
+export const wordsOf = (variant: Variant | null): number => (variant ? EFFECT_WORD + (variant.effect?.words ?? 0) : 0);
+
+/** A variant, the byte at which its uniforms start in the default block, and its effect's sampler slot. */
 export interface PlacedVariant extends Variant {
   readonly offset: number;
+  readonly sampler: number;
+}
+
+export function effectStorage(b: Builder, { offset, sampler }: PlacedVariant): EffectStorage {
+  return {
+    load: (type, word, index = b.int(0)) =>
+      b.loadMemory(type, 'uniforms', b.op('imul', index, b.int(4)), offset + 4 * (EFFECT_WORD + word)),
+    sampler: { first: sampler, count: 1, index: null },
+  };
 }
 
 function uniformOf(b: Builder, { offset }: PlacedVariant, word: number): Value {

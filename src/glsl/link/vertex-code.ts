@@ -45,19 +45,24 @@ export function vertexCode(
         classes.set(position >> 2, type.scalar as NumberClass);
         return b.input(position, scalarTypeOf(type));
       }),
-    outputs: (b, values) => [
-      ...outputsOf('position', values.named('gl_Position')),
-      ...outputsOf('pointSize', values.named('gl_PointSize')),
-      ...clipOutputs(b, values, variant),
-      ...outputsOf('cullDistance', values.named('gl_CullDistance')),
-      ...scalarOutputs(
-        b,
-        values,
-        'varying',
-        varyings.map(({ source }) => source),
-      ),
-      ...scalarOutputs(b, values, 'feedback', feedback?.sources ?? []),
-    ],
+    outputs(b, values) {
+      const outputs = [
+        ...outputsOf('position', values.named('gl_Position')),
+        ...outputsOf('pointSize', values.named('gl_PointSize')),
+        ...clipOutputs(b, values, variant),
+        ...outputsOf('cullDistance', values.named('gl_CullDistance')),
+        ...scalarOutputs(
+          b,
+          values,
+          'varying',
+          varyings.map(({ source }) => source),
+        ),
+      ];
+      const captured = variant?.effect?.captures?.values(b, outputs, values);
+      return outputs.concat(
+        captured ? outputsOf('feedback', captured) : scalarOutputs(b, values, 'feedback', feedback?.sources ?? []),
+      );
+    },
   });
 
   const attributes = Array.from<unknown, NumberClass | null>({ length: LIMITS.vertexAttributes }, () => null);

@@ -78,6 +78,8 @@ function argument(command: string, parameter: Parameter, all: Parameter[]): [str
   }
   if (name === 'bufSize' && next?.type === 'void') return [`(${next.name}.byteLength ?? 0x7fffffff)`, false];
   if (name === 'length' && next?.type === 'GLchar') return ['-1', false];
+  // These may be offsets into a pixel buffer.
+  if (/^(Bitmap|PolygonStipple)$/.test(command) && stars === 1) return [name, true];
   if (isInputArray(parameter) && type !== 'GLchar') {
     return [type in ARRAYS ? `array(ARRAYS.${type}, ${name})` : `pointers(${name})`, true];
   }

@@ -1,0 +1,48 @@
+/** The compatibility profile's commands that few programs use. They load when one is first called. */
+export { interleavedArrays, popClientAttrib, pushClientAttrib } from './client-state';
+export { edgeFlag, edgeFlagPointer, edgeFlagv } from './edge-flags';
+export { bitmap, copyPixels, drawPixels, pixelZoom } from './pixels';
+export {
+  rasterPos2f,
+  rasterPos2f as rasterPos2d,
+  rasterPos2f as rasterPos2i,
+  rasterPos2f as rasterPos2s,
+  rasterPos2fv,
+  rasterPos2fv as rasterPos2dv,
+  rasterPos2fv as rasterPos2iv,
+  rasterPos2fv as rasterPos2sv,
+  rasterPos3f,
+  rasterPos3f as rasterPos3d,
+  rasterPos3f as rasterPos3i,
+  rasterPos3f as rasterPos3s,
+  rasterPos3fv,
+  rasterPos3fv as rasterPos3dv,
+  rasterPos3fv as rasterPos3iv,
+  rasterPos3fv as rasterPos3sv,
+  rasterPos4f,
+  rasterPos4f as rasterPos4d,
+  rasterPos4f as rasterPos4i,
+  rasterPos4f as rasterPos4s,
+  rasterPos4fv,
+  rasterPos4fv as rasterPos4dv,
+  rasterPos4fv as rasterPos4iv,
+  rasterPos4fv as rasterPos4sv,
+  windowPos2f,
+  windowPos2f as windowPos2d,
+  windowPos2f as windowPos2i,
+  windowPos2f as windowPos2s,
+  windowPos2fv,
+  windowPos2fv as windowPos2dv,
+  windowPos2fv as windowPos2iv,
+  windowPos2fv as windowPos2sv,
+  windowPos3f,
+  windowPos3f as windowPos3d,
+  windowPos3f as windowPos3i,
+  windowPos3f as windowPos3s,
+  windowPos3fv,
+  windowPos3fv as windowPos3dv,
+  windowPos3fv as windowPos3iv,
+  windowPos3fv as windowPos3sv,
+} from './raster-position';
+export { initNames, loadName, popName, pushName, renderMode, selectBuffer } from './selection';
+export { getPolygonStipple, getPolygonStipple as getnPolygonStipple, lineStipple, polygonStipple } from './stipple';

@@ -1,0 +1,2 @@
+export * as commands from './commands';
+export { STEERING } from './steering';
