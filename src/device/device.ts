@@ -14,7 +14,7 @@ import type { Blit, Clear, DrawCall, DrawState, IndirectDraws, ProgramState, Ren
 export interface DeviceOptions {
   readonly threads: number;
   readonly fuel: number;
-  /** The milliseconds that one wait or one call may take before the device is lost, or Infinity. */
+  /** The milliseconds that one wait or one call may take before the device is lost, or Infinity. Sharers have the same. */
   readonly timeout: number;
   /** A device of the same kind whose buffers, textures, programs and fences this one can use. */
   readonly share: Device | null;
@@ -64,8 +64,6 @@ export interface Device {
   finishAsync(signal?: AbortSignal): Promise<void>;
   /** All the waits in `call` share one timeout. */
   asOneCall<Result>(call: () => Result): Result;
-  /** Comes before the device's objects are destroyed along with it, so that none of that waits for its work. */
-  abandon(): void;
   /** A second call does nothing. */
   destroy(): void;
 }

@@ -117,7 +117,6 @@ export class Context {
     const { contexts } = this.shared;
     contexts.splice(contexts.indexOf(this), 1);
     const { feedback, queries, programs, framebuffers, textures, vertexArrays, buffers } = this;
-    this.device.abandon();
     this.legacy?.release();
     for (const part of [feedback, queries, programs, framebuffers, textures, vertexArrays, buffers]) part.release();
     this.device.destroy();

@@ -231,13 +231,18 @@ function checkOptionNames(options: ContextOptions): void {
   }
 }
 
-function contextToShare({ share, device }: ContextOptions): Context | null {
+function contextToShare({ share, device, timeout }: ContextOptions): Context | null {
   if (share === undefined || share === null) return null;
   const other = Facade.contextOf(share);
   if (other === undefined) throw new TypeError(`The option share must be a context, and is ${describeValue(share)}`);
   if (other.lostReason !== null) throw new Error(`The context to share with does not work: ${other.lostReason}`);
   if (device !== undefined && device !== other.options.device) {
     throw new TypeError(`The context to share with is on the ${other.options.device} device, so this one must be too`);
+  }
+  if (timeout !== undefined && timeout !== other.options.timeout) {
+    throw new TypeError(
+      `A timeout loses all the contexts that share, so give it to the first, whose is ${other.options.timeout}`,
+    );
   }
   return other;
 }
@@ -251,7 +256,8 @@ export function createContext(options: ContextOptions = {}): RecordingGLContext 
   const profile = choiceOption('profile', options.profile, ['core', 'compatibility']);
   const errors = choiceOption('errors', options.errors, ['throw', 'record']);
   const share = contextToShare(options);
-  const gl = new Context(profile, settingsFrom({ ...options, device: options.device ?? share?.options.device }), share);
+  const inherited = share && { device: share.options.device, timeout: share.options.timeout };
+  const gl = new Context(profile, settingsFrom({ ...options, ...inherited }), share);
   gl.throwsErrors = errors === 'throw';
   if (profile === 'compatibility') loadCompatibility().addCompatibility(gl);
   const facade = new (classes[profile] ??= makeClass(profile))(gl);

@@ -18,7 +18,7 @@ export interface Settings {
 
 /** More seldom help, and each takes memory. */
 const MOST_DEFAULT_THREADS = 64;
-const LONGEST_TIMEOUT = 10 ** 9;
+const LONGEST_TIMEOUT = 10 ** 8;
 
 function wholeOption(name: string, value: unknown, most: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= most) return value;

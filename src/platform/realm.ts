@@ -32,7 +32,11 @@ const atExit = oncePerThread('exit', () => ({ action: null as ExitAction | null 
 /** For when this thread ends by itself or the process exits. There is one such action, and a new one replaces it. */
 export function setExitAction(action: ExitAction): void {
   const listener = (): void => atExit.action!(outsideProcess.listeners('exit').at(-1) === listener);
-  if (!atExit.action) outsideProcess.on('exit', listener);
+  const stayLast = (event: string, added: unknown): void => {
+    if (event !== 'exit' || added === listener) return;
+    void Promise.resolve().then(() => outsideProcess.off('exit', listener).on('exit', listener));
+  };
+  if (!atExit.action) outsideProcess.on('exit', listener).on('newListener', stayLast);
   atExit.action = action;
 }
 

@@ -39,15 +39,13 @@ export function takePicture(session: Session): Picture {
   return framing(session)(withRoom(session.claim, () => readPicture(session.gl)));
 }
 
-export async function takePictureAsync(session: Session, signal?: AbortSignal): Promise<Picture> {
+/** It throws at once if there is sure to be no picture. */
+export function takePictureAsync(session: Session, signal?: AbortSignal): Promise<Picture> {
   const frame = framing(session);
   const { claim, gl } = session;
+  const bytes = withRoom(claim, () => readPictureAsync(gl, signal));
   claim.waiters++;
-  try {
-    return frame(await withRoom(claim, () => readPictureAsync(gl, signal)));
-  } finally {
-    claim.waiters--;
-  }
+  return bytes.then(frame).finally(() => claim.waiters--);
 }
 
 /** WebGL leaves pixels outside the drawing buffer unwritten, which would pass for a picture of the whole canvas. */

@@ -32,8 +32,8 @@ function smallPicture() {
   return gl;
 }
 
-function webglLoops(attributes) {
-  const canvas = createCanvas(HOSTILE_SIDE, HOSTILE_SIDE);
+function webglLoops(attributes, side = HOSTILE_SIDE) {
+  const canvas = createCanvas(side, side);
   onTestFinished(() => canvas[Symbol.dispose]());
   const gl = canvas.getContext('webgl2', { threads: 2, ...attributes });
   const head = '#version 300 es\nprecision highp float;\n';
@@ -119,6 +119,49 @@ test("a context that shares is destroyed at once, and its work goes on until the
   expect(first.getGraphicsResetStatus()).toBe(first.NO_ERROR);
 });
 
+test('a context with long work pending can free its textures and shrink its canvas', async () => {
+  const { canvas, gl } = webglLoops({}, 2048);
+  await expect(canvas.toBufferAsync(AbortSignal.timeout(50))).rejects.toThrow('timeout');
+  canvas.width = canvas.height = 1;
+  expect([gl.drawingBufferWidth, gl.isContextLost()]).toEqual([1, false]);
+});
+
+test.each([1, 2])('a context that holds much memory makes no other run its work, on %i threads', (threads) => {
+  const hostile = createContext({ width: 8192, height: 8192, threads });
+  onTestFinished(() => hostile.destroy());
+  loopInEachPixel(hostile);
+  hostile.resize(1, 1);
+  const gl = openContext({ threads });
+  gl.clearColor(0, 1, 0, 1);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  expect(readPixel(gl)).toEqual([0, 255, 0, 255]);
+});
+
+test('many layers of a long shader with no loop leave the event loop free, though all workers are held', async () => {
+  await start(openHostile(), loopInEachPixel);
+  await sleep(200);
+  const gl = openHostile();
+  const body = 'colour = fract(sin(colour.yzwx) * 43.7);'.repeat(300);
+  buildProgram(gl, FULL_SCREEN_VERTEX, `out vec4 colour; void main() { colour = gl_FragCoord; ${body} }`);
+  gl.bindVertexArray(gl.genVertexArrays(1)[0]);
+  gl.enable(gl.BLEND);
+  gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+  gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, 16_000);
+  await expect(gl.finishAsync(AbortSignal.timeout(300))).rejects.toThrow('timeout');
+});
+
+test.each(['earlier', 'in the same turn'])('the process exits beside long work, with a listener added %s', (when) => {
+  const body = `const gl = createContext({ width: 512, height: 512 });
+    drawHeavily(gl, 3000);
+    gl.finish = () => gl.finishAsync();
+    drawHeavily(gl, 9000000);
+    await sleep(300);
+    process.on('exit', () => console.log('"heard"'));
+    ${when === 'earlier' ? 'await sleep(1);' : ''}
+    process.exit(0);`;
+  expect(resultOf(body, { env: { ANYGL_THREADS: '2' } })).toBe('heard');
+});
+
 describe('an AbortSignal', () => {
   test.each(['finishAsync', 'toPNGAsync'])('ends %s with its reason, and the context lives on', async (wait) => {
     const gl = openHostile();
@@ -155,6 +198,13 @@ describe('in WebGL', () => {
     await expect(waiting).rejects.toThrow('loseContext was called');
   });
 
+  test('toBlob leaves the event loop free, and gives null if the context is then lost', async () => {
+    const { canvas, gl } = webglLoops({});
+    const blob = new Promise((resolve) => canvas.toBlob(resolve));
+    gl.getExtension('WEBGL_lose_context').loseContext();
+    expect(await blob).toBe(null);
+  });
+
   test('a timeout loses the context, with the event and the reason', async () => {
     const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
     onTestFinished(() => warn.mockRestore());
@@ -183,6 +233,32 @@ describe('a timeout', () => {
     drawFullScreen(gl);
     await sleep(2200);
     expect(await gl.toPNGAsync()).toEqual(smallPicture().toPNG());
+  });
+
+  test('ends a wait that is made of polls', async () => {
+    const gl = openHostile({ timeout: 50, errors: 'record' });
+    loopInEachPixel(gl);
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    while (gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED) await sleep(4);
+    expect(() => gl.toPNG()).toThrow(TIMED_OUT);
+  });
+
+  test("leaves out the time for which another context's work holds the thread", async () => {
+    const [innocent, hostile] = [1500, 2000].map((timeout) => openHostile({ threads: 1, timeout }));
+    innocent.clear(innocent.COLOR_BUFFER_BIT);
+    loopInEachPixel(hostile);
+    const waiting = innocent.finishAsync();
+    expect(() => hostile.finish()).toThrow('timeout');
+    await waiting;
+    expect(innocent.getGraphicsResetStatus()).toBe(innocent.NO_ERROR);
+  });
+
+  test('is the same for all contexts that share', () => {
+    const first = openHostile({ timeout: 50 });
+    expect(() => createContext({ share: first, timeout: 60 })).toThrow('give it to the first');
+    const second = openHostile({ share: first });
+    loopInEachPixel(second);
+    expect(() => readPixel(second)).toThrow(TIMED_OUT);
   });
 
   test('is a whole number, and needs the software device', () => {

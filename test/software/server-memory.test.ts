@@ -173,3 +173,31 @@ test('--jitless is named', () => {
   const messages = resultOf('return [messageOf(createContext), messageOf(() => paint(1))];', { flags: ['--jitless'] });
   expect(messages).toEqual(Array(2).fill(expect.stringMatching(/WebAssembly.*--jitless/)));
 });
+
+test('a WebGL draw that needs another context to give way is drawn once', () => {
+  const body = `console.warn = () => {};
+    const [gl, other] = [0, 1].map(() => paint(8, { threads: 1, antialias: false }));
+    const program = gl.createProgram();
+    for (const [stage, source] of [
+      [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4(gl_VertexID == 0 ? -0.9 : 9.0, -0.9, 0, 1); gl_PointSize = 1.0; }'],
+      [gl.FRAGMENT_SHADER, 'out highp vec4 colour; void main() { colour = vec4(0.125); }'],
+    ]) {
+      const shader = gl.createShader(stage);
+      gl.shaderSource(shader, '#version 300 es\\n' + source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    }
+    gl.linkProgram(program);
+    gl.useProgram(program);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE);
+    for (const size of [...Array(15).fill(2 ** 28), 2 ** 28 - 2 ** 25]) {
+      other.bindBuffer(other.ARRAY_BUFFER, other.createBuffer());
+      other.bufferData(other.ARRAY_BUFFER, size, other.STATIC_DRAW);
+    }
+    gl.drawArrays(gl.POINTS, 0, 100000);
+    const pixel = new Uint8Array(4);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+    return [pixel[1], gl.getError(), other.isContextLost()];`;
+  expect(resultOf(body)).toEqual([32, 0, true]);
+});

@@ -158,9 +158,6 @@ class NativeDevice implements Device, QueryHost {
     return call();
   }
 
-  /** A driver's work cannot be stopped. */
-  abandon(): void {}
-
   destroy(): void {
     if (this.destroyed) return;
     this.destroyed = true;

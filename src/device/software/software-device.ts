@@ -1,6 +1,5 @@
 import type { ProgramCode } from '../../glsl/program-code';
 import { LIMITS } from '../../limits';
-import { milliseconds } from '../../platform/waiting';
 import type { Device, DeviceOptions, WorkGroups } from '../device';
 import type {
   DeviceBuffer,
@@ -39,10 +38,10 @@ class SoftwareDevice implements Device {
   private readonly statistics = new Statistics();
 
   constructor({ threads, fuel, timeout, share }: DeviceOptions) {
-    const group = (share as SoftwareDevice | null)?.stream.group ?? new ShareGroup();
+    const group = (share as SoftwareDevice | null)?.stream.group ?? new ShareGroup(timeout);
     group.join();
     this.failure = group.queue.failure;
-    this.stream = new Stream(group, { threads, timeout, deadline: null }, fuel);
+    this.stream = new Stream(group, threads, fuel);
     this.batch = new Batch(this.stream);
     this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
   }
@@ -124,34 +123,22 @@ class SoftwareDevice implements Device {
   }
 
   finishAsync(signal?: AbortSignal): Promise<void> {
-    const { runtime, queue, allowance } = this.stream;
-    return runtime.waiter.waitAsync(queue, queue.lastSerial, allowance, () => {
+    const { runtime, queue } = this.stream;
+    return runtime.waiter.waitAsync(queue, queue.lastSerial, () => {
       signal?.throwIfAborted();
       return !this.destroyed;
     });
   }
 
   asOneCall<Result>(call: () => Result): Result {
-    const { allowance } = this.stream;
-    const outer = allowance.deadline;
-    allowance.deadline ??= milliseconds() + allowance.timeout;
-    try {
-      return call();
-    } finally {
-      allowance.deadline = outer;
-    }
-  }
-
-  abandon(): void {
-    this.stream.isClosing = true;
-    this.stream.group.prepareToLeave();
+    const { queue } = this.stream;
+    return queue.within(queue.timeout, call);
   }
 
   destroy(): void {
     if (this.destroyed) return;
     this.destroyed = true;
     this.stream.group.leave();
-    this.stream.isClosing = false;
     // The old one remembers the last program, which is large.
     this.recorder = new DrawRecorder(this.stream, this.batch, this.statistics);
     // The group's word may now be freed.

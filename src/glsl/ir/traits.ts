@@ -9,6 +9,8 @@ export interface ShaderTraits {
   readonly derivatives: boolean;
   readonly barriers: boolean;
   readonly loops: boolean;
+  /** How many nodes it has. */
+  readonly length: number;
   /** The indices written, for each output that has any. */
   readonly outputs: ReadonlyMap<OutputName, ReadonlySet<number>>;
   readonly systemInputs: ReadonlySet<SystemInput>;
@@ -25,6 +27,7 @@ export function shaderTraits(shader: Shader): ShaderTraits {
     derivatives: false,
     barriers: false,
     loops: false,
+    length: 0,
     outputs: new Map<OutputName, Set<number>>(),
     systemInputs: new Set<SystemInput>(),
   };
@@ -32,6 +35,7 @@ export function shaderTraits(shader: Shader): ShaderTraits {
     traits.outputs.set(name, (traits.outputs.get(name) ?? new Set<number>()).add(index));
   }
   walk(shader.body, (node) => {
+    traits.length++;
     traits.sideEffects ||= writesMemory(node);
     traits.discards ||= node.kind === 'discard';
     traits.derivatives ||= takesDerivatives(node);

@@ -173,7 +173,7 @@ export class SoftwareBuffer implements DeviceBuffer {
   }
 
   private takeBlock(size: number, streamed: boolean): Block {
-    this.stream.collect();
+    this.stream.prepareToTake(size);
     try {
       return this.pool.take(size, streamed);
     } catch (error) {

@@ -19,13 +19,17 @@ const BRIEF_WORK = 256;
 
 const PRIMITIVE_NANOSECONDS = 25;
 const PIXEL_NANOSECONDS = 0.3;
-/** A batch that would take seconds if each primitive covered the whole target counts as one that may take any time. */
-const MOST_BOUNDED_PIXELS = 2 ** 32;
+/** A job that would run more instructions, if each primitive covered its whole region, may take any time. */
+const MOST_BOUNDED_INSTRUCTIONS = 2 ** 27;
+/** What a pixel takes besides its shader. */
+const INSTRUCTIONS_AROUND = 32;
 
 /** What a batch needs to know of a draw or a clear. */
 export interface Traits {
   readonly rasterises: boolean;
   readonly loops: boolean;
+  /** Of its shaders. */
+  readonly instructions: number;
 }
 
 export class Batch implements OpenBatch {
@@ -61,14 +65,19 @@ export class Batch implements OpenBatch {
   private readonly bytesBeforeJob: number[] = [];
   private rasterises = false;
   private loops = false;
+  /** The most of any draw. */
+  private instructions = 0;
   private isSeries = false;
 
   constructor(private readonly stream: Stream) {
     this.limits = geometryLimitsFor(stream.threads);
   }
 
-  /** Makes sure that a batch with room for one more piece is open. This may change the stream's serial. */
-  makeRoom(target: RenderTarget, arenaBytes: number): void {
+  /**
+   * Makes sure that a batch with room for one more piece is open. This may change the stream's serial. It takes an arena
+   * for the whole of a draw of `pieces`, so that one for which there is no memory fails before any of it is recorded.
+   */
+  makeRoom(target: RenderTarget, arenaBytes: number, pieces = 1): void {
     const { queue, runtime, threads } = this.stream;
     const fits = this.arenaBytes + arenaBytes <= this.limits.arenaBytes && this.jobCount < this.limits.batchJobs;
     const overlap = this.draws >= OVERLAP_DRAWS && runtime.pool.serves(threads);
@@ -76,13 +85,14 @@ export class Batch implements OpenBatch {
       this.open(target);
     }
     const needed = this.arenaBytes + arenaBytes;
-    if (this.arena === null || needed > this.arena.bytes) this.growArena(needed);
+    const wanted = pieces === 1 ? needed : Math.min(this.arenaBytes + pieces * arenaBytes, this.limits.arenaBytes);
+    if (this.arena === null || wanted > this.arena.bytes) this.growArena(wanted);
     this.earlierBytes = this.arenaBytes;
     this.arenaBytes = needed;
   }
 
   /** `draw` is a DRAW record, complete but for its `next`. */
-  add(draw: number, primitives: number, { rasterises, loops }: Traits): void {
+  add(draw: number, primitives: number, { rasterises, loops, instructions }: Traits): void {
     const { limits } = this;
     const words = this.stream.heap.i32;
     const isFull = this.jobDraws === limits.jobDraws || this.jobPrimitives + primitives > limits.jobPrimitives;
@@ -101,6 +111,7 @@ export class Batch implements OpenBatch {
     this.primitives += primitives;
     this.rasterises ||= rasterises;
     this.loops ||= loops;
+    if (instructions > this.instructions) this.instructions = instructions;
   }
 
   /**
@@ -152,7 +163,8 @@ export class Batch implements OpenBatch {
     this.leaderTiling = overlaps ? tiling : null;
 
     const pixels = this.rasterises ? target.width * target.height : 0;
-    if (this.loops || this.isSeries || this.primitives * pixels > MOST_BOUNDED_PIXELS) stream.noteUnbounded();
+    const worst = this.primitives * (this.instructions + INSTRUCTIONS_AROUND) * (1 + pixels / tiling.regions);
+    if (this.loops || this.isSeries || worst > MOST_BOUNDED_INSTRUCTIONS) stream.noteUnbounded();
     stream.submitTask(
       {
         record: this.task,
@@ -212,7 +224,7 @@ export class Batch implements OpenBatch {
     this.shares = address + BATCH.BYTES;
     this.jobs = this.shares + threads * SHARE.BYTES;
     this.task = this.shares + listBytes;
-    this.jobCount = this.draws = this.primitives = this.arenaBytes = this.targetNeeds = 0;
+    this.jobCount = this.draws = this.primitives = this.arenaBytes = this.targetNeeds = this.instructions = 0;
     this.rasterises = this.loops = this.isSeries = false;
 
     const words = stream.heap.i32;

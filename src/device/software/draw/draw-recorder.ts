@@ -1,5 +1,6 @@
 /** Records draws. Nothing here looks at a vertex or a pixel, and a draw that changes no state allocates nothing. */
 import type { DeviceTexture } from '../../resources';
+import { OutOfMemory } from '../../resources';
 import type { DrawCall, DrawState, RenderTarget, Resources, Surface, VertexInput } from '../../state';
 import type { SoftwareFeedback } from '../feedback';
 import type { SoftwareBuffer } from '../buffer/buffer';
@@ -45,6 +46,8 @@ export class DrawRecorder {
   private resources: Resources | null = null;
   private target: RenderTarget | null = null;
   private readsTarget = false;
+  /** Whether part of the call that is being made has been recorded. */
+  private hasBegun = false;
 
   constructor(
     private readonly stream: Stream,
@@ -57,6 +60,16 @@ export class DrawRecorder {
   }
 
   draw(state: DrawState, call: DrawCall): void {
+    this.hasBegun = call.drawId > 0;
+    try {
+      this.cutAndRecord(state, call);
+    } catch (error) {
+      // With no shortage named, the call is not made again, which would draw its first part twice.
+      throw this.hasBegun && error instanceof OutOfMemory ? new OutOfMemory(error.message) : error;
+    }
+  }
+
+  private cutAndRecord(state: DrawState, call: DrawCall): void {
     const { stream, pieces } = this;
     const { mode, indexBytes, instances } = call;
     if (call.count === 0 || instances === 0 || !(state.program as SoftwareProgram).code.vertex) return;
@@ -101,6 +114,7 @@ export class DrawRecorder {
   private record(state: DrawState, call: DrawCall, pipeline: Pipeline, first: number, together: number): void {
     const { stream, pieces, batch } = this;
     const { instances } = call;
+    const units = instances === 1 ? pieces.length : pieces.length * Math.ceil(instances / together);
     const isLong = pieces.primitives * instances > MOST_RECORDED_PRIMITIVES;
     for (let instance = 0, unit = 0; instance < instances; instance += together) {
       for (let piece = 0; piece < pieces.length; piece++, unit++) {
@@ -110,13 +124,14 @@ export class DrawRecorder {
         }
         const count = Math.min(together, instances - instance);
         const primitives = pieces.list[piece].primitives * count;
-        batch.makeRoom(state.target, pipeline.arenaBytesFor(primitives));
+        batch.makeRoom(state.target, pipeline.arenaBytesFor(primitives), units);
         const draw = this.writeDraw(state, call, pipeline, first, primitives);
         const words = stream.heap.i32;
         writePiece(words, (draw + DRAW.begin) >>> 2, pieces.list[piece]);
         words[(draw + DRAW.firstInstance) >>> 2] = instance;
         words[(draw + DRAW.instances) >>> 2] = count;
         batch.add(draw, primitives, pipeline);
+        this.hasBegun = true;
       }
     }
   }

@@ -50,6 +50,7 @@ export class Pipeline {
   /** It writes memory that another draw of its batch could be reading. */
   readonly writesMemory: boolean;
   readonly loops: boolean;
+  readonly instructions: number;
   readonly layout: VertexLayout;
   readonly vertexKernel: number;
   rasterKernel = 0;
@@ -81,6 +82,7 @@ export class Pipeline {
     const traits = [code.vertex, code.fragment].flatMap((shader) => (shader ? [shaderTraits(shader)] : []));
     this.writesMemory = this.captures || traits.some(({ sideEffects }) => sideEffects);
     this.loops = traits.some(({ loops }) => loops);
+    this.instructions = traits.reduce((sum, { length }) => sum + length, 0);
 
     const key: VertexKey = {
       attributes: request.attributes.keys,

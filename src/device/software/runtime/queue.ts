@@ -1,3 +1,4 @@
+import { milliseconds } from '../../../platform/waiting';
 import type { Arena, ArenaPool } from '../memory/arenas';
 import type { Heap } from '../memory/heap';
 import type { Usage } from '../memory/usage';
@@ -6,14 +7,6 @@ import { publish, SHORT_TASKS, type TaskRequest } from '../schedule/tasks';
 import { OutOfMemory } from '../../resources';
 import { CommandMemory } from './command-memory';
 import { DeferredFrees } from './deferred-frees';
-
-/** What a context allows its work. Times are in milliseconds. */
-export interface Allowance {
-  readonly threads: number;
-  readonly timeout: number;
-  /** When the call that is being made runs out of time; null outside one that is timed. */
-  deadline: number | null;
-}
 
 /** Draws that are still being gathered into the next task. */
 export interface OpenBatch {
@@ -37,9 +30,13 @@ export class TaskQueue {
   /** The last task whose jobs may take any time. */
   unboundedAt = 0;
   /** Of the context that recorded last. */
-  allowance: Allowance | null = null;
-  /** Of the last wait that had one. */
-  timeout = Infinity;
+  threads = 1;
+  /** When the call that is being made runs out of time; null outside one that is timed. */
+  deadline: number | null = null;
+  /** The milliseconds that the calling thread has spent blocked on it. */
+  blocked = 0;
+  /** The oldest task that has been polled in vain, when that was last, and for how long. */
+  polling: { readonly serial: number; at: number; waited: number } | null = null;
   /** The asynchronous waits that are pending. */
   awaiters = 0;
   readonly commands: CommandMemory;
@@ -51,6 +48,8 @@ export class TaskQueue {
   constructor(
     private readonly heap: Heap,
     private readonly spareArenas: ArenaPool,
+    /** The milliseconds that one wait or one call may take, or Infinity. */
+    readonly timeout: number,
   ) {
     const address = heap.allocateZeroed(4 * Queue.WORDS);
     this.record = address >>> 2;
@@ -125,6 +124,17 @@ export class TaskQueue {
       if (readers & 1 && !this.hasEnded(serial)) return true;
     }
     return false;
+  }
+
+  /** All the waits in `action` share this many milliseconds, unless it is part of one that has a deadline already. */
+  within<Result>(time: number, action: () => Result): Result {
+    const outer = this.deadline;
+    this.deadline ??= milliseconds() + time;
+    try {
+      return action();
+    } finally {
+      this.deadline = outer;
+    }
   }
 
   closeBatch(): void {

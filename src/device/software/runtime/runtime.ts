@@ -22,6 +22,8 @@ const MOST_HELD_BYTES = 256 * 2 ** 20;
 /** How long a call that has run out of memory waits for other share groups' work, which may never end. */
 const RECLAIM_MILLISECONDS = 1000;
 
+const EXIT_MILLISECONDS = 5000;
+
 const BALLAST_BYTES = 32 * 2 ** 20;
 /** A context that ends may leave this much for the next one, which then need not wait for the system's fresh pages. */
 const MOST_SPARE_BYTES = 768 * 2 ** 20;
@@ -135,11 +137,16 @@ export class Runtime {
     return holds;
   }
 
-  /** Node waits for a worker's machine code before it exits, but a later listener may yet want that worker's picture. */
+  /** Node waits for a worker's machine code before it exits. A later listener may want that picture, if it comes soon. */
   closeMachineCode(isLastListener: boolean): void {
     const busy = [...this.listed].filter((queue) => !queue.hasCompleted(queue.serial - 1));
     this.kernels.machine.close(busy.length === 0);
-    if (isLastListener) for (const queue of busy) this.fail(queue, Failure.ABANDONED);
+    const end = milliseconds() + (isLastListener ? 0 : EXIT_MILLISECONDS);
+    for (const queue of busy) {
+      if (!isLastListener && !queue.isBeingRun) continue;
+      if (!isLastListener) this.waiter.advance(queue, Math.max(0, end - milliseconds()));
+      if (!queue.hasCompleted(queue.serial - 1)) this.fail(queue, Failure.ABANDONED);
+    }
   }
 
   private publishHeapSize(): void {
@@ -161,20 +168,11 @@ export class Runtime {
     return held;
   }
 
-  /** Work that may take any time is left to the workers, and waited for no longer than `patience`. */
   private advanceOthers(except: TaskQueue, patience: number): void {
     const end = milliseconds() + patience;
     for (const queue of this.listed) {
       if (queue === except) continue;
-      const allowance = { ...queue.allowance!, deadline: null };
-      if (queue.isBounded) this.waiter.wait(queue, queue.lastSerial, 'all', allowance);
-      else
-        this.waiter.poll(
-          queue,
-          queue.lastSerial,
-          { ...allowance, timeout: Infinity },
-          Math.max(0, end - milliseconds()),
-        );
+      this.waiter.advance(queue, Math.max(0, end - milliseconds()));
       queue.collect();
     }
   }

@@ -1,6 +1,6 @@
 import { KernelFamily, loadEncoder } from './kernel-family';
 import { Failure } from '../schedule/protocol';
-import { type Allowance, TaskQueue } from './queue';
+import { TaskQueue } from './queue';
 import { Runtime } from './runtime';
 
 export interface Owned {
@@ -8,8 +8,6 @@ export interface Owned {
   readonly bytes?: number;
   destroy(): void;
 }
-
-const UNTIMED: Allowance = { threads: 1, timeout: Infinity, deadline: null };
 
 /** What devices that share objects have in common. A failure stops them all, as a reset does in OpenGL. */
 export class ShareGroup {
@@ -21,16 +19,18 @@ export class ShareGroup {
   /** Of its buffers and textures. */
   bytes = 0;
   waits = 0;
+  /** Taken since the storage that waits to be freed went past its budget. */
+  bytesPastBudget = 0;
   /** Whether the program has reached its storage with no synchronisation, and the last task that it has waited for alone. */
   isExposed = false;
   lastAwaited = 0;
   private devices = 0;
 
-  constructor() {
+  constructor(timeout: number) {
     try {
       const { machine } = this.runtime.kernels;
       if (machine.forced) machine.target(loadEncoder);
-      this.queue = new TaskQueue(this.runtime.heap, this.runtime.arenas);
+      this.queue = new TaskQueue(this.runtime.heap, this.runtime.arenas, timeout);
     } catch (error) {
       this.runtime.release();
       throw error;
@@ -41,17 +41,13 @@ export class ShareGroup {
     this.devices++;
   }
 
-  /** For a device that is about to leave. Nobody can see what the last one's jobs would draw, so they are stopped. */
-  prepareToLeave(): void {
-    const { queue, runtime } = this;
-    if (this.devices === 1) runtime.fail(queue, Failure.ABANDONED);
-    queue.closeBatch();
-    if (this.devices === 1) runtime.waiter.wait(queue, queue.lastSerial, 'all', UNTIMED);
-  }
-
+  /** Nobody can see what the last device's jobs would draw, so they are stopped. */
   leave(): void {
-    this.prepareToLeave();
+    const { queue, runtime } = this;
+    queue.closeBatch();
     if (--this.devices > 0) return;
+    runtime.fail(queue, Failure.ABANDONED);
+    runtime.waiter.wait(queue, queue.lastSerial, 'all');
     for (const resource of this.owned) resource.destroy();
     this.family.destroy();
     this.runtime.forget(this.queue);

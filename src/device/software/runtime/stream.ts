@@ -5,7 +5,7 @@ import { taskBytes, type TaskRequest } from '../schedule/tasks';
 import { COMMAND_BYTES_BUDGET } from './command-memory';
 import { type DeferredFrees, PENDING_BYTES_BUDGET } from './deferred-frees';
 import { type Kernel, Kernels } from './kernels';
-import type { Allowance, TaskQueue } from './queue';
+import type { TaskQueue } from './queue';
 import type { Runtime } from './runtime';
 import type { Owned, ShareGroup } from './share-group';
 import type { Awaited } from './waiter';
@@ -16,19 +16,19 @@ export const IMMEDIATE_NANOSECONDS = 20_000;
 /** Workers start at once on what holds storage this large, so that it can be reused while it is still in the cache. */
 const EAGER_BYTES = 2 ** 18;
 
+/** A program that is cleaning up may take a little, as when it shrinks a canvas, and must not be made to wait. */
+const GRACE_BYTES = 2 ** 20;
+
 /** One device's way into the runtime. Its buffers, textures and programs keep it, and may outlive the device. */
 export class Stream {
   readonly runtime: Runtime;
   readonly heap: Heap;
   readonly kernels: Kernels;
   readonly queue: TaskQueue;
-  readonly threads: number;
-  /** While its device is being destroyed, which must not wait for any work. */
-  isClosing = false;
 
   constructor(
     readonly group: ShareGroup,
-    readonly allowance: Allowance,
+    readonly threads: number,
     /** Loop iterations that one invocation may run. */
     readonly fuel: number,
   ) {
@@ -36,7 +36,6 @@ export class Stream {
     this.heap = this.runtime.heap;
     this.kernels = new Kernels(this.runtime.kernels);
     this.queue = group.queue;
-    this.threads = allowance.threads;
   }
 
   /** Of the task being recorded. Command memory from an earlier serial must not be referred to again. */
@@ -90,19 +89,19 @@ export class Stream {
 
   /** For this task and all before it. */
   waitThrough(serial: number): void {
-    this.runtime.waiter.wait(this.queue, serial, 'all', this.allowance);
+    this.runtime.waiter.wait(this.queue, serial, 'all');
   }
 
   /** Whether this task and all before it have ended, or do within about so many milliseconds. */
   poll(serial: number, patience: number): boolean {
-    return this.runtime.waiter.poll(this.queue, serial, this.allowance, patience);
+    return this.runtime.waiter.poll(this.queue, serial, patience);
   }
 
   /** Ends the draws being gathered, and gives memory for a task's arguments. */
   beginTask(argumentBytes: number): number {
     const { queue } = this;
     queue.closeBatch();
-    queue.allowance = this.allowance;
+    queue.threads = this.threads;
     this.runtime.recordFor(queue);
     this.waitThrough(queue.serial - TASK_SLOTS);
     queue.collect();
@@ -162,14 +161,20 @@ export class Stream {
     this.runtime.submit(this.queue, request, nanoseconds);
   }
 
-  /** Calls `free` once pending work is done with the storage. Past the byte budget, it runs that work. */
+  /** Calls `free` once pending work is done with the storage. It never waits, since to free takes no more memory. */
   retire(usage: Usage, bytes: number, free: () => void): void {
     if (!this.isBusy(usage)) return free();
-    const { retired } = this.queue;
-    retired.add(Math.max(usage.readAt, usage.writtenAt), bytes, free);
-    if (this.isClosing) return;
+    this.queue.retired.add(Math.max(usage.readAt, usage.writtenAt), bytes, free);
     if (bytes >= EAGER_BYTES && this.threads > 1) this.runtime.hurry(this.queue, this.threads);
-    if (this.shrink(retired, Math.max(PENDING_BYTES_BUDGET, bytes))) this.group.waits++;
+  }
+
+  /** Comes before storage is taken. If more than the budget waits to be freed, it runs the work that holds that. */
+  prepareToTake(bytes: number): void {
+    const { queue, group } = this;
+    queue.collect();
+    group.bytesPastBudget = queue.retired.bytes > PENDING_BYTES_BUDGET ? group.bytesPastBudget + bytes : 0;
+    if (group.bytesPastBudget <= GRACE_BYTES) return;
+    if (this.shrink(queue.retired, Math.max(PENDING_BYTES_BUDGET, bytes))) group.waits++;
   }
 
   /** Calls `action` once all the work given so far has ended. */
@@ -217,7 +222,7 @@ export class Stream {
 
   private countedWait(serial: number, awaited: Awaited): void {
     this.group.waits++;
-    this.runtime.waiter.wait(this.queue, serial, awaited, this.allowance);
+    this.runtime.waiter.wait(this.queue, serial, awaited);
     this.queue.collect();
   }
 }

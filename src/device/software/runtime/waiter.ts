@@ -1,18 +1,21 @@
-import { milliseconds, nextTurn, pause } from '../../../platform/waiting';
+import { milliseconds, nextTurn, pause, sharedMilliseconds } from '../../../platform/waiting';
 import { startWorker } from '../../../platform/workers';
 import { THREAD } from '../layout/scratch';
 import type { Heap } from '../memory/heap';
 import type { JobRunner } from '../schedule/job-runner';
-import { Control, Failure, Help, Task, TICK_MILLISECONDS, type WatchdogSetup } from '../schedule/protocol';
+import { Control, Failure, Help, Task } from '../schedule/protocol';
+import { alarmAt, type WatchdogSetup } from '../schedule/stop-word';
 import { SOURCE as WATCHDOG_SOURCE } from '../schedule/watchdog.thread.generated';
 import type { MachineKernels } from './machine-kernels';
-import type { Allowance, TaskQueue } from './queue';
+import type { TaskQueue } from './queue';
 import type { WorkerPool } from './worker-pool';
 
 /** How long an asynchronous wait runs jobs at a stretch, when it must, and polls without a timer's delay. */
 const SLICE_MILLISECONDS = 2;
 /** Someone who polls once a frame, with no worker to do the work, gets this much of it done each time. */
 const POLL_MILLISECONDS = 4;
+/** A program that has been away for longer between two polls was not waiting meanwhile. */
+const LONGEST_POLL_GAP_MILLISECONDS = 100;
 const LONGEST_SLEEP_MILLISECONDS = 10;
 
 /** One task, or that task and all before it. */
@@ -23,6 +26,9 @@ const isOver = (queue: TaskQueue, serial: number, awaited: Awaited): boolean =>
 
 /** The ways in which the calling thread waits. It runs jobs of the queue that it waits for, and never another's. */
 export class Waiter {
+  /** The milliseconds that this thread has spent in `wait`. */
+  private blocked = 0;
+
   constructor(
     private readonly heap: Heap,
     private readonly runner: JobRunner,
@@ -32,7 +38,7 @@ export class Waiter {
   ) {}
 
   /** Blocks until the work has ended, or for about `patience`, and says which. It runs at least one job if it can. */
-  wait(queue: TaskQueue, serial: number, awaited: Awaited, allowance: Allowance, patience = Infinity): boolean {
+  wait(queue: TaskQueue, serial: number, awaited: Awaited, patience = Infinity): boolean {
     if (isOver(queue, serial, awaited)) return true;
     if (serial >= queue.serial) queue.closeBatch();
     const { runner, pool, machine } = this;
@@ -42,8 +48,8 @@ export class Waiter {
     words[control + Control.AWAITED_TASK] = Math.min(serial, queue.lastSerial);
     words[control + Control.AWAITS_ALL] = awaited === 'all' ? 1 : 0;
     const start = milliseconds();
-    const deadline = allowance.deadline ?? start + allowance.timeout;
-    if (deadline < Infinity) queue.timeout = allowance.timeout;
+    const deadline = queue.deadline ?? start + queue.timeout;
+    turn.alarm = deadline < Infinity ? alarmAt(sharedMilliseconds() + Math.max(0, deadline - start)) : 0;
     let now = start;
     let notedAt = start;
     try {
@@ -54,7 +60,6 @@ export class Waiter {
           machine.promoteHot();
           now = milliseconds();
         }
-        turn.stopCountdown = deadline < Infinity ? Math.max(0, Math.ceil(deadline - now)) + TICK_MILLISECONDS : 0;
         const hasTurn = scheduler.nextTurn(turn, queue.record, hasSlept);
         if (!hasTurn && isOver(queue, serial, awaited)) return true;
         if (hasTurn) {
@@ -68,62 +73,87 @@ export class Waiter {
         }
         if (now - start >= patience) break;
         if (now - notedAt < SLICE_MILLISECONDS / 4) continue;
-        pool.noteWork(now - notedAt, now);
+        if (queue.threads > 1) pool.noteWork(now - notedAt, now);
         notedAt = now;
         if (!queue.hasCompleted(serial)) pool.grow(queue.ofOldestTask(Task.THREADS), queue.ofOldestTask(Task.JOBS));
       }
     } finally {
       scheduler.leave(turn);
-      if (allowance.threads > 1) pool.noteWork(now - notedAt, now);
+      if (queue.threads > 1) pool.noteWork(now - notedAt, now);
+      this.blocked += now - start;
+      queue.blocked += now - start;
     }
     return isOver(queue, serial, awaited);
   }
 
   /** Says whether all the work up to a task has ended, and moves it on, if it can without being held up by it. */
-  poll(queue: TaskQueue, serial: number, allowance: Allowance, patience: number): boolean {
+  poll(queue: TaskQueue, serial: number, patience: number): boolean {
     if (serial >= queue.serial) queue.closeBatch();
     if (queue.hasCompleted(serial)) {
       if (queue.awaiters === 0 && queue.completed < Infinity) queue.help = Help.NONE;
       return true;
     }
-    if (!queue.isBounded && patience < Infinity && this.delegate(queue)) {
-      return this.watch(queue, serial, allowance, patience);
-    }
-    const least = this.pool.serves(allowance.threads) ? 0 : POLL_MILLISECONDS;
-    return this.wait(queue, serial, 'all', allowance, Math.max(patience, least));
+    if (queue.timeout < Infinity) this.countPoll(queue, serial);
+    if (!queue.isBounded && patience < Infinity && this.delegate(queue)) return this.watch(queue, serial, patience);
+    const least = this.pool.serves(queue.threads) ? 0 : POLL_MILLISECONDS;
+    return this.wait(queue, serial, 'all', Math.max(patience, least));
   }
 
   /**
    * One job can take seconds, so this thread runs none if a worker can. Otherwise it runs them in short slices. It ends
    * early once `isWanted` says no, or throws.
    */
-  async waitAsync(queue: TaskQueue, serial: number, allowance: Allowance, isWanted: () => boolean): Promise<void> {
+  async waitAsync(queue: TaskQueue, serial: number, isWanted: () => boolean): Promise<void> {
     if (serial >= queue.serial) queue.closeBatch();
-    const start = milliseconds();
-    const limited = { ...allowance, deadline: start + allowance.timeout };
+    const start = this.clockOf(queue);
+    const timeLeft = (): number => start + queue.timeout - this.clockOf(queue);
     queue.awaiters++;
     try {
       while (isWanted() && !queue.hasCompleted(serial)) {
-        const now = milliseconds();
-        if (now >= limited.deadline) this.timeOut(queue, allowance);
+        if (timeLeft() <= 0) this.timeOut(queue);
         const isDelegated = this.delegate(queue);
-        await (isDelegated && now - start > SLICE_MILLISECONDS ? pause(1) : nextTurn());
+        await (isDelegated && this.clockOf(queue) - start > SLICE_MILLISECONDS ? pause(1) : nextTurn());
         if (isDelegated) this.pool.noteWaiting();
-        else if (isWanted()) this.wait(queue, serial, 'all', limited, SLICE_MILLISECONDS);
+        else if (isWanted()) queue.within(timeLeft(), () => this.wait(queue, serial, 'all', SLICE_MILLISECONDS));
       }
     } finally {
       if (--queue.awaiters === 0 && queue.completed < Infinity) queue.help = Help.NONE;
     }
   }
 
+  /** Moves on a queue that nobody waits for. With no `patience`, this thread takes no job that may be long. */
+  advance(queue: TaskQueue, patience: number): void {
+    const { lastSerial } = queue;
+    if (queue.isBounded) this.wait(queue, lastSerial, 'all', Math.max(patience, POLL_MILLISECONDS));
+    else if (this.delegate(queue)) this.watch(queue, lastSerial, patience);
+    else if (patience > 0) this.wait(queue, lastSerial, 'all', patience);
+  }
+
+  /** Time stands still for a queue while this thread is held by another's work. */
+  private clockOf(queue: TaskQueue): number {
+    return milliseconds() - this.blocked + queue.blocked;
+  }
+
+  /** Polls that follow closely on one another are one wait. */
+  private countPoll(queue: TaskQueue, serial: number): void {
+    const now = this.clockOf(queue);
+    const { polling } = queue;
+    if (!polling || queue.hasCompleted(polling.serial)) queue.polling = { serial, at: now, waited: 0 };
+    else {
+      polling.waited += Math.min(now - polling.at, LONGEST_POLL_GAP_MILLISECONDS);
+      polling.at = now;
+      if (polling.waited >= queue.timeout) this.timeOut(queue);
+    }
+  }
+
   /** Blocks while the workers do the work, for `patience` at most. */
-  private watch(queue: TaskQueue, serial: number, allowance: Allowance, patience: number): boolean {
+  private watch(queue: TaskQueue, serial: number, patience: number): boolean {
     const start = milliseconds();
     const nap = new Int32Array(this.heap.u8.buffer, 0, 1);
     for (let now = start; !queue.hasCompleted(serial); now = milliseconds()) {
-      if (now >= (allowance.deadline ?? start + allowance.timeout)) this.timeOut(queue, allowance);
+      if (now >= (queue.deadline ?? start + queue.timeout)) this.timeOut(queue);
       if (now - start >= patience) return false;
-      if (!this.delegate(queue)) return this.wait(queue, serial, 'all', allowance, start + patience - now);
+      if (!this.delegate(queue)) return this.wait(queue, serial, 'all', start + patience - now);
       Atomics.wait(nap, 0, 0, Math.min(start + patience - now, SLICE_MILLISECONDS / 10));
     }
     return true;
@@ -144,8 +174,7 @@ export class Waiter {
     return true;
   }
 
-  private timeOut(queue: TaskQueue, { timeout }: Allowance): void {
-    queue.timeout = timeout;
+  private timeOut(queue: TaskQueue): void {
     this.runner.scheduler.fail(queue.record, Failure.TIMED_OUT);
   }
 

@@ -57,6 +57,7 @@ export class JobRunner {
       }
     } catch (error) {
       this.lastError = error;
+      now = milliseconds();
       const ranOut = Atomics.exchange(words, (scratch + THREAD.failure) >>> 2, 0) === Failure.OUT_OF_FUEL;
       // Whoever else stops a job has given the reason already, so this stop is the watchdog's.
       scheduler.fail(queue, ranOut ? Failure.OUT_OF_FUEL : words[stopWord] < 0 ? Failure.TIMED_OUT : Failure.TRAP);

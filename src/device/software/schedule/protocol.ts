@@ -125,13 +125,3 @@ export const Task = {
 } as const;
 
 export const JobState = { FREE: 0, TAKEN: 1, FINISHED: 2 } as const;
-
-/** In a thread's stop word. A positive number there is milliseconds, which the watchdog counts down by its tick. */
-export const STOP = -1;
-export const TICK_MILLISECONDS = 10;
-
-export interface WatchdogSetup {
-  readonly memory: WebAssembly.Memory;
-  readonly stopWord: number;
-  readonly watchedWord: number;
-}

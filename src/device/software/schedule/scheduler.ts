@@ -1,7 +1,8 @@
 /** Decides which task a thread works on. Every thread has one, over the same words, which one lock guards. */
 import { IdleThreads, NO_THREAD } from './idle-threads';
 import { CALLER, Control, Failure, FIRST_RELIEF, Help, Queue, slotOf, STAND_IN } from './protocol';
-import { STOP, Task, Thread, THREAD_COUNT, threadRecord } from './protocol';
+import { Task, Thread, THREAD_COUNT, threadRecord } from './protocol';
+import { STOP } from './stop-word';
 import { dropTasks, jobsOffered, leaderOf, neededFor, openTasks, reportTurn, SHORT_TASKS, vacancies } from './tasks';
 import type { Turn } from './turn';
 
@@ -155,7 +156,7 @@ export class Scheduler {
     words[record + Thread.QUEUE] = queue;
     words[record + Thread.TASK] = task;
     words[record + Thread.TURNS]++;
-    if (turn.stopCountdown > 0) Atomics.store(words, words[record + Thread.STOP_WORD], turn.stopCountdown);
+    if (turn.alarm > 0) Atomics.store(words, words[record + Thread.STOP_WORD], turn.alarm);
   }
 
   /** Gives the turn's queue, or 0. */

@@ -17,8 +17,8 @@ export class Turn {
   repeats = false;
   /** That the turn has lasted. */
   microseconds = 0;
-  /** What the thread's stop word starts at: 0, or the milliseconds that the watchdog is to count down. */
-  stopCountdown = 0;
+  /** What the thread's stop word starts at: 0, or an alarm. */
+  alarm = 0;
   /** The queue's `PHASES` when the turn began, or null at the queue's oldest task. */
   private phases: number | null = null;
   private isSole = false;

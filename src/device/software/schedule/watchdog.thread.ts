@@ -1,8 +1,10 @@
-/** A kernel has no clock. So while the calling thread runs a job under a timeout, this one counts its stop word down. */
+/** A kernel has no clock. So while the calling thread runs a job under a timeout, this one watches the time for it. */
+import { sharedMilliseconds } from '../../../platform/waiting';
 import { workerEnd } from '../../../platform/workers';
 
-import { STOP, TICK_MILLISECONDS, type WatchdogSetup } from './protocol';
+import { isDue, STOP, type WatchdogSetup } from './stop-word';
 
+const TICK_MILLISECONDS = 10;
 const IDLE_TICKS = 500;
 
 const { memory, stopWord, watchedWord } = workerEnd<WatchdogSetup, never>().data;
@@ -11,9 +13,9 @@ const words = new Int32Array(memory.buffer);
 do {
   for (let idleTicks = 0; idleTicks < IDLE_TICKS; idleTicks++) {
     Atomics.wait(words, watchedWord, 1, TICK_MILLISECONDS);
-    const left = Atomics.load(words, stopWord);
-    if (left <= 0) continue;
-    Atomics.compareExchange(words, stopWord, left, left > TICK_MILLISECONDS ? left - TICK_MILLISECONDS : STOP);
+    const alarm = Atomics.load(words, stopWord);
+    if (alarm <= 0) continue;
+    if (isDue(alarm, sharedMilliseconds())) Atomics.compareExchange(words, stopWord, alarm, STOP);
     idleTicks = 0;
   }
   Atomics.store(words, watchedWord, 0);

@@ -16,7 +16,7 @@ export function asColour(format: Format, aspect: 'depth' | 'stencil'): Format {
 
 /** Deleted storage that pending work still reads may be all that is in the way. */
 function allocateZeroed(stream: Stream, bytes: number): number {
-  stream.collect();
+  stream.prepareToTake(bytes);
   try {
     return stream.heap.allocateZeroed(bytes);
   } catch (error) {

@@ -105,6 +105,7 @@ export function upload(stream: Stream, target: StoredPixels, format: Format, ext
 
   if (stream.isBusy(target.usage)) {
     const bytes = imageBytes * extent.depth;
+    stream.prepareToTake(bytes);
     const source = { address: heap.allocate(bytes), rowBytes, imageBytes, usage: new Usage() };
     try {
       for (const piece of piecesOf(extent, rowBytes)) stage(piece, startOf(source.address, source, piece));

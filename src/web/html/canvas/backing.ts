@@ -120,8 +120,10 @@ export function canvasPicture(canvas: CanvasLike): Picture {
   return surface ? surface.picture() : blankPicture(canvas.width, canvas.height);
 }
 
-export async function canvasPictureAsync(canvas: CanvasLike, signal?: AbortSignal): Promise<Picture> {
-  return surfaceOf(canvas)?.pictureAsync(signal) ?? canvasPicture(canvas);
+/** It throws at once if there is sure to be no picture. */
+export function canvasPictureAsync(canvas: CanvasLike, signal?: AbortSignal): Promise<Picture> {
+  const surface = canvas.width * canvas.height > 0 && surfaceOf(canvas);
+  return surface ? surface.pictureAsync(signal) : Promise.resolve(canvasPicture(canvas));
 }
 
 export function canvasToBlob(
@@ -132,8 +134,11 @@ export function canvasToBlob(
   quality: unknown,
 ): void {
   if (typeof callback !== 'function') refuseType(callback, 'a callback');
-  const picture = canvasPicture(canvas);
-  const file = picture.bytes.length > 0 ? encodePictureAsync(picture, type, quality) : Promise.resolve(null);
+  // As in HTML, a picture that turns out not to be had gives null.
+  const file = canvasPictureAsync(canvas).then(
+    (picture) => (picture.bytes.length > 0 ? encodePictureAsync(picture, type, quality) : null),
+    () => null,
+  );
   void file.then((bytes) => callback(bytes && new realm.Blob([bytes as BlobPart], { type: encodedType(type) })));
 }
 
