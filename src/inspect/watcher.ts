@@ -14,7 +14,7 @@ import { elementBuffers, stalePointers } from './checks/vertex-input';
 import { Call, type Check, Draw, type Scope } from './run/observed';
 import type { Submit } from './record/probe';
 import { forgetTarget, Recorder } from './record/recorder';
-import { forgetContents } from './record/surfaces';
+import { followTextures, forgetContents } from './record/surfaces';
 import { unsentDraw } from './record/unsent';
 import type { Site } from './run/site';
 import { isWebGL } from './run/spelling';
@@ -56,6 +56,7 @@ export class Watcher {
     this.sideDevice = openSideDevice(gl);
     this.recorder = new Recorder(scope, this.number, this.sideDevice);
     gl.debug.observer = (message) => this.hear(message);
+    followTextures(gl.device);
     this.interceptDraws();
     this.interceptOperations();
     // A canvas reads its picture with no call of WebGL's, and starts by resolving it.

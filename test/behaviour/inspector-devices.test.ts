@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { PNG } from 'pngjs';
 import { expect, test, vi } from 'vitest';
 import { checkout, inspect } from '../support/inspector';
 
@@ -24,4 +25,15 @@ test('it follows three.js into a multisampled canvas', () => {
   const { findings, draws, patches } = inspect('test/support/inspected/three.mjs', ['invisible']).report;
   expect(findings.map(({ text }) => /"(\w+)"/.exec(text)![1]).sort()).toEqual(['distant', 'early', 'flat', 'late']);
   expect(draws[0].target.attachments.map(({ patch }) => patches[patch].encoding)).toEqual(['bytes', 'depth']);
+});
+
+test('it shows a compressed cube map array, and a view whose texels change', () => {
+  const { draws, patches, pictures } = inspect('test/support/inspected/opengl.mjs', ['textureKinds']).report;
+  const firstRed = ({ previews }) =>
+    PNG.sync.read(Buffer.from(pictures[patches[previews[0]].picture], 'base64')).data[0];
+  expect(draws.map(({ samplers }) => samplers.map(firstRed))).toEqual([
+    [200, 10],
+    [200, 20],
+  ]);
+  expect(draws[0].samplers[0].settings).toMatchObject({ size: '4×4×6', format: 'COMPRESSED_RED_RGTC1' });
 });

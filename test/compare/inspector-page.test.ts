@@ -1,5 +1,6 @@
 // Each job has a faulty and a corrected program. Their pages are opened from files, with no network.
 import { pathToFileURL } from 'node:url';
+import { PNG } from 'pngjs';
 import { afterAll, afterEach, assert, describe, expect, test } from 'vitest';
 import { launchChromium } from '../support/chromium';
 import { inspect, inspectStatements } from '../support/inspector';
@@ -35,11 +36,8 @@ async function open(file: string, size = WIDE) {
     /** The pixels of a canvas, once the viewer has drawn this attachment. */
     async pixels(canvas: string, slot = 'colour') {
       await page.waitForSelector(`[data-shown="${slot}"]`);
-      const bytes = await page
-        .locator(canvas)
-        .evaluate((each: HTMLCanvasElement) => [
-          ...each.getContext('2d')!.getImageData(0, 0, each.width, each.height).data,
-        ]);
+      const address = await page.locator(canvas).evaluate((each: HTMLCanvasElement) => each.toDataURL());
+      const bytes = [...PNG.sync.read(Buffer.from(address.split(',')[1], 'base64')).data];
       return Array.from({ length: bytes.length / 4 }, (_, at) => bytes.slice(4 * at, 4 * at + 4));
     },
     async expectOnFirstScreen(selector: string) {
@@ -98,7 +96,11 @@ describe('a draw', () => {
     await go('draw-1');
     expect(await text()).toContain('MeshLambertMaterial "clay"');
     const [picture, marks] = [await pixels('.picture'), await pixels('.marks')];
-    const marked = picture.filter((_, at) => marks[at][3] > 0);
+    // The marks have several dots to a pixel.
+    const scale = Math.sqrt(marks.length / picture.length);
+    const under = (dot: number) =>
+      picture[96 * Math.floor(dot / (96 * scale * scale)) + Math.floor((dot % (96 * scale)) / scale)];
+    const marked = marks.flatMap(([, , , alpha], dot) => (alpha > 0 ? [under(dot)] : []));
     expect(marked.length).toBeGreaterThan(30);
     expect(marked.filter((pixel) => String(pixel) === String(picture[0]))).toEqual([]);
 

@@ -221,17 +221,26 @@ export function coveredProblem(
   return { kind: 'no-pixel', cause: 'covered', text, fix, isUsual: true, isNote: !hasDepthTest };
 }
 
+/** By words in the reason why a texture is incomplete. */
+const TEXTURE_FIXES = [
+  ['needs mipmaps', 'Call gl.generateMipmap after the upload, or set gl.TEXTURE_MIN_FILTER to gl.LINEAR.'],
+  ['has no image', 'Upload its image before the draw, while this texture is bound.'],
+  ['has no buffer', 'Give it one with gl.texBuffer.'],
+  ['cannot be filtered', 'Set gl.TEXTURE_MIN_FILTER and gl.TEXTURE_MAG_FILTER to gl.NEAREST.'],
+  [
+    'powers of two',
+    'Set both wrap modes to gl.CLAMP_TO_EDGE and gl.TEXTURE_MIN_FILTER to gl.LINEAR, or resize the image.',
+  ],
+  ['', 'Give all its faces and levels sizes and formats that agree.'],
+];
+
 function textureProblems({ samplers }: ProgramInputs, isDark: boolean): Problem[] {
   return samplers.flatMap(({ name, unit, texture, fault, isBlank, surface }): Problem[] => {
     const problem = (text: string, fix: string): Problem[] => [
       { kind: 'texture', cause: `${name} ${fault}`, text, fix },
     ];
     if (texture && fault) {
-      const fix = fault.includes('needs mipmaps')
-        ? 'Call gl.generateMipmap after the upload, or set gl.TEXTURE_MIN_FILTER to gl.LINEAR.'
-        : fault.includes('has no image')
-          ? 'Upload its image before the draw, while this texture is bound.'
-          : 'Change its filters, wrapping or images so that this no longer holds.';
+      const fix = TEXTURE_FIXES.find(([words]) => fault.includes(words))![1];
       return problem(
         `reads opaque black from ${name}, because ${texture} on unit ${unit} is incomplete: ${fault}`,
         fix,

@@ -44,6 +44,8 @@ interface Known {
   readonly patches: Map<string, number>;
   readonly previews: Map<string, Preview>;
   readonly numbers: Map<string, number>;
+  /** What is known of the texture and of each of its views, which all hold the same texels. */
+  readonly family: Set<Known>;
 }
 
 /** Contexts that share a texture share what is known of it. */
@@ -53,9 +55,10 @@ let surfaceCount = 0;
 const keyOf = ({ level, layer }: Surface, aspect: Aspect): string => `${level} ${layer} ${aspect}`;
 
 /** From the first question on, every upload to the texture is noticed, whichever command makes it. */
-function knownOf(texture: DeviceTexture): Known {
+function knownOf(texture: DeviceTexture, family = new Set<Known>()): Known {
   if (known.has(texture)) return known.get(texture)!;
-  const contents: Known = { patches: new Map(), previews: new Map(), numbers: new Map() };
+  const contents: Known = { patches: new Map(), previews: new Map(), numbers: new Map(), family };
+  family.add(contents);
   for (const method of ['write', 'copyFrom', 'generateMipmaps'] as const) {
     const change = texture[method].bind(texture) as (...args: unknown[]) => void;
     texture[method] = (...args: unknown[]) => {
@@ -63,13 +66,36 @@ function knownOf(texture: DeviceTexture): Known {
       change(...args);
     };
   }
+  const [createView, destroy] = [texture.createView.bind(texture), texture.destroy.bind(texture)];
+  texture.createView = (...args) => {
+    const view = createView(...args);
+    knownOf(view, family);
+    return view;
+  };
+  texture.destroy = () => {
+    family.delete(contents);
+    destroy();
+  };
   known.set(texture, contents);
   return contents;
 }
 
-export function forgetContents(texture: DeviceTexture): void {
-  known.get(texture)?.patches.clear();
-  known.get(texture)?.previews.clear();
+/** So that no view is made unseen. */
+export function followTextures(device: Device): void {
+  const create = device.createTexture.bind(device);
+  device.createTexture = (description) => {
+    const texture = create(description);
+    knownOf(texture);
+    return texture;
+  };
+}
+
+/** `kept` are patches that stay true. */
+export function forgetContents(texture: DeviceTexture, kept?: Known['patches']): void {
+  for (const { patches, previews } of known.get(texture)?.family ?? []) {
+    if (patches !== kept) patches.clear();
+    previews.clear();
+  }
 }
 
 export function numberOfSurface(surface: Surface, aspect: Aspect): number {
@@ -157,11 +183,11 @@ export class Surfaces {
 
   /** The surface's picture, given that only `changed` differs from the last one. Null is no change. */
   picture(surface: Surface, aspect: Aspect, whole: Area, changed: Area | null): number {
-    const { patches, previews } = knownOf(surface.texture);
+    const { patches } = knownOf(surface.texture);
     const key = keyOf(surface, aspect);
     const last = patches.get(key) ?? -1;
     if (last >= 0 && !changed) return last;
-    previews.clear();
+    forgetContents(surface.texture, patches);
     const area = last >= 0 ? changed! : whole;
     const isWhole = area.width === whole.width && area.height === whole.height;
     const fits = this.journal.hasRoomForPictures && whole.width * whole.height <= MOST_PIXELS;

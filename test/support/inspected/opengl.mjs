@@ -37,6 +37,41 @@ const JOBS = {
     draw(gl);
   },
 
+  // A compressed cube map array, and a view of an array's layer whose texels change between the draws.
+  textureKinds() {
+    const gl = start(
+      VERTEX,
+      `layout(binding = 0) uniform samplerCubeArray skies; layout(binding = 1) uniform sampler2D layer; out vec4 colour;
+      void main() { colour = texture(skies, vec4(1)) + texture(layer, vec2(0)); }`,
+    );
+    const [[skies], [array], [view]] = [
+      gl.createTextures(gl.TEXTURE_CUBE_MAP_ARRAY, 1),
+      gl.createTextures(gl.TEXTURE_2D_ARRAY, 1),
+      gl.genTextures(1),
+    ];
+    gl.textureStorage3D(skies, 1, gl.COMPRESSED_RED_RGTC1, 4, 4, 6);
+    gl.compressedTextureSubImage3D(
+      skies,
+      0,
+      0,
+      0,
+      0,
+      4,
+      4,
+      6,
+      gl.COMPRESSED_RED_RGTC1,
+      48,
+      new Uint8Array(48).fill(200, 0, 2),
+    );
+    gl.textureStorage3D(array, 1, gl.RGBA8, 1, 1, 2);
+    gl.textureView(view, gl.TEXTURE_2D, array, gl.RGBA8, 0, 1, 1, 1);
+    gl.bindTextures(0, [skies, view]);
+    for (const value of [10, 20]) {
+      gl.textureSubImage3D(array, 0, 0, 0, 1, 1, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4).fill(value));
+      draw(gl);
+    }
+  },
+
   // Four frames of 250 objects, of which one vanishes in the third.
   thousandDraws() {
     const gl = start(PLACED, TINTED);

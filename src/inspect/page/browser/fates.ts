@@ -1,6 +1,6 @@
 /** How the page names and marks what became of a draw at a pixel. */
 import type { Pixels } from '../../data/pixels';
-import { type Coverage, type Fate, FATES } from '../../data/report';
+import { type Coverage, type Fate, FATES, type TargetRecord } from '../../data/report';
 import { h } from './dom';
 
 type Rgb = readonly [number, number, number];
@@ -30,15 +30,24 @@ export function legend({ counts }: Coverage): HTMLElement {
   return h('ul', 'legend', entries);
 }
 
-/** Outlines the painted pixels and hatches the rejected ones. The canvas covers the whole target. */
-export function markFates(canvas: HTMLCanvasElement, { x, y, width, height, bytes }: Pixels): void {
-  const image = new ImageData(width, height);
-  // The marks must still show when a large picture is made to fit.
-  const thickness = Math.ceil(canvas.width / 500);
+/** About how many dots the marks have across. So they hide little of a small picture, and still show on a large one. */
+const DOTS = 500;
+
+/** Outlines the painted pixels and hatches the rejected ones, on a canvas that covers the whole target. */
+export function markFates(
+  canvas: HTMLCanvasElement,
+  { x, y, width, height, bytes }: Pixels,
+  target: TargetRecord,
+): void {
+  const side = Math.max(target.width, target.height);
+  const [scale, thickness] = [Math.ceil(DOTS / side), Math.max(2, Math.ceil(side / DOTS))];
+  const image = new ImageData(width * scale, height * scale);
   const codeAt = (column: number, row: number): number =>
-    column < 0 || row < 0 || column >= width || row >= height ? 0 : bytes[4 * (row * width + column)];
-  for (let row = 0; row < height; row++) {
-    for (let column = 0; column < width; column++) {
+    column < 0 || row < 0 || column >= image.width || row >= image.height
+      ? 0
+      : bytes[4 * (Math.floor(row / scale) * width + Math.floor(column / scale))];
+  for (let row = 0; row < image.height; row++) {
+    for (let column = 0; column < image.width; column++) {
       const code = codeAt(column, row);
       const fate = FATES[code];
       if (fate === 'none') continue;
@@ -48,10 +57,11 @@ export function markFates(canvas: HTMLCanvasElement, { x, y, width, height, byte
         codeAt(column, row - thickness) === code &&
         codeAt(column, row + thickness) === code;
       if (isInside && fate === 'kept') continue;
-      const at = 4 * ((height - 1 - row) * width + column);
+      const at = 4 * ((image.height - 1 - row) * image.width + column);
       image.data.set(FATE_STYLES[fate].colour, at);
-      image.data[at + 3] = !isInside ? 255 : Math.floor((column + row) / (2 * thickness)) % 3 === 0 ? 200 : 50;
+      image.data[at + 3] = !isInside ? 255 : Math.floor((column + row) / thickness) % 4 === 0 ? 200 : 50;
     }
   }
-  canvas.getContext('2d')!.putImageData(image, x, canvas.height - y - height);
+  Object.assign(canvas, { width: target.width * scale, height: target.height * scale });
+  canvas.getContext('2d')!.putImageData(image, x * scale, (target.height - y - height) * scale);
 }

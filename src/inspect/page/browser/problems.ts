@@ -27,14 +27,16 @@ export function failureCard(run: Run, failure: Failure, isAlone: boolean): HTMLE
   const title =
     kind === 'rejected' && failure.draw !== null ? `Draw ${failure.draw} was rejected` : FAILURE_TITLES[kind];
   const lines = shader && numbered(shader.source);
+  // A rejection after another failure most often follows from it.
+  const isBrief = kind === 'rejected' && isAlone && failure !== run.report.failures[0];
   return h(
     'div',
     'card failure',
     h('h3', '', title, endedRun && kind !== 'exception' && ', which ended the run'),
-    h('p', 'message', text, times(count)),
+    h('p', 'message', isBrief ? text.split('\n')[0] : text, times(count)),
     lines &&
       shader.line !== null && [h('p', 'detail', `Line ${shader.line} of the shader`), around(lines, shader.line, 3)],
-    lines ? lineOf(place, run.report) : linesAround(place, run.report, 2),
+    lines || isBrief ? lineOf(place, run.report) : linesAround(place, run.report, 2),
     lines && h('details', '', h('summary', '', 'The whole shader'), listing(lines, shader.line)),
     isAlone && draw && [h('p', '', `${draw.summary}, from ${draw.vertexArray}.`), vertexTable(draw)],
     isAlone &&

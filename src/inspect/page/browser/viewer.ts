@@ -97,7 +97,7 @@ export class Viewer {
     const { attachment, step } = this;
     const { width, height, samples, description } = step.target!;
     const facts = `${capitalised(description)}, ${width}×${height}${samples > 1 ? `, ${samples} samples` : ''}: ${attachment.description}.`;
-    Object.assign(this.marks, { width, height });
+    Object.assign(this.marks, { width: 1, height: 1 });
     if (attachment.patch < 0) return fill(this.caption, `${facts} There was no room for this picture.`);
     const picture = await this.pictures.picture(attachment.patch);
     if (attachment !== this.attachment) return;
@@ -106,7 +106,7 @@ export class Viewer {
     this.ring.hidden = true;
     if (patch >= 0) {
       const fates = await this.pictures.patch(patch);
-      markFates(this.marks, fates);
+      markFates(this.marks, fates, step.target!);
       this.place(this.ring, fates.x, fates.y, fates.width, fates.height);
       this.ring.hidden = Math.max(fates.width / width, fates.height / height) > SMALL;
     }
