@@ -1,5 +1,6 @@
 /** The page: it unpacks the report, and shows the view that the address names. */
 import type { Report } from '../../data/report';
+import { type SharedReport, unshare } from '../../data/sharing';
 import { button, fill, h, link } from './dom';
 import { fromBase64, inflate } from './pictures';
 import { hashOf, Run, type Step } from './run';
@@ -134,6 +135,6 @@ class Page {
 
 const packed = document.getElementById('report')!;
 void inflate(fromBase64(packed.textContent!))
-  .json()
-  .then((report: Report) => new Page(report));
+  .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
+  .then((report: SharedReport) => new Page(unshare(report)));
 packed.remove();

@@ -15,12 +15,25 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export const inflate = (bytes: Uint8Array<ArrayBuffer>): Response =>
-  new Response(new Response(bytes).body!.pipeThrough(new DecompressionStream('deflate')));
+/** A `Response` would do this too, but takes several times as long to start, and a picture has thousands of patches. */
+export async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+  const { readable, writable } = new DecompressionStream('deflate');
+  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  void writer.write(packed).then(() => writer.close());
+  const chunks: Uint8Array[] = [];
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) chunks.push(chunk.value);
+  const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
+}
 
 /** A browser's own decoding would multiply the bytes by their alpha. Each row is the difference from the one above. */
 async function decode(png: string, rowBytes: number, height: number): Promise<Uint8Array<ArrayBuffer>> {
-  const rows = new Uint8Array(await inflate(fromBase64(png).subarray(PNG_HEAD_BYTES, -PNG_TAIL_BYTES)).arrayBuffer());
+  const rows = await inflate(fromBase64(png).subarray(PNG_HEAD_BYTES, -PNG_TAIL_BYTES));
   const bytes = new Uint8Array(rowBytes * height);
   for (let row = 0; row < height; row++) {
     const [from, to] = [row * (rowBytes + 1) + 1, (height - 1 - row) * rowBytes];
