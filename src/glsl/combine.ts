@@ -1,9 +1,9 @@
 /** Links the compilation units of one stage to each other. */
 import { LIMITS } from '../limits';
 import { orderCalls } from './call-graph';
+import { mergeGlobals } from './merge-globals';
 import { type CombinedStage, type CompiledShader, LinkError, type StageLayout } from './shader';
 import { SHADER_LIMITS } from './shader-limits';
-import { mergeGlobals } from './merge-globals';
 import type { UserFunction, Variable } from './tree';
 import { elementCount, sameType } from './types';
 
@@ -52,6 +52,7 @@ function mergeLayouts(units: readonly CompiledShader[]): StageLayout {
     earlyFragmentTests: layouts.some((layout) => layout.earlyFragmentTests),
     originUpperLeft: layouts.some((layout) => layout.originUpperLeft),
     pixelCentreInteger: layouts.some((layout) => layout.pixelCentreInteger),
+    precise: layouts.some((layout) => layout.precise),
     xfbStrides,
   };
 }

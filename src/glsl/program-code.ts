@@ -1,7 +1,7 @@
 /** What the linker hands to a device: optimised IR, and the slots that it refers to. No names are left. */
 import type { Format } from '../formats/format';
 import type { TextureShape } from '../formats/shape';
-import type { Shader } from './ir/ir';
+import type { Shader, Stage } from './ir/ir';
 
 export type NumberClass = 'float' | 'int' | 'uint';
 
@@ -58,6 +58,8 @@ export interface ProgramCode {
   readonly samplers: readonly SamplerSlot[];
   readonly images: readonly ImageSlot[];
 
+  /** The stages that use `precise`. The IR does not say where, so none of their arithmetic may be fused or reordered. */
+  readonly preciseStages: readonly Stage[];
   readonly earlyFragmentTests: boolean;
   /** The fragment shader reads `gl_SampleID`, `gl_SamplePosition` or a `sample` input. */
   readonly perSample: boolean;

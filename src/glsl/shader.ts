@@ -44,6 +44,8 @@ export interface StageLayout {
   readonly earlyFragmentTests: boolean;
   readonly originUpperLeft: boolean;
   readonly pixelCentreInteger: boolean;
+  /** Something in it is `precise`. */
+  readonly precise: boolean;
   /** By feedback buffer, from every `xfb_stride` in the source. */
   readonly xfbStrides: ReadonlyMap<number, number>;
 }

@@ -55,3 +55,8 @@ test('a very large array has a length', () => {
   expect(valueOf('float z[70000];', 'int value = z.length();')).toBe(70000);
   expect(valueOf('', 'float z[2][700000]; int value = z[1].length();')).toBe(700000);
 });
+
+test('precise arithmetic is done as it is written', () => {
+  const statements = 'precise float lost = (small + large) - large; int value = int(lost) + 1;';
+  expect(valueOf('uniform float small = 3.0, large = 1e10;', statements)).toBe(1);
+});

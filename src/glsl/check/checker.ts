@@ -42,6 +42,7 @@ export class Checker {
     earlyFragmentTests: false,
     originUpperLeft: false,
     pixelCentreInteger: false,
+    precise: false,
     xfbStrides: new Map<number, number>(),
   };
   /** Null for one that a redeclaration of its block has left out. */

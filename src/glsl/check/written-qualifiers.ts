@@ -71,6 +71,7 @@ export function readQualifiers(checker: Checker, qualifiers: readonly Syntax.Qua
   for (const qualifier of qualifiers) {
     const { word, at } = qualifier;
     const topic = topicOf(word);
+    if (topic === 'precise') checker.layout.precise = true;
     const earlier = written.words.get(topic);
     if (earlier && topic === 'layout') {
       if (!language.extensions.has('GL_ARB_enhanced_layouts'))

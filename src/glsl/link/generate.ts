@@ -133,6 +133,9 @@ export function generateCode(sources: StageSources, variant: Variant | null = nu
         format,
         written: images[slot] >= WRITTEN,
       })),
+    preciseStages: [vertexStage, fragmentStage, computeStage].flatMap((each) =>
+      each?.layout.precise ? each.stage : [],
+    ),
     earlyFragmentTests: fragmentStage?.layout.earlyFragmentTests ?? false,
     perSample: fragmentStage ? runsPerSample(fragmentStage) : false,
     workGroupSize: computeStage?.layout.workGroupSize ?? [1, 1, 1],

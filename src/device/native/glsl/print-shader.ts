@@ -122,8 +122,10 @@ class ShaderPrinter {
   private statement(node: Node): string {
     const define = (expression: string): string => `${(node as Value).type} ${print(node as Value)} = ${expression};`;
     switch (node.kind) {
-      case 'operation':
-        return define(printOperation(node, this.declarations));
+      case 'operation': {
+        const qualifier = this.code.preciseStages.includes(this.shader.stage) ? 'precise ' : '';
+        return qualifier + define(printOperation(node, this.declarations));
+      }
       case 'input':
       case 'interpolate':
         return define(this.interface.input(node));
