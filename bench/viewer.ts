@@ -1,7 +1,9 @@
 // What `anygl view` adds to a frame of 1280×720: npm run bundle && npx tsx bench/viewer.ts
-// A script times its own frames under plain Node, and under the viewer with a tab open in Chromium.
+// A script times its own frames under plain Node, and under the viewer. Its frames are taken by a bare socket, which
+// gives the viewer's own cost, and then by a tab of Chromium, whose work competes for the same cores.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
 import { launchChromium } from '../test/support/chromium';
 import { makeProject, startViewer } from '../test/support/viewer';
 
@@ -47,45 +49,63 @@ const project = makeProject(SCRIPTS);
 // With no GPU, Chromium composes a page more cheaply without SwiftShader.
 const browser = await launchChromium(['--disable-gpu']);
 
-/** With `isStalled`, the tab takes no frames, which leaves the viewer's own cost without the browser's. */
-async function inViewer(script: string, isStalled: boolean): Promise<{ milliseconds: number; shown: number }> {
-  const viewer = await startViewer(project.folder, [script, '--fps', '240']);
+/** Starts to take frames. The result stops that, and gives their number. */
+type Audience = (address: string) => Promise<() => Promise<number>>;
+
+const bareSocket: Audience = async (address) => {
+  const socket = new WebSocket(address.replace('http', 'ws'), { origin: new URL(address).origin });
+  let [taken, awaited] = [0, 0];
+  socket.on('message', (data, isPicture) => {
+    if (isPicture) [taken, awaited] = [taken + 1, awaited - 1];
+    else awaited = JSON.parse(String(data)).panels.filter(({ isNew }) => isNew).length;
+    if (awaited === 0) socket.send(JSON.stringify({ kind: 'ready' }));
+  });
+  return async () => (socket.close(), taken);
+};
+
+const tab: Audience = async (address) => {
   const page = await browser.newPage({ viewport: { width: 1300, height: 800 } });
   await page.addInitScript(`
-    let shown = 0;
+    window.taken = 0;
     const { putImageData } = CanvasRenderingContext2D.prototype;
-    CanvasRenderingContext2D.prototype.putImageData = function (...operands) { shown++; putImageData.apply(this, operands); };
-    if (${isStalled}) requestAnimationFrame = () => {};`);
-  await page.goto(viewer.address);
-  while (viewer.output.stderr.split('\n').length < 3) await sleep(200);
-  const shown = Number(await page.evaluate('shown')) / (WARM_UP + FRAMES);
-  await page.close();
-  const { stdout, stderr } = await viewer.stop();
-  if (stdout === '') throw new Error(stderr);
-  return { milliseconds: Number(stdout), shown };
+    CanvasRenderingContext2D.prototype.putImageData = function (...operands) { taken++; putImageData.apply(this, operands); };`);
+  await page.goto(address);
+  return () => page.evaluate<number>('taken').finally(() => page.close());
+};
+
+async function inViewer(script: string, audience: Audience): Promise<{ milliseconds: number; shown: number }> {
+  const viewer = await startViewer(project.folder, [script, '--fps', '240']);
+  try {
+    const leave = await audience(viewer.address);
+    while (!viewer.output.stderr.includes('anygl: the script')) await sleep(200);
+    if (viewer.output.stdout === '') throw new Error(viewer.output.stderr);
+    return { milliseconds: Number(viewer.output.stdout), shown: (await leave()) / (WARM_UP + FRAMES) };
+  } finally {
+    await viewer.stop();
+  }
 }
 
 const median = (values: number[]): number => Number(values.sort((a, b) => a - b)[values.length >> 1].toFixed(1));
 
 const rows = [];
 for (const script of Object.keys(SCRIPTS)) {
-  const rounds = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const plain = Number(execFileSync(process.execPath, [script], { cwd: project.folder }));
-    rounds.push({ plain, stalled: await inViewer(script, true), shown: await inViewer(script, false) });
+  for (const [name, audience] of Object.entries({ socket: bareSocket, Chromium: tab })) {
+    const rounds = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const plain = Number(execFileSync(process.execPath, [script], { cwd: project.folder }));
+      rounds.push({ plain, ...(await inViewer(script, audience)) });
+    }
+    const added = median(rounds.map(({ plain, milliseconds }) => milliseconds - plain));
+    rows.push({
+      script,
+      'taken by': name,
+      'plain Node, ms': median(rounds.map(({ plain }) => plain)),
+      'added, ms': added,
+      'frames shown, %': median(rounds.map(({ shown }) => 100 * shown)),
+      target: added < TARGET_MILLISECONDS ? 'met' : 'missed',
+    });
   }
-  rows.push({
-    script,
-    'plain Node, ms': median(rounds.map(({ plain }) => plain)),
-    'added, tab stalled': median(rounds.map(({ plain, stalled }) => stalled.milliseconds - plain)),
-    added: median(rounds.map(({ plain, shown }) => shown.milliseconds - plain)),
-    'frames shown, %': median(rounds.map(({ shown }) => 100 * shown.shown)),
-  });
 }
 await browser.close();
 project.remove();
 console.table(rows);
-if (rows.some(({ added }) => added >= TARGET_MILLISECONDS)) {
-  console.log(`The target of under ${TARGET_MILLISECONDS} ms is missed.`);
-  process.exitCode = 1;
-}

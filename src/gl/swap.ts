@@ -1,12 +1,12 @@
 /** `swapBuffers`, and the default framebuffer as something that a display can show. */
-import { display, type Input, type Screen } from '../platform/display';
+import { display, type Input, isOpaque, type Screen } from '../platform/display';
 import { nextTurn } from '../platform/waiting';
 import type { Context } from './context';
 import { readPicture } from './pixels/png';
 
 /** A window shows no alpha. */
 function opaque(bytes: Uint8Array): Uint8Array {
-  for (let at = 3; at < bytes.length; at += 4) bytes[at] = 255;
+  if (!isOpaque(bytes)) for (let at = 3; at < bytes.length; at += 4) bytes[at] = 255;
   return bytes;
 }
 

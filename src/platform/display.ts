@@ -61,6 +61,17 @@ export interface Pixels {
   readonly bytes: Uint8Array;
 }
 
+/** Most pictures are, and to find that out is quicker than to convert one. `rgba` starts at a multiple of four bytes. */
+export function isOpaque(rgba: Uint8Array): boolean {
+  const pixels = new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length >> 2);
+  let common = -1;
+  let at = 0;
+  for (const end = pixels.length - 3; at < end; at += 4)
+    common &= pixels[at] & pixels[at + 1] & pixels[at + 2] & pixels[at + 3];
+  for (; at < pixels.length; at++) common &= pixels[at];
+  return common >>> 24 === 255;
+}
+
 /** Something that can be shown. */
 export interface Screen {
   /** The canvas, or the OpenGL context. */

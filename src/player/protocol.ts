@@ -1,5 +1,6 @@
 /** What passes between a command and the process in which it runs a script. */
 import { writeSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import type { Input } from '../platform/display';
 
 export interface Size {
@@ -68,26 +69,35 @@ export function sendReport(report: Report, pictures: Uint8Array[] = []): void {
   }
 }
 
-/** Gives each report with its new pictures, by panel. One that was cut short is dropped. */
-export async function* readReports(pipe: AsyncIterable<Buffer>): AsyncGenerator<[Report, Map<number, Buffer>]> {
-  const chunks = pipe[Symbol.asyncIterator]();
-  let spare: Buffer = Buffer.alloc(0);
-
-  async function take(length: number): Promise<Buffer | null> {
+/** Gives a function that takes so many bytes, or null at the end. Iterating the stream would stop it at every chunk. */
+function takerFrom(pipe: Readable): (length: number) => Promise<Buffer | null> {
+  const chunks: Buffer[] = [];
+  let wake = (): void => {};
+  pipe.on('data', (chunk: Buffer) => (chunks.push(chunk), wake()));
+  // A script that is killed may reset the pipe, which then closes.
+  pipe.on('error', () => {}).on('close', () => wake());
+  return async (length) => {
     const bytes = Buffer.allocUnsafeSlow(length);
     for (let at = 0; at < length;) {
-      if (spare.length === 0) {
-        const { done, value } = await chunks.next();
-        if (done) return null;
-        spare = value;
+      if (chunks.length === 0) {
+        if (pipe.closed) return null;
+        pipe.resume();
+        await new Promise<void>((resolve) => (wake = resolve));
+        continue;
       }
-      const copied = spare.copy(bytes, at);
-      spare = spare.subarray(copied);
+      const copied = chunks[0].copy(bytes, at);
       at += copied;
+      if (copied === chunks[0].length) chunks.shift();
+      else chunks[0] = chunks[0].subarray(copied);
     }
+    pipe.pause();
     return bytes;
-  }
+  };
+}
 
+/** Gives each report with its new pictures, by panel. One that was cut short is dropped. */
+export async function* readReports(pipe: Readable): AsyncGenerator<[Report, Map<number, Buffer>]> {
+  const take = takerFrom(pipe);
   for (;;) {
     const length = await take(LENGTH_BYTES);
     const text = length && (await take(length.readUInt32LE()));

@@ -1,6 +1,6 @@
 /** Shows canvases on the display of `anygl view` or `anygl record`. */
 import type { Picture } from '../../../gl/pixels/webgl-unpack';
-import type { Display } from '../../../platform/display';
+import { type Display, isOpaque } from '../../../platform/display';
 import { bytesAs } from '../images/pictures';
 import type { Surface } from './backing';
 
@@ -16,7 +16,11 @@ export function putOnDisplay(display: Display, canvas: object, surface: Surface,
     kind: gl ? 'webgl' : 'flat',
     read() {
       const taken = picture();
-      return { width: taken.width, height: taken.height, bytes: bytesAs(taken, false) };
+      return {
+        width: taken.width,
+        height: taken.height,
+        bytes: gl && isOpaque(taken.bytes) ? taken.bytes : bytesAs(taken, false),
+      };
     },
     finish: () => gl?.finish(),
   });
