@@ -1,6 +1,7 @@
 /** What passes between a command and the process in which it runs a script. */
-import { writeSync } from 'node:fs';
-import type { Readable } from 'node:stream';
+import { closeSync, readSync, writeSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
 import type { Input } from '../platform/display';
 
 export interface Size {
@@ -25,7 +26,7 @@ export interface Panel extends Size {
   readonly id: number;
   /** The size in CSS pixels, in which input is measured. */
   readonly box: Size;
-  /** Whether its picture follows the report. If not, it is the same as in the last frame. */
+  /** Whether its picture comes with the report. If not, it is the same as in the last frame. */
   readonly isNew: boolean;
 }
 
@@ -50,65 +51,55 @@ export type Order =
   | { readonly kind: 'hold'; readonly isHeld: boolean }
   | { readonly kind: 'step' };
 
-/** Reports have a pipe of their own: Node's channel would copy each picture several times. */
-export const REPORTS_DESCRIPTOR = 3;
-const LENGTH_BYTES = 4;
+/**
+ * A report is a line in a pipe, and its pictures are in a file. A pipe holds too little of a picture: the script would
+ * wait for the command dozens of times in each frame. A byte in another pipe says that the file may be written again.
+ */
+export const [REPORTS, RECEIPTS] = [3, 4];
+const PICTURES = 5;
 
-/** It blocks until the command has taken it all, so reports never pile up, and one can be sent as the process exits. */
+let isReceiptDue = false;
+
+/** It is synchronous, so reports never pile up, and one can be sent as the process exits. */
 export function sendReport(report: Report, pictures: Uint8Array[] = []): void {
-  const text = Buffer.from(JSON.stringify(report));
-  const length = Buffer.alloc(LENGTH_BYTES);
-  length.writeUInt32LE(text.length);
+  if (report.kind === 'frame') {
+    if (isReceiptDue) readSync(RECEIPTS, Buffer.alloc(1));
+    isReceiptDue = true;
+  }
+  let position = 0;
+  for (const bytes of pictures) {
+    for (let at = 0; at < bytes.length;) at += writeSync(PICTURES, bytes, at, bytes.length - at, position + at);
+    position += bytes.length;
+  }
   try {
-    for (const bytes of [Buffer.concat([length, text]), ...pictures]) {
-      for (let at = 0; at < bytes.length;) at += writeSync(REPORTS_DESCRIPTOR, bytes, at);
-    }
+    writeSync(REPORTS, `${JSON.stringify(report)}\n`);
   } catch {
     // The command has gone.
     process.kill(process.pid, 'SIGKILL');
   }
 }
 
-/** Gives a function that takes so many bytes, or null at the end. Iterating the stream would stop it at every chunk. */
-function takerFrom(pipe: Readable): (length: number) => Promise<Buffer | null> {
-  const chunks: Buffer[] = [];
-  let wake = (): void => {};
-  pipe.on('data', (chunk: Buffer) => (chunks.push(chunk), wake()));
-  // A script that is killed may reset the pipe, which then closes.
-  pipe.on('error', () => {}).on('close', () => wake());
-  return async (length) => {
-    const bytes = Buffer.allocUnsafeSlow(length);
-    for (let at = 0; at < length;) {
-      if (chunks.length === 0) {
-        if (pipe.closed) return null;
-        pipe.resume();
-        await new Promise<void>((resolve) => (wake = resolve));
-        continue;
-      }
-      const copied = chunks[0].copy(bytes, at);
-      at += copied;
-      if (copied === chunks[0].length) chunks.shift();
-      else chunks[0] = chunks[0].subarray(copied);
-    }
-    pipe.pause();
-    return bytes;
-  };
-}
-
-/** Gives each report with its new pictures, by panel. One that was cut short is dropped. */
-export async function* readReports(pipe: Readable): AsyncGenerator<[Report, Map<number, Buffer>]> {
-  const take = takerFrom(pipe);
-  for (;;) {
-    const length = await take(LENGTH_BYTES);
-    const text = length && (await take(length.readUInt32LE()));
-    if (!text) return;
-    const report = JSON.parse(text.toString()) as Report;
+/** Gives each report with its new pictures, by panel. It closes `file` at the end. */
+export async function* readReports(
+  reports: Readable,
+  receipts: Writable,
+  file: number,
+): AsyncGenerator<[Report, Map<number, Buffer>]> {
+  // The script may have ended before its last receipt.
+  receipts.on('error', () => {});
+  for await (const line of createInterface(reports)) {
+    const report = JSON.parse(line) as Report;
     const pictures = new Map<number, Buffer>();
-    for (const { id, width, height, isNew } of report.kind === 'frame' ? report.panels : []) {
-      const picture = isNew ? await take(4 * width * height) : undefined;
-      if (picture === null) return;
-      if (picture) pictures.set(id, picture);
+    if (report.kind === 'frame') {
+      let position = 0;
+      for (const { id, width, height } of report.panels.filter(({ isNew }) => isNew)) {
+        const bytes = Buffer.allocUnsafeSlow(4 * width * height);
+        position += readSync(file, bytes, 0, bytes.length, position);
+        pictures.set(id, bytes);
+      }
+      receipts.write('.');
     }
     yield [report, pictures];
   }
+  closeSync(file);
 }
