@@ -3,7 +3,7 @@ import { watchContexts } from '../gl/debug/state';
 import { describeValue } from '../gl/errors';
 import { type Choice, Journal } from './run/journal';
 import type { Report } from './data/report';
-import { Site } from './run/site';
+import { noteCoreAsCaller, Site } from './run/site';
 import type { SourceReader } from './run/sources';
 import { watchThree } from './run/three';
 import { Timeline } from './run/timeline';
@@ -38,6 +38,7 @@ export function startInspecting(choice: Choice, read: SourceReader, onCall: () =
   }
 
   watchContexts((gl) => {
+    noteCoreAsCaller();
     // The context has no state until its constructor has returned.
     let watcher: Watcher | undefined;
     gl.observe((name, args, run) => {

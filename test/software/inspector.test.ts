@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
@@ -136,6 +137,18 @@ test.each([
 ])('the command refuses %j', (args, reason) => {
   const { status, stderr } = runCommand(args);
   expect([status, stderr]).toEqual([2, expect.stringMatching(reason)]);
+});
+
+test("an installed copy, which lies elsewhere than it was built, gives the script's lines", () => {
+  const folder = temporaryFolder();
+  for (const part of ['dist', 'package.json'])
+    cpSync(path.join(checkout, part), path.join(folder, 'node_modules/anygl', part), { recursive: true });
+  writeFileSync(path.join(folder, 'script.cjs'), "const gl = require('anygl').createContext();\ngl.useProgram(7);");
+  const { stderr } = spawnSync(process.execPath, ['node_modules/anygl/dist/cli.js', 'inspect', 'script.cjs'], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+  expect(stderr).toContain('script.cjs:2: useProgram: INVALID_VALUE');
 });
 
 describe('Ctrl-C', () => {

@@ -8,7 +8,26 @@ const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):\d+\)?$/gm;
 const framesOf = ({ stack }: Error): Place[] =>
   Array.from(String(stack).matchAll(FRAME), ([, file, line]) => ({ file, line: Number(line) }));
 
-let ownFolder: string | undefined;
+function trace(depth: number): Error {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = depth;
+  const error = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  return error;
+}
+
+const folderOf = ({ file }: Place): string => file.replace(/[^\\/]*$/, '');
+
+const ownFolders = new Set(framesOf(trace(1)).map(folderOf));
+
+/**
+ * For a function that anygl's core calls. In Node 20 a stack names code from V8's cache by the folder in which the
+ * cache was made, so only such a stack can tell that name.
+ */
+export function noteCoreAsCaller(): void {
+  // After `trace` come this function, its caller, and the core.
+  for (const place of framesOf(trace(4))) ownFolders.add(folderOf(place));
+}
 
 /** Where in the script a call was made. Taking a stack is cheap and wording it is not, so that is done on demand. */
 export class Site {
@@ -17,11 +36,7 @@ export class Site {
 
   /** It is where the error was made, if one is given. */
   constructor(error?: Error) {
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = STACK_DEPTH;
-    ownFolder ??= framesOf(new Error())[0].file.replace(/[^\\/]*$/, '');
-    this.trace = error ?? new Error();
-    Error.stackTraceLimit = stackTraceLimit;
+    this.trace = error ?? trace(STACK_DEPTH);
   }
 
   /** The innermost line outside anygl and, if there is one, outside all libraries. */
@@ -41,7 +56,9 @@ export class Site {
 
   private get callers(): Place[] {
     if (this.trace) {
-      this.found = framesOf(this.trace).filter(({ file }) => !file.startsWith(ownFolder!) && !file.startsWith('node:'));
+      this.found = framesOf(this.trace).filter(
+        (place) => !ownFolders.has(folderOf(place)) && !place.file.startsWith('node:'),
+      );
       this.trace = null;
     }
     return this.found;
