@@ -28,10 +28,10 @@ function traceOnce(frame: () => void): Step[] {
   const sinceLast = () => -last + (last = microseconds());
   const restorers = [
     intercept(runtime.pool, 'grow', () => () => 0),
-    intercept(runtime, 'submit', (submit) => (queue, request, nanoseconds) => {
+    intercept(runtime, 'submit', (submit) => (queue, request, ...rest) => {
       firstSerial ||= queue.serial;
       const { threads } = request;
-      submit(queue, Object.assign(request, { threads: 1 }), nanoseconds);
+      submit(queue, Object.assign(request, { threads: 1 }), ...rest);
       tasks.push({ kind: 'task', after: sinceLast(), request: { ...request, threads }, durations: [], results: [] });
       steps.push(tasks.at(-1)!);
     }),

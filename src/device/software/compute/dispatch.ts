@@ -89,7 +89,7 @@ export function dispatch(stream: Stream, state: ProgramState, groups: WorkGroups
   u32[(args + DISPATCH.jobs) / 4] = jobs;
   u32[(args + DISPATCH.countsAddress) / 4] = pending ? source : args + DISPATCH.counts;
   u32.set(counts, (args + DISPATCH.counts) / 4);
-  if (group.loops || jobs === MOST_JOBS) stream.noteUnbounded();
+  if (group.loops || jobs === MOST_JOBS) stream.noteUnbounded(group.loops);
   // Some shaders wait for the work groups before their own, though no specification promises that those have begun.
   stream.submit(kernel, args, jobs, estimate, true);
 }

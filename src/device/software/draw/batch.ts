@@ -164,7 +164,7 @@ export class Batch implements OpenBatch {
 
     const pixels = this.rasterises ? target.width * target.height : 0;
     const worst = this.primitives * (this.instructions + INSTRUCTIONS_AROUND) * (1 + pixels / tiling.regions);
-    if (this.loops || this.isSeries || worst > MOST_BOUNDED_INSTRUCTIONS) stream.noteUnbounded();
+    if (this.loops || this.isSeries || worst > MOST_BOUNDED_INSTRUCTIONS) stream.noteUnbounded(this.loops);
     stream.submitTask(
       {
         record: this.task,

@@ -27,8 +27,9 @@ export class TaskQueue {
   /** The tasks that the one being recorded needs to have ended: before it starts, and before its last phase does. */
   firstNeeds = 0;
   lastNeeds = 0;
-  /** The last task whose jobs may take any time. */
+  /** The last task whose jobs may take any time, and the last for which a shader's loop is the reason. */
   unboundedAt = 0;
+  loopsAt = 0;
   /** Of the context that recorded last. */
   threads = 1;
   /** When the call that is being made runs out of time; null outside one that is timed. */

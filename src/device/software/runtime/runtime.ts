@@ -17,6 +17,8 @@ import { FIRST_WORKER_MILLISECONDS, prepareThread, WorkerPool } from './worker-p
 const LINGER_MILLISECONDS = 5000;
 
 const WAKE_WORKERS_AFTER_MILLISECONDS = 0.04;
+/** One worker runs tasks that are too short to share, once so many have piled up, while the caller records more. */
+const BACKLOG_TASKS = 4;
 /** Work runs when somebody waits for it. Once the queues that nobody waits for hold this much, it runs anyway. */
 const MOST_HELD_BYTES = 256 * 2 ** 20;
 /** How long a call that has run out of memory waits for other share groups' work, which may never end. */
@@ -99,17 +101,22 @@ export class Runtime {
     this.runner.scheduler.list(queue.record);
   }
 
-  submit(queue: TaskQueue, request: TaskRequest, nanoseconds: number): void {
+  /** No worker is called for a task that `isAwaited` at once. */
+  submit(queue: TaskQueue, request: TaskRequest, nanoseconds: number, isAwaited: boolean): void {
     const { threads, jobs, gate } = request;
     const estimate = nanoseconds / 1e6;
     if (estimate > FIRST_WORKER_MILLISECONDS) this.pool.grow(threads, jobs, estimate);
     if (threads > 1) this.pool.sendKernels();
     this.publishHeapSize();
     queue.submit(request);
-    if (threads === 1 || estimate < WAKE_WORKERS_AFTER_MILLISECONDS) return;
+    if (threads === 1 || isAwaited) return;
+    const { scheduler } = this.runner;
     // Only the number of a batch's regions says nothing about its work.
-    if ((gate || jobs) > 1) this.runner.scheduler.share(queue.record);
-    else if (queue.isShared) this.runner.scheduler.offer(queue.record, false);
+    if (estimate > WAKE_WORKERS_AFTER_MILLISECONDS && (gate || jobs) > 1) scheduler.share(queue.record);
+    else if (queue.isShared) scheduler.offer(queue.record, false);
+    else if (queue.serial % BACKLOG_TASKS === 0 && !queue.hasCompleted(queue.serial - BACKLOG_TASKS)) {
+      scheduler.offer(queue.record, true);
+    }
   }
 
   /** Gives all that has been recorded to the workers. */

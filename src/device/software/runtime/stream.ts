@@ -129,15 +129,17 @@ export class Stream {
   }
 
   /** The task being recorded has jobs that may take any time. */
-  noteUnbounded(): void {
-    this.queue.unboundedAt = this.queue.serial;
+  noteUnbounded(loops: boolean): void {
+    const { queue } = this;
+    queue.unboundedAt = queue.serial;
+    if (loops) queue.loopsAt = queue.serial;
   }
 
   /** The jobs run in parallel, as `kernel(args, job, scratch)`. They start in order only if that is asked for. */
   submit(kernel: Kernel, args: number, jobs: number, nanoseconds: number, startsInOrder = false): void {
     if (jobs === 0) return;
     const { queue, threads } = this;
-    const isImmediate = nanoseconds < IMMEDIATE_NANOSECONDS && queue.hasCompleted(queue.serial - 1);
+    const isImmediate = nanoseconds < IMMEDIATE_NANOSECONDS && queue.hasCompleted(queue.serial - 1) && queue.isBounded;
     const record = this.allocate(taskBytes(jobs));
     const shares = startsInOrder ? 1 : Math.min(threads, jobs);
     const task = {
@@ -152,13 +154,13 @@ export class Stream {
       lastNeeds: 0,
       follows: 0,
     };
-    this.submitTask(task, nanoseconds);
-    if (isImmediate && queue.isBounded) this.waitThrough(queue.lastSerial);
+    this.runtime.submit(queue, task, nanoseconds, isImmediate);
+    if (isImmediate) this.waitThrough(queue.lastSerial);
   }
 
   /** It neither waits nor fails. */
   submitTask(request: TaskRequest, nanoseconds: number): void {
-    this.runtime.submit(this.queue, request, nanoseconds);
+    this.runtime.submit(this.queue, request, nanoseconds, false);
   }
 
   /** Calls `free` once pending work is done with the storage. It never waits, since to free takes no more memory. */

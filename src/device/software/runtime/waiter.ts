@@ -94,7 +94,9 @@ export class Waiter {
       return true;
     }
     if (queue.timeout < Infinity) this.countPoll(queue, serial);
-    if (!queue.isBounded && patience < Infinity && this.delegate(queue)) return this.watch(queue, serial, patience);
+    // A program that is willing to block gains more from this thread's help than it risks, unless a shader loops.
+    const isRisky = patience === 0 ? !queue.isBounded : patience < Infinity && queue.loopsAt > queue.completed;
+    if (isRisky && this.delegate(queue)) return this.watch(queue, serial, patience);
     const least = this.pool.serves(queue.threads) ? 0 : POLL_MILLISECONDS;
     return this.wait(queue, serial, 'all', Math.max(patience, least));
   }
@@ -165,11 +167,13 @@ export class Waiter {
     this.machine.promoteHot();
     const threads = queue.ofOldestTask(Task.THREADS);
     if (threads <= 1) return threads === 0;
-    if (!pool.growForAbsence(threads, queue.ofOldestTask(Task.JOBS))) return false;
-    const isStarved = !queue.isBeingRun && pool.isHeldUp(threads);
+    // A thread that only polls goes on using its core, so nothing stands in for it.
+    const isAway = queue.awaiters > 0;
+    if (!pool.growForWait(threads, queue.ofOldestTask(Task.JOBS), isAway)) return false;
+    const isStarved = !queue.isBeingRun && pool.isHeldUp(threads, isAway);
     if (isStarved && queue.isBounded) return false;
     if (isStarved) pool.relieve();
-    queue.help = Math.max(queue.help, isStarved ? Help.RELIEF : Help.STAND_IN);
+    queue.help = Math.max(queue.help, isStarved ? Help.RELIEF : isAway ? Help.STAND_IN : Help.NONE);
     this.runner.scheduler.offer(queue.record, true);
     return true;
   }

@@ -4,7 +4,7 @@ import { startWorker, wordsOfProcess, type WorkerHandle } from '../../../platfor
 import { OutOfMemory } from '../../resources';
 import { SCRATCH_BYTES, THREAD } from '../layout/scratch';
 import type { Heap } from '../memory/heap';
-import { Control, FIRST_RELIEF, STAND_IN, Thread, THREAD_COUNT, threadRecord } from '../schedule/protocol';
+import { Control, STAND_IN, Thread, THREAD_COUNT, threadRecord } from '../schedule/protocol';
 import type { Scheduler } from '../schedule/scheduler';
 import { Turn } from '../schedule/turn';
 import { WORKER_SOURCE } from '../worker-source.generated';
@@ -97,19 +97,20 @@ export class WorkerPool {
   }
 
   /** For while the calling thread runs no jobs. It says whether there is a worker to run them. */
-  growForAbsence(threads: number, jobs: number): boolean {
-    if (this.grow(threads, jobs, FIRST_WORKER_MILLISECONDS) >= 1) this.startUnleased(STAND_IN);
-    return this.isServing(STAND_IN) || this.serves(threads);
+  growForWait(threads: number, jobs: number, withStandIn: boolean): boolean {
+    const wantsMore = this.grow(threads, jobs, FIRST_WORKER_MILLISECONDS) >= 1;
+    if (wantsMore && withStandIn) this.startUnleased(STAND_IN);
+    return (withStandIn && this.isServing(STAND_IN)) || this.serves(threads);
   }
 
   /** Whether long jobs hold all the workers that a task for this many threads could have, relief apart. */
-  isHeldUp(threads: number): boolean {
-    return this.freeThreads().every((thread) => thread >= threads && thread !== STAND_IN);
+  isHeldUp(threads: number, withStandIn: boolean): boolean {
+    return !this.freeThreads().some((thread) => thread < threads || (withStandIn && thread === STAND_IN));
   }
 
   /** Sees to it that a relief worker is free. A job cannot be set aside, but the system shares the cores among threads. */
   relieve(): void {
-    if (this.freeThreads().some((thread) => thread >= FIRST_RELIEF)) return;
+    if (this.freeThreads().some((thread) => thread >= STAND_IN)) return;
     for (let thread = STAND_IN; thread < THREAD_COUNT; thread++) if (this.startUnleased(thread)) return;
   }
 

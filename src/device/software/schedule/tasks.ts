@@ -3,7 +3,7 @@ import { Failure, JobState, Queue, slotOf, Task, WINDOW } from './protocol';
 import type { Turn } from './turn';
 
 /** A task that takes less than this ends sooner on one thread than on two. */
-export const WORTH_SHARING_MICROSECONDS = 25;
+export const WORTH_SHARING_MICROSECONDS = 10;
 /** After this many short tasks in a row, no other thread is called until one proves long. */
 export const SHORT_TASKS = 8;
 
