@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import Module from 'node:module';
 import path from 'node:path';
 import process from 'node:process';
-import { Script } from 'node:vm';
+import { Script, type ScriptOptions } from 'node:vm';
 import type * as zlib from 'node:zlib';
 import { isSandboxed } from './realm';
 
@@ -16,10 +16,10 @@ const loaded = (Module as unknown as { _cache: Record<string, Module | undefined
 const cacheOf = (file: string): string => `${file}.${process.version}-${process.versions.v8}-${process.arch}.cache`;
 
 /** Does what `require` would, so that a later `require` finds it done. */
-function run(file: string, source: Buffer, cachedData?: Buffer): Script {
+function run(file: string, source: Buffer, options: ScriptOptions): Script {
   // A page's worker hides the global `process`.
   const wrapped = `(function(require,module,exports,process){${source.toString()}\n})`;
-  const script = new Script(wrapped, { filename: file, cachedData });
+  const script = new Script(wrapped, options);
   const module = new Module(file);
   script.runInThisContext()(Module.createRequire(file), module, module.exports, process);
   loaded[file] = Object.assign(module, { filename: file, loaded: true });
@@ -40,12 +40,13 @@ export function preloadChunk(name: string): void {
   } catch {
     return;
   }
-  run(file, source, cachedData);
+  run(file, source, { filename: file, cachedData });
 }
 
 /** For the build. The result gives a file that holds whatever V8 has compiled of the chunk by then. */
 export function loadToCache(file: string): () => [name: string, bytes: Buffer] {
   const source = readFileSync(file);
-  const script = run(file, source);
+  // Node 20 keeps this name in the cache and shows it in stacks, so it must not be the builder's path.
+  const script = run(file, source, { filename: `anygl/dist/chunks/${path.basename(file)}` });
   return () => [cacheOf(file), library().deflateSync(script.createCachedData(), { dictionary: source, level: 9 })];
 }

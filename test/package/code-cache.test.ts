@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { inflateSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 
 const PROGRAM = `const vm = require('node:vm'), accepted = [];
@@ -31,6 +32,16 @@ function runCopy(ending: string, change: (bytes: Buffer) => Buffer | string, fla
 test('the Node that made the build takes its caches', () => {
   const result = runCopy('.cache', (bytes) => bytes);
   expect([new Set(result.accepted), result.pixel]).toEqual([new Set([true]), pixel]);
+});
+
+test('a cache does not tell where it was built', () => {
+  const chunks = path.resolve(import.meta.dirname, '../../dist/chunks');
+  const caches = fs.readdirSync(chunks).filter((name) => name.endsWith('.cache'));
+  const tells = (name: string) => {
+    const dictionary = fs.readFileSync(path.join(chunks, name.replace(/(?<=\.js)\..*/, '')));
+    return inflateSync(fs.readFileSync(path.join(chunks, name)), { dictionary }).includes(chunks);
+  };
+  expect(new Set(caches.map(tells))).toEqual(new Set([false]));
 });
 
 test('with other flags V8 refuses them, and the source serves', () => {

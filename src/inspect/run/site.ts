@@ -21,7 +21,7 @@ const folderOf = ({ file }: Place): string => file.replace(/[^\\/]*$/, '');
 const ownFolders = new Set(framesOf(trace(1)).map(folderOf));
 
 /**
- * For a function that anygl's core calls. In Node 20 a stack names code from V8's cache by the folder in which the
+ * For a function that anygl's core calls. In Node 20 a stack names code from V8's cache by the name that it had when the
  * cache was made, so only such a stack can tell that name.
  */
 export function noteCoreAsCaller(): void {
