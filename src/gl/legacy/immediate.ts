@@ -49,10 +49,11 @@ export class Immediate {
 
   attribute(slot: number, x: number, y: number, z: number, w: number): void {
     const { floats } = this;
-    floats[4 * slot] = x;
-    floats[4 * slot + 1] = y;
-    floats[4 * slot + 2] = z;
-    floats[4 * slot + 3] = w;
+    const at = 4 * slot;
+    floats[at] = x;
+    floats[at + 1] = y;
+    floats[at + 2] = z;
+    floats[at + 3] = w;
     this.afterAttribute(slot);
   }
 

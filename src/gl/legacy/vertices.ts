@@ -15,9 +15,22 @@ function checkNumbers(...values: number[]): void {
   for (const value of values) checkNumber(value, 'each value');
 }
 
+/** Kept short, so that V8 inlines it into a program's loop along with all that it calls. */
 function set(gl: Context, slot: number, x: number, y: number, z: number, w: number): void {
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number')
-    checkNumbers(x, y, z, w);
+  const { compiler, immediate } = gl.legacy!;
+  if (
+    compiler === null &&
+    typeof x === 'number' &&
+    typeof y === 'number' &&
+    typeof z === 'number' &&
+    typeof w === 'number'
+  )
+    immediate.attribute(slot, x, y, z, w);
+  else checkAndSet(gl, slot, x, y, z, w);
+}
+
+function checkAndSet(gl: Context, slot: number, x: number, y: number, z: number, w: number): void {
+  checkNumbers(x, y, z, w);
   const { compiler, immediate } = legacyOf(gl);
   if (compiler !== null) compiler.tape.attribute(slot, x, y, z, w);
   if (compiler === null || compiler.executes) immediate.attribute(slot, x, y, z, w);

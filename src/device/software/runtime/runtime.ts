@@ -113,6 +113,7 @@ export class Runtime {
     const { scheduler } = this.runner;
     // Only the number of a batch's regions says nothing about its work.
     if (estimate > WAKE_WORKERS_AFTER_MILLISECONDS && (gate || jobs) > 1) scheduler.share(queue.record);
+    else if (scheduler.idle.count === 0) return;
     else if (queue.isShared) scheduler.offer(queue.record, false);
     else if (queue.serial % BACKLOG_TASKS === 0 && !queue.hasCompleted(queue.serial - BACKLOG_TASKS)) {
       scheduler.offer(queue.record, true);

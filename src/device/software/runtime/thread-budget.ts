@@ -31,9 +31,7 @@ export class ThreadBudget {
   }
 
   renew(lease: number): void {
-    const time = seconds();
-    // The words share cache lines, and a worker renews after each job.
-    if (this.words[lease] !== time) Atomics.store(this.words, lease, time);
+    Atomics.store(this.words, lease, seconds());
   }
 
   giveBack(lease: number): void {

@@ -34,13 +34,20 @@ const { scheduler, turn } = runner;
 
 catchUp();
 const budget = new ThreadBudget(setup.budget);
-for (let workedAt = milliseconds(), hasSlept = false; ;) {
-  if (lease !== null) budget.renew(lease);
+// Many turns take little longer than a look at the clock, so each starts from the time at which the last one ended.
+for (let now = milliseconds(), workedAt = now, renewedAt = now, hasSlept = false; ;) {
+  if (lease !== null && now - renewedAt > NAP_MILLISECONDS) {
+    budget.renew(lease);
+    renewedAt = now;
+  }
   if (scheduler.nextTurn(turn, ANY_QUEUE, hasSlept)) {
-    workedAt = runner.runTurn(milliseconds());
+    workedAt = now = runner.runTurn(now);
     hasSlept = false;
-  } else if (milliseconds() - workedAt > (budget.isWanted ? NAP_MILLISECONDS : IDLE_MILLISECONDS)) break;
-  else hasSlept = scheduler.idle.wait(thread, NAP_MILLISECONDS);
+    continue;
+  }
+  if (now - workedAt > (budget.isWanted ? NAP_MILLISECONDS : IDLE_MILLISECONDS)) break;
+  hasSlept = scheduler.idle.wait(thread, NAP_MILLISECONDS);
+  now = milliseconds();
 }
 scheduler.leave(turn);
 Atomics.store(scheduler.words, threadRecord(control, thread) + Thread.SERVING, 0);

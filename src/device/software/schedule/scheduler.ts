@@ -194,9 +194,14 @@ export class Scheduler {
 
   private leastServed(thread: number): number {
     const { control } = this;
+    const first = this.words[control + Control.FIRST_QUEUE];
+    if (first === 0 || this.words[first + Queue.NEXT] === 0) {
+      this.words[control + Control.SERVICE] = this.words[first + Queue.SERVICE];
+      return first;
+    }
     const clock = this.words[control + Control.SERVICE];
     let [best, least] = [0, Infinity];
-    for (let queue = this.words[control + Control.FIRST_QUEUE]; queue !== 0; queue = this.words[queue + Queue.NEXT]) {
+    for (let queue = first; queue !== 0; queue = this.words[queue + Queue.NEXT]) {
       const service = Math.max((this.words[queue + Queue.SERVICE] - clock) | 0, -MOST_SERVICE_MICROSECONDS);
       this.words[queue + Queue.SERVICE] = clock + service;
       if (service < least && this.find(queue, thread) !== 0) [best, least] = [queue, service];
