@@ -117,23 +117,27 @@ export class DrawRecorder {
     const units = instances === 1 ? pieces.length : pieces.length * Math.ceil(instances / together);
     const isLong = pieces.primitives * instances > MOST_RECORDED_PRIMITIVES;
     for (let instance = 0, unit = 0; instance < instances; instance += together) {
-      for (let piece = 0; piece < pieces.length; piece++, unit++) {
-        if (isLong && stream.queue.hasFailed) return;
-        if (isLong && !(state.feedback as SoftwareFeedback | null)?.room(pipeline.corners)) {
+      for (let index = 0; index < pieces.length; index++, unit++) {
+        if (isLong && !this.goesOnCapturing(state, pipeline)) {
           return this.recordSeries(state, call, pipeline, first, together, unit);
         }
+        const piece = pieces.list[index];
         const count = Math.min(together, instances - instance);
-        const primitives = pieces.list[piece].primitives * count;
+        const primitives = piece.primitives * count;
         batch.makeRoom(state.target, pipeline.arenaBytesFor(primitives), units);
         const draw = this.writeDraw(state, call, pipeline, first, primitives);
         const words = stream.heap.i32;
-        writePiece(words, (draw + DRAW.begin) >>> 2, pieces.list[piece]);
+        writePiece(words, (draw + DRAW.begin) >>> 2, piece);
         words[(draw + DRAW.firstInstance) >>> 2] = instance;
         words[(draw + DRAW.instances) >>> 2] = count;
         batch.add(draw, primitives, pipeline);
         this.hasBegun = true;
       }
     }
+  }
+
+  private goesOnCapturing({ feedback }: DrawState, { corners }: Pipeline): boolean {
+    return feedback !== null && (feedback as SoftwareFeedback).room(corners) > 0 && !this.stream.queue.hasFailed;
   }
 
   /** Records the units from `firstUnit` on, none of which captures anything, as one batch that repeats. */

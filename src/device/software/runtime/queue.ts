@@ -107,14 +107,17 @@ export class TaskQueue {
 
   /** Whether this task and all before it have ended. */
   hasCompleted(serial: number): boolean {
-    if (serial > this.completed) {
-      this.completed += (Atomics.load(this.words, this.record + Queue.COMPLETED) - this.completed) | 0;
+    const word = this.record + Queue.COMPLETED;
+    // A plain look costs a tenth of an atomic one, which is needed only to see what the tasks wrote.
+    if (serial > this.completed && this.words[word] !== (this.completed | 0)) {
+      this.completed += (Atomics.load(this.words, word) - this.completed) | 0;
     }
     // A call that ran out of memory may have marked storage for a task that it never recorded.
     return this.completed >= Math.min(serial, this.lastSerial);
   }
 
   hasEnded(serial: number): boolean {
+    if (serial === this.serial && this.openBatch) return false;
     if (this.hasCompleted(serial)) return true;
     return serial < this.serial && Atomics.load(this.words, slotOf(this.record, serial)) === 0;
   }
