@@ -1,5 +1,5 @@
 import { createContext } from 'anygl';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { randomFrom } from '../../bench/scene';
 import { tilingFor } from '../../src/device/software/draw/partition';
 import { openContext } from '../support/context';
@@ -147,4 +147,64 @@ test.each(['before', 'after'])('a read-back ends earlier draws for a persistent 
   (early ?? map()).fill(1);
   gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
   expect(readPixel(gl)).toEqual([0, 255, 0, 255]);
+});
+
+describe('draws to surfaces that are then deleted', () => {
+  const SIDE = 1536;
+
+  function scene() {
+    const gl = openContext({ threads: 1 });
+    const attach = (attachment: number, format: number) => {
+      const [texture] = gl.createTextures(gl.TEXTURE_2D, 1);
+      gl.textureStorage2D(texture, 1, format, SIDE, SIDE);
+      gl.framebufferTexture(gl.FRAMEBUFFER, attachment, texture, 0);
+      return texture;
+    };
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffers(1)[0]);
+    gl.viewport(0, 0, SIDE, SIDE);
+    const newColour = () => attach(gl.COLOR_ATTACHMENT0, gl.RGBA8);
+    const textures = [newColour(), attach(gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24)];
+    buildProgram(gl, FULL_SCREEN_VERTEX, 'out vec4 colour; void main() { colour = vec4(1); }');
+    gl.enable(gl.DEPTH_TEST);
+    gl.clearColor(0, 1, 0, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    return { gl, textures, newColour };
+  }
+
+  test('are dropped, however long they would take', () => {
+    const { gl, textures } = scene();
+    gl.disable(gl.DEPTH_TEST);
+    HOSTILE_LOADS['a million blended layers'](gl);
+    gl.deleteTextures(textures);
+    gl.finish();
+    expect(gl.getGraphicsResetStatus()).toBe(gl.NO_ERROR);
+  });
+
+  test('still reach a copy that was made of them', () => {
+    const { gl, textures } = scene();
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, 0);
+    gl.blitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    gl.deleteTextures(textures);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, 0);
+    expect(readPixel(gl)).toEqual([0, 255, 0, 255]);
+  });
+
+  test('still leave their depths for a later draw that is seen', () => {
+    const { gl, textures, newColour } = scene();
+    newColour();
+    drawFullScreen(gl);
+    gl.deleteTextures(textures);
+    expect(readPixel(gl)).toEqual([255, 255, 255, 255]);
+  });
+
+  test('still count for a query', () => {
+    const { gl, textures } = scene();
+    const [query] = gl.genQueries(1);
+    gl.flush();
+    gl.beginQuery(gl.SAMPLES_PASSED, query);
+    drawFullScreen(gl);
+    gl.endQuery(gl.SAMPLES_PASSED);
+    gl.deleteTextures(textures);
+    expect(gl.getQueryObjectuiv(query, gl.QUERY_RESULT)).toBe(SIDE * SIDE);
+  });
 });

@@ -2,7 +2,7 @@
 import type { RenderTarget, Surface } from '../../state';
 import { BATCH, DRAW, JOB, SHARE, SURFACE } from '../layout/records';
 import type { Arena } from '../memory/arenas';
-import type { Kernel, Stream } from '../runtime';
+import { type Kernel, LEAST_FOLLOWED_BYTES, type Stream, type Usage } from '../runtime';
 import type { OpenBatch } from '../runtime/queue';
 import { WINDOW } from '../schedule/protocol';
 import { taskBytes } from '../schedule/tasks';
@@ -28,6 +28,8 @@ const INSTRUCTIONS_AROUND = 32;
 export interface Traits {
   readonly rasterises: boolean;
   readonly loops: boolean;
+  /** It adds to an occlusion query. */
+  readonly counts: boolean;
   /** Of its shaders. */
   readonly instructions: number;
 }
@@ -46,6 +48,9 @@ export class Batch implements OpenBatch {
   private task = 0;
   private jobs = 0;
   private shares = 0;
+  /** The storage of the target's surfaces. */
+  private outputs: Usage[] = [];
+  private outputBytes = 0;
   /** The tasks that must be done with the target. */
   private targetNeeds = 0;
   /** Of the last batch, if the next may follow it region by region. Its tiling says that the target is the same. */
@@ -65,6 +70,7 @@ export class Batch implements OpenBatch {
   private readonly bytesBeforeJob: number[] = [];
   private rasterises = false;
   private loops = false;
+  private counts = false;
   /** The most of any draw. */
   private instructions = 0;
   private isSeries = false;
@@ -92,7 +98,7 @@ export class Batch implements OpenBatch {
   }
 
   /** `draw` is a DRAW record, complete but for its `next`. */
-  add(draw: number, primitives: number, { rasterises, loops, instructions }: Traits): void {
+  add(draw: number, primitives: number, { rasterises, loops, counts, instructions }: Traits): void {
     const { limits } = this;
     const words = this.stream.heap.i32;
     const isFull = this.jobDraws === limits.jobDraws || this.jobPrimitives + primitives > limits.jobPrimitives;
@@ -111,6 +117,7 @@ export class Batch implements OpenBatch {
     this.primitives += primitives;
     this.rasterises ||= rasterises;
     this.loops ||= loops;
+    this.counts ||= counts;
     if (instructions > this.instructions) this.instructions = instructions;
   }
 
@@ -165,6 +172,7 @@ export class Batch implements OpenBatch {
     const pixels = this.rasterises ? target.width * target.height : 0;
     const worst = this.primitives * (this.instructions + INSTRUCTIONS_AROUND) * (1 + pixels / tiling.regions);
     if (this.loops || this.isSeries || worst > MOST_BOUNDED_INSTRUCTIONS) stream.noteUnbounded(this.loops);
+    this.followOutputs();
     stream.submitTask(
       {
         record: this.task,
@@ -182,6 +190,14 @@ export class Batch implements OpenBatch {
     );
     if (arena) stream.queue.returnArena(arena);
     this.arena = null;
+  }
+
+  private followOutputs(): void {
+    const { outputs } = this;
+    const { serial, queue } = this.stream;
+    if (this.isIsolated || this.counts || this.outputBytes < LEAST_FOLLOWED_BYTES) {
+      for (let index = 0; index < outputs.length; index++) outputs[index].seenAt = serial;
+    } else queue.unseen.add({ serial, record: this.task, outputs });
   }
 
   private writeShares(arena: number, count: number): void {
@@ -215,6 +231,8 @@ export class Batch implements OpenBatch {
       const looping = tilingFor(target, threads, true);
       this.loopingTiling = looping.regions === this.plainTiling.regions ? this.plainTiling : looping;
       this.target = target;
+      this.outputs = [];
+      this.outputBytes = 0;
     }
     const listBytes = limits.batchJobs * JOB.BYTES + threads * SHARE.BYTES;
     const address = stream.beginTask(
@@ -225,7 +243,7 @@ export class Batch implements OpenBatch {
     this.jobs = this.shares + threads * SHARE.BYTES;
     this.task = this.shares + listBytes;
     this.jobCount = this.draws = this.primitives = this.arenaBytes = this.targetNeeds = this.instructions = 0;
-    this.rasterises = this.loops = this.isSeries = false;
+    this.rasterises = this.loops = this.counts = this.isSeries = false;
 
     const words = stream.heap.i32;
     words[(address + BATCH.jobs) >>> 2] = this.jobs;
@@ -247,6 +265,9 @@ export class Batch implements OpenBatch {
     words[(address + SURFACE.address) >>> 2] = texture.address(surface.level, surface.layer);
     words[(address + SURFACE.rowBytes) >>> 2] = texture.rowBytes(surface.level);
     words[(address + SURFACE.sampleBytes) >>> 2] = texture.sampleBytes(surface.level);
-    this.targetNeeds |= texture.usage.write(this.stream.serial);
+    this.targetNeeds |= texture.usage.drawTo(this.stream.serial);
+    if (this.outputs.includes(texture.usage)) return;
+    this.outputs.push(texture.usage);
+    this.outputBytes += texture.bytes;
   }
 }

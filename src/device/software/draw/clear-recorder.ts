@@ -8,7 +8,7 @@ import { keyText } from './pipeline';
 import { CLEAR, DRAW, Flags } from '../layout/records';
 import { writeBounds } from './state-record';
 
-const CLEAR_TRAITS: Traits = { rasterises: true, loops: false, instructions: 0 };
+const CLEAR_TRAITS: Traits = { rasterises: true, loops: false, counts: false, instructions: 0 };
 
 function surfacesToClear(target: RenderTarget, clear: Clear): ClearedSurface[] {
   const surfaces = target.colours.flatMap((surface, drawBuffer): ClearedSurface[] => {

@@ -50,6 +50,7 @@ export class Pipeline {
   /** It writes memory that another draw of its batch could be reading. */
   readonly writesMemory: boolean;
   readonly loops: boolean;
+  readonly counts: boolean;
   readonly instructions: number;
   readonly layout: VertexLayout;
   readonly vertexKernel: number;
@@ -73,6 +74,7 @@ export class Pipeline {
     const program = (this.program = state.program as SoftwareProgram);
     const { code } = program;
     this.corners = corners;
+    this.counts = request.counts;
     this.rasterises = !raster.discard && target.width > 0 && target.height > 0;
     this.captures = state.feedback !== null && code.feedback !== null;
     this.provokingFirst = raster.provokingFirst;

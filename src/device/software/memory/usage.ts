@@ -12,14 +12,23 @@ export class Usage {
   writtenAt = 0;
   /** The tasks that have read it since it was written, counted back from `readAt`. */
   readers = 0;
+  /** The last task that may show what it holds to something else. */
+  seenAt = 0;
+  isDiscarded = false;
 
   read(serial: number): number {
     this.readers = movedBack(this.readers, serial - this.readAt) | 1;
-    this.readAt = serial;
+    this.readAt = this.seenAt = serial;
     return this.writer(serial);
   }
 
   write(serial: number): number {
+    this.seenAt = serial;
+    return this.drawTo(serial);
+  }
+
+  /** A write by a batch, which learns only later whether it has other effects. */
+  drawTo(serial: number): number {
     const needs = this.writer(serial) | movedBack(this.readers, serial - this.readAt);
     this.readers = 0;
     this.writtenAt = serial;
@@ -28,7 +37,7 @@ export class Usage {
 
   /** For storage that passes to another queue. */
   forget(): void {
-    this.readAt = this.writtenAt = this.readers = 0;
+    this.readAt = this.writtenAt = this.seenAt = this.readers = 0;
   }
 
   private writer(serial: number): number {

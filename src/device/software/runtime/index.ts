@@ -4,4 +4,5 @@ export { JOB_SIGNATURE, type Kernel, type KernelBuilder, type Kernels } from './
 export { Failure, JobResult, SOLE_JOB } from '../schedule/protocol';
 export { stopIfAsked } from './stop';
 export { IMMEDIATE_NANOSECONDS, Stream } from './stream';
+export { LEAST_FOLLOWED_BYTES } from './unseen-work';
 export { Usage } from '../memory/usage';

@@ -7,6 +7,7 @@ import { publish, SHORT_TASKS, type TaskRequest } from '../schedule/tasks';
 import { OutOfMemory } from '../../resources';
 import { CommandMemory } from './command-memory';
 import { DeferredFrees } from './deferred-frees';
+import { UnseenWork } from './unseen-work';
 
 /** Draws that are still being gathered into the next task. */
 export interface OpenBatch {
@@ -41,6 +42,7 @@ export class TaskQueue {
   /** The asynchronous waits that are pending. */
   awaiters = 0;
   readonly commands: CommandMemory;
+  readonly unseen: UnseenWork;
   readonly retired = new DeferredFrees();
   /** Those that submitted tasks use, oldest first. */
   private readonly arenas: Arena[] = [];
@@ -57,6 +59,7 @@ export class TaskQueue {
     this.words = heap.i32;
     this.words[this.record + Queue.SHARING] = SHORT_TASKS;
     this.failure = this.words.subarray(this.record + Queue.FAILURE, this.record + Queue.FAILURE + 1);
+    this.unseen = new UnseenWork(heap);
     this.commands = new CommandMemory(heap, this);
   }
 
@@ -181,6 +184,7 @@ export class TaskQueue {
   /** Frees what ended work was holding. Not for the middle of recording. */
   collect(): void {
     const completed = this.hasCompleted(this.serial) ? Infinity : this.completed;
+    this.unseen.forget(completed);
     this.retired.collect(completed);
     this.commands.filled.collect(completed);
     const { arenas } = this;

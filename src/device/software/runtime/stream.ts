@@ -170,6 +170,13 @@ export class Stream {
     if (bytes >= EAGER_BYTES && this.threads > 1) this.runtime.hurry(this.queue, this.threads);
   }
 
+  /** For a texture's storage that is about to be retired. */
+  discard(usage: Usage): void {
+    if (!this.isBusy(usage)) return;
+    if (usage.writtenAt === this.serial) this.queue.closeBatch();
+    this.queue.unseen.discard(usage);
+  }
+
   /** Comes before storage is taken. If more than the budget waits to be freed, it runs the work that holds that. */
   prepareToTake(bytes: number): void {
     const { queue, group } = this;

@@ -46,7 +46,7 @@ export class JobRunner {
       const kernel = this.kernelFor(words[task + Task.KERNEL]);
       const args = words[task + Task.ARGUMENTS];
       for (let job = turn.claim(words); job !== NO_JOB; job = turn.claim(words)) {
-        const result = kernel(args, job, scratch);
+        const result = words[task + Task.IS_DROPPED] ? JobResult.EMPTY : kernel(args, job, scratch);
         turn.finish(words, job, result);
         if (result === JobResult.EMPTY) continue;
         now = milliseconds();

@@ -113,13 +113,15 @@ export const Task = {
   LAST_NEEDS: 8,
   /** 0, or how far back a task is whose last phase this one's follows job by job. */
   FOLLOWS: 9,
-  CREW: 10,
+  /** The calling thread's: 1 once nobody can see its results, and its jobs are skipped. */
+  IS_DROPPED: 10,
+  CREW: 11,
   /** Threads add theirs at the end of a turn. */
-  FINISHED: 11,
+  FINISHED: 12,
   /** A thread has found that, of this many jobs on offer, none was left. */
-  EXHAUSTED: 12,
-  MICROSECONDS: 13,
-  REPEATS: 14,
+  EXHAUSTED: 13,
+  MICROSECONDS: 14,
+  REPEATS: 15,
   /** Atomic: a `JobState` for each. */
   STATES: 16,
 } as const;

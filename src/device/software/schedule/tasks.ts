@@ -41,6 +41,7 @@ export function publish(words: Int32Array, queue: number, serial: number, reques
   words[task + Task.FIRST_NEEDS] = request.firstNeeds;
   words[task + Task.LAST_NEEDS] = request.firstNeeds | request.lastNeeds;
   words[task + Task.FOLLOWS] = request.follows;
+  words[task + Task.IS_DROPPED] = 0;
   restart(words, task);
   words[slotOf(queue, serial)] = task;
   Atomics.store(words, queue + Queue.SUBMITTED, serial);

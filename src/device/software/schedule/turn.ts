@@ -78,7 +78,7 @@ export class Turn {
     // Only a last phase is followed by another task's, and no thread is in that before the first has been reported.
     if (this.first > 0) Atomics.store(words, states + job, JobState.FINISHED);
     else if (job === SOLE_JOB) {
-      const ahead = result - JobResult.AHEAD;
+      const ahead = Math.max(0, result - JobResult.AHEAD);
       for (let next = 1; next <= ahead; next++) words[states + next] = JobState.FINISHED;
       this.finished += ahead;
     }

@@ -138,6 +138,7 @@ export class SoftwareTexture implements DeviceTexture {
   destroy(): void {
     const { stream, table } = this;
     stream.disown(this);
+    if (table === this.block) stream.discard(this.usage);
     stream.retire(this.usage, this.bytes, () => stream.heap.free(table));
   }
 }
