@@ -7,7 +7,7 @@ const MOST_CHARACTERS = 20_000;
 const EXCERPT = /^(\S[^\n]*):\d+\n[^\n]*\n[ \t]*\^*\n\n?/gm;
 
 const isInner = (text: string): boolean =>
-  /\bnode:|\(<anonymous>\)/.test(text) || text.includes(path.dirname(__dirname));
+  /\bnode:|\(<anonymous>\)|\banygl\/dist\/chunks\//.test(text) || text.includes(path.dirname(__dirname));
 
 export const appendToLog = (log: string, text: string): string => (log + text).slice(-MOST_CHARACTERS);
 
